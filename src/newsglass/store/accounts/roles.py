@@ -1,0 +1,46 @@
+"""The four roles and what each may do.
+
+A user's role is a Django group. What a role permits is code, so a new permission needs no migration.
+"""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """Each role includes the ones before it."""
+
+    VIEWER = "viewer"
+    ANALYST = "analyst"
+    DEVELOPER = "developer"
+    ADMINISTRATOR = "administrator"
+
+    @property
+    def group(self) -> str:
+        return self.value.capitalize()
+
+    @property
+    def permissions(self) -> frozenset["Permission"]:
+        roles = list(Role)
+        return frozenset(permission for role in roles[: roles.index(self) + 1] for permission in _ADDS[role])
+
+
+class Permission(StrEnum):
+    OWN_ACCOUNT = "own_account"
+    READ = "read"
+    EXPORT = "export"
+    RENAME_TOPICS = "rename_topics"
+    IMPORT = "import"
+    RUN_JOBS = "run_jobs"
+    MANAGE_USERS = "manage_users"
+
+    @property
+    def least_role(self) -> Role:
+        return next(role for role in Role if self in role.permissions)
+
+
+_ADDS = {
+    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
+    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS),
+    Role.DEVELOPER: (Permission.IMPORT, Permission.RUN_JOBS),
+    Role.ADMINISTRATOR: (Permission.MANAGE_USERS,),
+}
