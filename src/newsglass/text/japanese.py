@@ -1,0 +1,77 @@
+"""Japanese words and their dictionary forms, from Sudachi."""
+
+import re
+import threading
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from newsglass.text.reading import Kind, Reading, literal_reading
+from newsglass.text.spelling import fold
+
+LETTERS = "々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿\uf900-\ufaffｦ-ﾟ\U00020000-\U0003134f"
+RUN = f"[{LETTERS}][{LETTERS}\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*"
+SCRIPT = re.compile(f"[{LETTERS}]")
+
+# Sudachi refuses more than 49,149 bytes, and its time on one repeated character grows with the square of the length.
+_LONGEST_RUN = 500
+_KINDS: dict[str, Kind] = {
+    "名詞": "noun",
+    "動詞": "verb",
+    "形容詞": "adjective",
+    "形状詞": "adjective",
+    **dict.fromkeys(["助詞", "助動詞", "代名詞", "連体詞", "接続詞", "感動詞", "補助記号"], "stop"),
+}
+_SUBKINDS: dict[str, Kind] = {"固有名詞": "name", "数詞": "number", "助動詞語幹": "stop"}
+_STOP_WORDS = frozenset(
+    """
+    する 為る いる 居る ある 有る なる 成る できる 出来る いう 言う くる 来る いく 行く みる 見る おる やる 遣る おく 置く
+    しまう 仕舞う くれる 呉れる もらう 貰う くださる 下さる いただく 頂く よる 因る つく ない 無い よい 良い いい 思う 行う
+    語る 述べる 話す 報じる こと 事 もの 物 ため 為 とき 時 ところ 所 よう 様 ほう 方 わけ 訳 はず 筈 うち ほか 他 など 等
+    さん 氏 たち 達 ちゃん くん 的 中 上 下 前 後 間 際 今 今回 現在 年 月 日 分 人 つ 第 約 同 御 また 又 もう まだ さらに
+    更に とても すでに 既に そう こう どう より ただ まず ぜひ 是非 ちょっと すべて 全て 記事 関連 写真
+    """.split()  # noqa: SIM905
+)
+_local = threading.local()
+
+
+def segment(pieces: pl.Series) -> pl.Series:
+    """For each piece, the list of its words. A piece in another script is one word."""
+    joined = [_spaced(piece) if SCRIPT.match(piece) else piece for piece in pieces.to_list()]
+    return pl.Series(joined, dtype=pl.String).str.extract_all("[^ ]+")
+
+
+def read(form: str, word: str) -> Reading:
+    morphemes = _tokenizer().tokenize(form)
+    if word in _STOP_WORDS or (len(word) == 1 and "ぁ" <= word <= "ヿ"):
+        return literal_reading(form, word, "stop")
+    if len(morphemes) != 1:
+        return literal_reading(form, word, "other")
+    morpheme = morphemes[0]
+    term, lemma = fold(morpheme.normalized_form()), morpheme.dictionary_form()
+    part, subpart = morpheme.part_of_speech()[:2]
+    kind = _SUBKINDS.get(subpart) or _KINDS.get(part, "other")
+    if kind == "stop":
+        return literal_reading(form, word, "stop")
+    return Reading(term, lemma, tuple(dict.fromkeys([term, word])), "stop" if term in _STOP_WORDS else kind)
+
+
+def _spaced(run: str) -> str:
+    tokenizer = _tokenizer()
+    # A list of morphemes prints as their surfaces between spaces, which spares a Python object for each.
+    return " ".join(str(tokenizer.tokenize(run[at : at + _LONGEST_RUN])) for at in range(0, len(run), _LONGEST_RUN))
+
+
+def _tokenizer() -> Any:
+    """This thread's tokenizer, since one cannot be shared. Short units cut a word alike in a query and in a text."""
+    if not hasattr(_local, "tokenizer"):
+        _local.tokenizer = _dictionary().tokenizer(mode="A")
+    return _local.tokenizer
+
+
+@cache
+def _dictionary() -> Any:
+    from sudachipy import Dictionary
+
+    return Dictionary(dict="small")

@@ -1,0 +1,105 @@
+"""Russian lemmas from the pymorphy3 dictionary, and one stem for all the cases of a word that it lacks."""
+
+import re
+
+from newsglass.text import russian_dictionary as dictionary
+from newsglass.text.reading import Kind, Reading, literal_reading
+from newsglass.text.russian_dictionary import Entry
+
+SCRIPT = re.compile("[а-я]+$")
+
+# Stripping goes on until nothing looks like an ending, or Инстаграм and Инстаграма would part.
+_STEM = re.compile("(.{3,}?)(?:[аеийоуыьюя]|[аеиоыя]м|[аиыя]х)*(?:[ео]го)?")
+_SURNAME = re.compile("(.{2,}(?:[ео]в|[иы]н))(?:[аеуы]|ой|ы[мх]|ыми)?")
+_PLAUSIBLE = 0.03
+
+# People in the news whose names the dictionary knows only as forms of something else.
+_SHADOWED_NAMES = frozenset({"токаев", "маск"})
+_FUNCTION_WORDS = frozenset(
+    "быть это еще уже также очень более менее только даже около однако впрочем например именно почти лишь".split()  # noqa: SIM905
+)
+_FILLER = frozenset(
+    """
+    сообщить сообщать сообщаться заявить заявлять сказать говорить говориться рассказать рассказывать отметить отмечать
+    отмечаться добавить уточнить уточнять уточняться пояснить подчеркнуть напомнить передавать писать написать
+    мочь смочь стать являться иметь находиться должный можно нужно надо нельзя год месяц день время раз
+    сегодня вчера завтра ранее сейчас теперь пока затем позже снова кстати якобы просто
+    один два три четыре пять шесть семь восемь девять десять оба несколько много тыс млн млрд
+    """.split()  # noqa: SIM905
+)
+
+
+def read(form: str, word: str) -> Reading:
+    if len(word) == 1:
+        return literal_reading(form, word, "stop")
+    entries = dictionary.look_up(form.lower()) or dictionary.look_up(word)
+    if not entries or _is_shadowed_name(form, word):
+        return _read_unknown(form, word)
+    return _read_known(form, word, entries)
+
+
+def _is_shadowed_name(form: str, word: str) -> bool:
+    return word in _SHADOWED_NAMES or (form.istitle() and word[-1] in "аеу" and word[:-1] in _SHADOWED_NAMES)
+
+
+def _read_known(form: str, word: str, entries: list[Entry]) -> Reading:
+    best = entries[0]
+    if form.istitle() and _SURNAME.fullmatch(word):
+        best = next((entry for entry in entries if entry.name == "Surn"), best)
+    term = _without_yo(best.lemma)
+    if best.kind == "stop" or term in _FUNCTION_WORDS:
+        return Reading(word, best.lemma, (word,), "stop")
+    keys = [term, *(_without_yo(entry.lemma) for entry in entries if _is_plausible(entry, best, form))]
+    lemma = best.lemma
+    if best.name:
+        lemma = form if form.isupper() and term == word else lemma.capitalize()
+    elif form.istitle():
+        keys += _as_unknown_name(word)
+    return Reading(term, lemma, tuple(dict.fromkeys(keys)), "stop" if term in _FILLER else best.kind)
+
+
+def _is_plausible(entry: Entry, best: Entry, form: str) -> bool:
+    """Астане is not also the man Астан, while Александра is both Александр and herself."""
+    if best.name and (entry.name or not form.islower()):
+        return entry.name == best.name
+    return entry.share >= _PLAUSIBLE and entry.kind != "stop"
+
+
+def _as_unknown_name(word: str) -> list[str]:
+    """The key that the other cases would have, if this capitalised word were a name that the dictionary lacks."""
+    stem = _stem(word)
+    return [stem] if _SURNAME.fullmatch(word) or not dictionary.look_up(stem) else []
+
+
+def _read_unknown(form: str, word: str) -> Reading:
+    stem = _stem(word)
+    kind: Kind
+    if not form.islower() and (surname := _SURNAME.fullmatch(word)):
+        lemma, kind = form.lower()[: surname.end(1)], "name"
+    elif form.isupper() or word == stem[: len(word)] and not form.islower():
+        lemma, kind = form.lower(), "name"
+    else:
+        lemma, kind = dictionary.guess(form.lower())
+    keys = [stem]
+    if form.islower() and word.endswith(("ов", "ев")):
+        # Either a surname typed in lower case or the genitive plural of a new word, such as дронов.
+        keys.insert(0 if _without_yo(lemma) != word and word not in _SHADOWED_NAMES else 1, _stem(word[:-2]))
+    keys = [_apart_from_nouns(key) for key in keys]
+    if not form.islower():
+        lemma, kind = form if form.isupper() else lemma.capitalize(), "name"
+    return Reading(keys[0], lemma, tuple(keys), kind)
+
+
+def _apart_from_nouns(stem: str) -> str:
+    """The dictionary has every case of its own nouns, so the unknown Парко is not a form of парк."""
+    taken = any(entry.lemma == stem and entry.declines and not entry.name for entry in dictionary.look_up(stem))
+    return f"{stem}-" if taken else stem
+
+
+def _stem(word: str) -> str:
+    match = _STEM.fullmatch(word)
+    return match[1] if match else word
+
+
+def _without_yo(lemma: str) -> str:
+    return lemma.replace("ё", "е")

@@ -1,0 +1,22 @@
+"""The differences in spelling that a reader does not see, or does not mean."""
+
+import re
+import unicodedata
+
+# Soft hyphen, zero-width and direction marks, variation selectors and the byte-order mark, as a character range.
+INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"
+
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+# Stress marks that no letter absorbed, and Hebrew and Arabic vowel points. Indic vowel signs are letters and stay.
+_LOOSE = re.compile("[\\s\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652]")
+
+
+def tidy(form: str) -> str:
+    """The form as a dictionary would spell it, with its case and ё kept."""
+    composed = unicodedata.normalize("NFKC", _INVISIBLE.sub("", form))
+    return _LOOSE.sub("", composed).replace("’", "'").replace("ʼ", "'")
+
+
+def fold(form: str) -> str:
+    """The form without case, ё, width, stress marks, invisible characters or whitespace."""
+    return tidy(tidy(form).casefold()).replace("ё", "е")

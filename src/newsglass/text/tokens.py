@@ -1,0 +1,99 @@
+"""Text to tokens: words, punctuation marks and line breaks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from newsglass.text import japanese
+from newsglass.text.spelling import INVISIBLE
+
+_UNSPACED = rf"{japanese.LETTERS}\p{{Han}}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[ʼ{_UNSPACED}]]"
+_REST = rf"(?:[{INVISIBLE}]*[{_LETTER}\p{{M}}])*"
+_BREAKS = "\n\r\v\f\x85\u2028\u2029"
+# The first rule that fits wins. Hyphens and other apostrophes divide words, so that each part can be searched for.
+_RULES = (
+    r"[A-Za-z]+[nN]['’ʼ][tT](?-u:\b)",  # don't, which holds neither "don" nor "t"
+    r"[A-Za-z](?:\.[A-Za-z])+(?-u:\b)",  # U.S
+    r"[A-Za-zＡ-Ｚａ-ｚ](?:[+＋]{2}|[#＃])",  # C++
+    r"\d+(?:[.,．]\d+)+",  # 3.5
+    rf"{_LETTER}{_REST}(?:['’ʼ][яюєїЯЮЄЇ]{_REST})*",  # any word; Ukrainian spells some with an apostrophe
+    rf"\r\n|[{_BREAKS}]",
+    rf"[[{_UNSPACED}]--\p{{M}}]\p{{M}}*",  # without a dictionary, each character of an unspaced script is a word
+    rf"[^\s\p{{Cc}}\p{{Cf}}\p{{M}}{INVISIBLE}]",
+)
+_TOKEN = "|".join(_RULES)
+_JAPANESE_TOKEN = f"{japanese.RUN}|{_TOKEN}"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Text `i` is `forms[ids[offsets[i] : offsets[i + 1]]]`. Forms are distinct and written as in the text."""
+
+    forms: pl.Series
+    ids: NDArray[np.uint32]
+    offsets: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Span:
+    """A token and its place in the text, in code points. Any line break has the form "\\n"."""
+
+    start: int
+    end: int
+    form: str
+
+
+def tokenize(texts: Sequence[str] | pl.Series, language: str | None) -> Tokens:
+    """The tokens of all texts, as ids into one list of forms."""
+    # No token holds a space, so the rules need to see each distinct stretch between spaces only once.
+    stretches = _encode(pl.Series(texts, dtype=pl.String).fill_null("").str.split(" "))
+    pieces = _encode(_cut(stretches.forms, language))
+    if language == "ja":
+        pieces = _substitute(pieces, _encode(japanese.segment(pieces.forms)))
+    unified = pieces.forms.str.replace(f"^[{_BREAKS}]+$", "\n")
+    return _substitute(stretches, _substitute(pieces, _encode(unified.str.split(" "))))
+
+
+def spans(text: str, language: str | None) -> list[Span]:
+    """The tokens that `tokenize` finds in one text, with their places."""
+    # A command line in the wrong encoding yields lone surrogates, which Polars cannot hold.
+    text = _SURROGATE.sub("\ufffd", text)
+    pieces = _cut(pl.Series([text]), language)[0]
+    if language == "ja":
+        pieces = _flatten(japanese.segment(pieces))
+    found, end = [], 0
+    for form in pieces.to_list():
+        start = text.index(form, end)
+        end = start + len(form)
+        found.append(Span(start, end, "\n" if form[0] in _BREAKS else form))
+    return found
+
+
+def _cut(texts: pl.Series, language: str | None) -> pl.Series:
+    return texts.str.extract_all(_JAPANESE_TOKEN if language == "ja" else _TOKEN)
+
+
+def _flatten(lists: pl.Series) -> pl.Series:
+    return lists.explode(empty_as_null=False)
+
+
+def _encode(lists: pl.Series) -> Tokens:
+    """Number the strings in a column of lists, in order of first appearance."""
+    coded = _flatten(lists).to_arrow().dictionary_encode()
+    offsets = np.concatenate([[0], np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)])
+    return Tokens(pl.Series("form", coded.dictionary, pl.String), coded.indices.to_numpy().view(np.uint32), offsets)
+
+
+def _substitute(texts: Tokens, parts: Tokens) -> Tokens:
+    """Replace each form of `texts` with its own tokens, which are the corresponding row of `parts`."""
+    lengths = np.diff(parts.offsets)[texts.ids]
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    places = np.repeat(parts.offsets[texts.ids] - starts[:-1], lengths)
+    places += np.arange(len(places))
+    return Tokens(parts.forms, parts.ids[places], starts[texts.offsets])
