@@ -1,0 +1,1 @@
+"""What is learnt from documents: arrays in, arrays out."""

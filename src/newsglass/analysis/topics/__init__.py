@@ -1,0 +1,1 @@
+"""Topics and themes: training, inference and matching between models."""

@@ -1,0 +1,53 @@
+"""Recognising an older model's topics and themes in a newer one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
+
+from newsglass.analysis.topics.model import TopicModel
+
+_LEAST_LIKENESS = 0.5
+
+
+@dataclass(frozen=True)
+class Matches:
+    """From an index in the new model to the index of the same subject in the old one."""
+
+    topics: dict[int, int]
+    themes: dict[int, int]
+
+
+def match(old: TopicModel, new: TopicModel) -> Matches:
+    """Pair topics, and themes, one to one where they are recognisably the same subject."""
+    columns = {word: column for column, word in enumerate(dict.fromkeys(old.words + new.words))}
+    before, after = _over_words(old, columns), _over_words(new, columns)
+    return Matches(_pair(before, after), _pair(_themes(old) @ before, _themes(new) @ after))
+
+
+def _over_words(model: TopicModel, columns: dict[str, int]) -> csr_array:
+    """Topics by words. Phrases are taken apart, because two models seldom find the same ones."""
+    parts = [[columns[word]] for word in model.words]
+    for left, right in model.phrases.tolist():
+        parts.append(parts[left] + parts[right])
+    bounds = np.cumsum([0, *map(len, parts)])
+    words = [word for part in parts for word in part]
+    return model.phi.T @ csr_array((np.ones(len(words)), words, bounds), shape=(len(parts), len(columns)))
+
+
+def _themes(model: TopicModel) -> csr_array:
+    return csr_array((model.shares, (model.parents, range(len(model.topics)))))
+
+
+def _pair(before: csr_array, after: csr_array) -> dict[int, int]:
+    likeness = (after @ before.T).toarray() / np.outer(_lengths(after), _lengths(before))
+    # Unlike pairs count for nothing, so two of them never outbid one true match.
+    new, old = linear_sum_assignment(np.maximum(likeness - _LEAST_LIKENESS, 0), maximize=True)
+    return {int(i): int(j) for i, j in zip(new, old, strict=True) if likeness[i, j] > _LEAST_LIKENESS}
+
+
+def _lengths(rows: csr_array) -> NDArray[np.float64]:
+    lengths: NDArray[np.float64] = np.sqrt(rows.power(2).sum(axis=1))
+    return lengths

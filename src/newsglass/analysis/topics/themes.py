@@ -1,0 +1,26 @@
+"""Grouping topics into themes."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.sparse import csr_array
+
+from newsglass.analysis.topics.kernels import Matrix, product
+from newsglass.analysis.topics.kmeans import unit_rows
+
+
+def group(phi: Matrix, weights: csr_array) -> NDArray[np.int64]:
+    """Each topic's theme. Topics belong together when they share words and documents."""
+    topics = phi.shape[1]
+    if topics < 4:
+        return np.arange(topics)
+    roots = np.sqrt(phi)
+    shared_words = product(csr_array(roots.T), roots)
+    presence = unit_rows(weights.T.tocsr().sqrt())
+    likeness = shared_words + (presence @ presence.T).toarray()
+    np.fill_diagonal(likeness, 0)
+    np.fill_diagonal(likeness, likeness.max(axis=1))
+    # Topics are compared by whom they resemble, which places a narrow topic as surely as a broad one.
+    profiles = likeness / (np.linalg.norm(likeness, axis=1, keepdims=True) + 1e-20)
+    themes: NDArray[np.int64] = cut_tree(linkage(profiles, "ward"), round(1.3 * topics**0.5)).ravel()
+    return themes

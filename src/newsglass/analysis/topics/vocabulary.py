@@ -1,0 +1,78 @@
+"""Which words and phrases a corpus is modelled with."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from newsglass.analysis.passages import Passages
+from newsglass.analysis.topics.boilerplate import Hashes
+from newsglass.analysis.topics.terms import PHRASE_ROUNDS, USABLE, Terms, TermStream, pair_keys
+
+_MOST_WORDS = 150_000
+_MOST_MODELLED = 30_000
+_MOST_PHRASES = 10_000
+_PHRASE_NPMI = 0.55
+_COMMON_SHARE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    words: pl.Series
+    phrases: Terms
+    stream: TermStream
+    """The training documents in these terms."""
+
+
+def learn_vocabulary(passages: Passages, footers: Hashes, formulas: Hashes) -> Vocabulary:
+    uses = np.bincount(passages.ids, minlength=len(passages.lexicon))
+    forms = passages.lexicon.with_columns(uses=uses).filter(USABLE).sort("uses", descending=True, maintain_order=True)
+    words = forms.group_by("term").agg(pl.col("uses").sum(), pl.col("kind").first())
+    words = words.sort("uses", "term", descending=[True, False]).head(_MOST_WORDS)
+    stream = TermStream.read(passages, words["term"], footers, formulas)
+    lefts = (words["kind"] != "verb").to_numpy()
+    rights = lefts & (words["kind"] != "adjective").to_numpy()
+    phrases = np.empty((0, 2), np.int32)
+    for _ in range(PHRASE_ROUNDS):
+        found = _collocations(stream, *(np.append(side, np.ones(len(phrases), np.bool_)) for side in (lefts, rights)))
+        # Later rounds only lengthen phrases, so that applying the finished list gives these very terms.
+        phrases = np.vstack([phrases, found[found.max(axis=1) >= len(words)] if len(phrases) else found])
+        stream = stream.joined(phrases, len(words))
+    return Vocabulary(words["term"], phrases, stream)
+
+
+def _collocations(stream: TermStream, lefts: NDArray[np.bool_], rights: NDArray[np.bool_]) -> Terms:
+    """Pairs of terms that stand together far more often than chance has it, the most tightly bound first."""
+    least = max(3, 2 * _least_documents(len(stream.offsets) // 2))
+    uses = np.bincount(stream.terms, minlength=len(lefts))
+    places = stream.neighbours(lefts & (uses >= least), rights & (uses >= least))
+    keys, together = np.unique(pair_keys(stream.terms[places], stream.terms[places + 1]), return_counts=True)
+    left, right = np.divmod(keys, 1 << 32)
+    total = len(stream.terms)
+    npmi = np.log(together * total / (uses[left] * uses[right])) / np.log(total / together)
+    chosen = np.flatnonzero((together >= least) & (npmi >= _PHRASE_NPMI) & (left != right))
+    chosen = chosen[np.argsort(-npmi[chosen], kind="stable")[:_MOST_PHRASES]]
+    return np.column_stack([left[chosen], right[chosen]]).astype(np.int32)
+
+
+def _least_documents(documents: int) -> int:
+    return int(np.clip(np.sqrt(documents) / 20, 2, 15))
+
+
+def choose_idf(counts: csr_array) -> NDArray[np.float32]:
+    """Each term's IDF, or 0 if it is too rare or too common to tell topics apart."""
+    documents = counts.shape[0]
+    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
+    # In a small corpus one subject may well fill half of the documents, and most words occur once.
+    least = _least_documents(documents) if documents > 50 else 1
+    modelled = (frequency >= least) & (frequency <= max(_COMMON_SHARE * documents, 50))
+    if np.count_nonzero(counts @ modelled) < 0.8 * np.count_nonzero(np.diff(counts.indptr)):
+        modelled = frequency > 0
+    modelled[np.argsort(-frequency, kind="stable")[_MOST_MODELLED:]] = False
+    return np.where(modelled, inverse_frequency(frequency, documents), 0).astype(np.float32)
+
+
+def inverse_frequency(frequency: NDArray[np.int64], documents: int) -> NDArray[np.float32]:
+    return np.log((documents + 1) / np.maximum(frequency, 1)).astype(np.float32)
