@@ -2,8 +2,9 @@
 
 import re
 
-from newsglass.text.lemma_lists import look_up
-from newsglass.text.reading import Kind, Reading, literal_reading
+from newsglass.text import snowball
+from newsglass.text.lemma_lists import look_up, read_function_word
+from newsglass.text.reading import Reading, literal_reading
 
 SCRIPT = re.compile("[a-zß-ɏḀ-ỿ]")
 
@@ -27,19 +28,35 @@ _FILLER = frozenset(
     say tell add ask accord according report get go come make take give put let know think want see seem look use include
     become like thing way lot last next year month week day time today yesterday tomorrow
     monday tuesday wednesday thursday friday saturday sunday
+    january february april june july august september october november december
     """.split()  # noqa: SIM905
 )
 _ACRONYMS = {"US", "WHO"}
+# Past tenses that the lemma list gives only as words of their own.
+_VERBS = {"won": "win", "left": "leave", "thought": "think", "broke": "break", "felt": "feel", "shot": "shoot"}
+_VERBS |= {"rose": "rise", "bit": "bite", "bore": "bear"}
 
 
 def read(form: str, word: str) -> Reading:
-    if form in _ACRONYMS:
-        return Reading(word, form, (word,), "name")
-    if len(word) == 1 or word in _FUNCTION_WORDS or word.endswith("n't"):
+    if len(word) == 1 or word.endswith("n't"):
         return literal_reading(form, word, "stop")
+    if word in _FUNCTION_WORDS and form not in _ACRONYMS:
+        return read_function_word(form, word, "en")
     if "." in word:
         return Reading(word, f"{form.upper()}.", (word,), "name")
-    found, keys = look_up(form, word, "en")
-    lemma = found or form
-    kind: Kind = "other" if lemma.islower() else "name"
-    return Reading(keys[0], lemma, keys, "stop" if keys[0] in _FILLER else kind)
+    term, lemma, keys, kind = look_up(form, word, "en")
+    if (verb := _verb(word)) and verb not in keys:
+        keys = (*keys, verb)
+    if term in _FILLER:
+        kind = "stop"
+    elif form.istitle() and kind != "name" and snowball.stem(word, "en") != snowball.stem(term, "en"):
+        # With a capital, an irregular form is more often a name: Pence is no penny, and the Fed does not feed.
+        return Reading(word, form, keys, "name")
+    return Reading(term, lemma, keys, kind)
+
+
+def _verb(word: str) -> str | None:
+    """The verb behind a form that the lemma list may take for a word of its own, such as "writing"."""
+    if word.endswith("ing") and (stem := snowball.stem(word, "en")) in (word[:-3], word[:-4], f"{word[:-3]}e"):
+        return stem
+    return _VERBS.get(word)

@@ -1,7 +1,7 @@
 """German lemmas and stop words."""
 
-from newsglass.text.lemma_lists import look_up
-from newsglass.text.reading import Kind, Reading, literal_reading
+from newsglass.text.lemma_lists import is_listed, look_up, read_function_word
+from newsglass.text.reading import Reading, literal_reading
 
 _FUNCTION_WORDS = frozenset(
     """
@@ -25,14 +25,19 @@ _FILLER = frozenset(
     sagen erklären berichten mitteilen betonen heissen geben gehen kommen machen lassen stehen sehen bleiben liegen
     können müssen sollen wollen dürfen mögen jahr monat woche tag uhr heute gestern vergangen prozent
     montag dienstag mittwoch donnerstag freitag samstag sonntag
+    januar jänner februar märz april mai juni juli august september oktober november dezember
     """.split()  # noqa: SIM905
 )
 
 
 def read(form: str, word: str) -> Reading:
-    if len(word) == 1 or word in _FUNCTION_WORDS:
+    if len(word) == 1:
         return literal_reading(form, word, "stop")
-    found, keys = look_up(form, word, "de")
-    lemma = found or form
-    kind: Kind = "other" if lemma.islower() else "noun" if found else "name"
-    return Reading(keys[0], lemma, keys, "stop" if keys[0] in _FILLER else kind)
+    if word in _FUNCTION_WORDS:
+        return read_function_word(form, word, "de")
+    term, lemma, keys, kind = look_up(form, word, "de")
+    if term in _FILLER:
+        kind = "stop"
+    elif kind == "name" and not form.isupper() and is_listed(lemma, "de"):
+        kind = "noun"
+    return Reading(term, lemma, keys, kind)

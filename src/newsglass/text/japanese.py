@@ -14,7 +14,7 @@ LETTERS = "々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿\uf900-\ufaff
 RUN = f"[{LETTERS}][{LETTERS}\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*"
 SCRIPT = re.compile(f"[{LETTERS}]")
 
-# Sudachi refuses more than 49,149 bytes, and its time on one repeated character grows with the square of the length.
+# Sudachi refuses more than 49,149 bytes. Real text has a punctuation mark long before this many characters.
 _LONGEST_RUN = 500
 _KINDS: dict[str, Kind] = {
     "名詞": "noun",
@@ -30,9 +30,10 @@ _STOP_WORDS = frozenset(
     しまう 仕舞う くれる 呉れる もらう 貰う くださる 下さる いただく 頂く よる 因る つく ない 無い よい 良い いい 思う 行う
     語る 述べる 話す 報じる こと 事 もの 物 ため 為 とき 時 ところ 所 よう 様 ほう 方 わけ 訳 はず 筈 うち ほか 他 など 等
     さん 氏 たち 達 ちゃん くん 的 中 上 下 前 後 間 際 今 今回 現在 年 月 日 分 人 つ 第 約 同 御 また 又 もう まだ さらに
-    更に とても すでに 既に そう こう どう より ただ まず ぜひ 是非 ちょっと すべて 全て 記事 関連 写真
+    更に とても すでに 既に そう こう どう より ただ まず ぜひ 是非 ちょっと すべて 全て そんな こんな 場合
     """.split()  # noqa: SIM905
 )
+_GRAMMAR = re.compile("[ぁ-ゖ]{1,2}|[ァ-ヿ]")
 _local = threading.local()
 
 
@@ -44,17 +45,20 @@ def segment(pieces: pl.Series) -> pl.Series:
 
 def read(form: str, word: str) -> Reading:
     morphemes = _tokenizer().tokenize(form)
-    if word in _STOP_WORDS or (len(word) == 1 and "ぁ" <= word <= "ヿ"):
-        return literal_reading(form, word, "stop")
     if len(morphemes) != 1:
+        # Out of its sentence, a verb's stem such as 分から may fall apart.
+        morphemes = _dictionary().lookup(word)
+    if not len(morphemes):
         return literal_reading(form, word, "other")
     morpheme = morphemes[0]
-    term, lemma = fold(morpheme.normalized_form()), morpheme.dictionary_form()
     part, subpart = morpheme.part_of_speech()[:2]
     kind = _SUBKINDS.get(subpart) or _KINDS.get(part, "other")
     if kind == "stop":
         return literal_reading(form, word, "stop")
-    return Reading(term, lemma, tuple(dict.fromkeys([term, word])), "stop" if term in _STOP_WORDS else kind)
+    term = fold(morpheme.normalized_form()) or word
+    if term in _STOP_WORDS or word in _STOP_WORDS or _GRAMMAR.fullmatch(word):
+        kind = "stop"
+    return Reading(term, morpheme.dictionary_form(), tuple(dict.fromkeys([term, word])), kind)
 
 
 def _spaced(run: str) -> str:

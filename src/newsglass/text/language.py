@@ -16,7 +16,9 @@ _WINDOWS = 3
 _BYTES_AT_ONCE = 1 << 20
 _CONFIDENT = 0.5
 _USUAL_SHARE = 0.1
-_PRIOR_WEIGHT = 0.3
+_PRIOR_WEIGHT = 0.5
+# Documents imagined in every corpus, so that a few short texts lean towards the languages that have full support.
+_EXPECTED = dict.fromkeys(["ru", "kk", "en", "de", "ja"], 10)
 # Varieties that the model tells apart but that share one written standard, and its codes that have a shorter one.
 _CODES = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "uzs": "uz", "pcm": "en", "hbo": "he"}
 _CODES |= {"gug": "gn", "kik": "ki", "fuv": "ff"}
@@ -51,7 +53,8 @@ def detect_languages(texts: Sequence[str], known: Mapping[str, int] = MappingPro
     settled = _is_confident(scores) & (counts >= _USUAL_SHARE * counts.sum())[scores.argmax(axis=1)]
     if unsettled := [row for row in np.flatnonzero(~settled) if len(lettered[row]) > _GLANCE]:
         scores[unsettled] = _score([_sample(lettered[row], _LOOK) for row in unsettled])
-    scores += _PRIOR_WEIGHT * np.log1p(earlier + _count_confident(scores))
+    expected = np.array([_EXPECTED.get(code, 0) for code in codes])
+    scores += _PRIOR_WEIGHT * np.log1p(expected + earlier + _count_confident(scores))
     best = iter(scores.argmax(axis=1).tolist())
     return [codes[next(best)] if _LETTER.search(text) else None for text in texts]
 

@@ -16,15 +16,20 @@ _PLAUSIBLE = 0.03
 # People in the news whose names the dictionary knows only as forms of something else.
 _SHADOWED_NAMES = frozenset({"токаев", "маск"})
 _FUNCTION_WORDS = frozenset(
-    "быть это еще уже также очень более менее только даже около однако впрочем например именно почти лишь".split()  # noqa: SIM905
+    """
+    быть есть нет это еще уже также очень более менее больше меньше только даже около однако впрочем например именно
+    почти лишь поэтому здесь вместе позже
+    """.split()  # noqa: SIM905
 )
 _FILLER = frozenset(
     """
     сообщить сообщать сообщаться заявить заявлять сказать говорить говориться рассказать рассказывать отметить отмечать
     отмечаться добавить уточнить уточнять уточняться пояснить подчеркнуть напомнить передавать писать написать
     мочь смочь стать являться иметь находиться должный можно нужно надо нельзя год месяц день время раз
-    сегодня вчера завтра ранее сейчас теперь пока затем позже снова кстати якобы просто
-    один два три четыре пять шесть семь восемь девять десять оба несколько много тыс млн млрд
+    сегодня вчера завтра ранее сейчас теперь пока затем снова кстати якобы просто
+    один два три четыре пять шесть семь восемь девять десять оба несколько много тысяча тыс млн млрд
+    январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь
+    понедельник вторник четверг пятница суббота воскресенье
     """.split()  # noqa: SIM905
 )
 
@@ -46,16 +51,23 @@ def _read_known(form: str, word: str, entries: list[Entry]) -> Reading:
     best = entries[0]
     if form.istitle() and _SURNAME.fullmatch(word):
         best = next((entry for entry in entries if entry.name == "Surn"), best)
-    term = _without_yo(best.lemma)
-    if best.kind == "stop" or term in _FUNCTION_WORDS:
+    term = _term(best)
+    if best.kind == "stop" or term in _FUNCTION_WORDS or word in _FUNCTION_WORDS:
         return Reading(word, best.lemma, (word,), "stop")
-    keys = [term, *(_without_yo(entry.lemma) for entry in entries if _is_plausible(entry, best, form))]
+    keys = [term, *(_term(entry) for entry in entries if _is_plausible(entry, best, form))]
     lemma = best.lemma
     if best.name:
         lemma = form if form.isupper() and term == word else lemma.capitalize()
     elif form.istitle():
         keys += _as_unknown_name(word)
     return Reading(term, lemma, tuple(dict.fromkeys(keys)), "stop" if term in _FILLER else best.kind)
+
+
+def _term(entry: Entry) -> str:
+    """The lemma, or for a place such as Суровикино its stem, since the cases it shares with a surname are unknown."""
+    lemma = _without_yo(entry.lemma)
+    is_like_surname = entry.name == "Geox" and lemma.endswith("о") and _SURNAME.fullmatch(lemma[:-1])
+    return lemma[:-1] if is_like_surname and not dictionary.look_up(lemma[:-1]) else lemma
 
 
 def _is_plausible(entry: Entry, best: Entry, form: str) -> bool:
@@ -68,7 +80,8 @@ def _is_plausible(entry: Entry, best: Entry, form: str) -> bool:
 def _as_unknown_name(word: str) -> list[str]:
     """The key that the other cases would have, if this capitalised word were a name that the dictionary lacks."""
     stem = _stem(word)
-    return [stem] if _SURNAME.fullmatch(word) or not dictionary.look_up(stem) else []
+    is_case = word.removeprefix(stem) in ("а", "у", "е", "ом") and not dictionary.look_up(stem)
+    return [stem] if is_case or _SURNAME.fullmatch(word) else []
 
 
 def _read_unknown(form: str, word: str) -> Reading:
@@ -76,7 +89,7 @@ def _read_unknown(form: str, word: str) -> Reading:
     kind: Kind
     if not form.islower() and (surname := _SURNAME.fullmatch(word)):
         lemma, kind = form.lower()[: surname.end(1)], "name"
-    elif form.isupper() or word == stem[: len(word)] and not form.islower():
+    elif form.isupper() or (word == stem and not form.islower()):
         lemma, kind = form.lower(), "name"
     else:
         lemma, kind = dictionary.guess(form.lower())

@@ -1,6 +1,7 @@
 """Quick look-ups in the pymorphy3 dictionary, which skip the objects and the guesswork of a full parse."""
 
-from functools import cache, lru_cache
+import re
+from functools import cache
 from typing import Any, NamedTuple
 
 from newsglass.text.reading import Kind
@@ -13,6 +14,8 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["VERB", "INFN", "PRTF", "PRTS", "GRND"], "verb"),
     **dict.fromkeys(["NPRO", "PREP", "CONJ", "PRCL", "INTJ"], "stop"),
 }
+_IN_USE = 0.05
+_UNUSUAL = re.compile("impr|ADJS|Infr|Arch|Erro|Dist|Slng|(?:Name|Surn|Patr).* plur")
 
 
 class Entry(NamedTuple):
@@ -25,22 +28,32 @@ class Entry(NamedTuple):
     declines: bool
 
 
+class _Tag(NamedTuple):
+    """The grammar of one place in a paradigm, and of that paradigm's lemma, in the dictionary's notation."""
+
+    own: str
+    lemma: str
+
+
 def look_up(word: str) -> list[Entry]:
     """The readings of a lower-case word, the most frequent first; none if the dictionary lacks it."""
     analyzer = _analyzer()
     dictionary = analyzer.dictionary
-    found: dict[tuple[str, Kind, str | None, bool], list[Any]] = {}
+    found: dict[tuple[str, Kind, str | None, bool], list[_Tag]] = {}
     for spelling, places in dictionary.words.similar_items(word, analyzer.char_substitutes):
         for paradigm, index in places:
-            tag, *traits = _traits(paradigm, index)
-            found.setdefault((dictionary.build_normal_form(paradigm, index, spelling), *traits), []).append(tag)
+            tag, kind, name, declines = _traits(paradigm, index)
+            lemma = dictionary.build_normal_form(paradigm, index, spelling)
+            found.setdefault((lemma, kind, name, declines), []).append(tag)
     if len(found) < 2:
         return [Entry(1.0, *reading) for reading in found]
-    frequency = analyzer.prob_estimator.p_t_given_w.prob
-    shares = [sum(frequency(word, tag) for tag in tags) for tags in found.values()]
+    shares = [sum(_frequencies().prob(word, tag.own) for tag in tags) for tags in found.values()]
     total = sum(shares)
-    entries = [Entry(share / total if total else 1.0, *reading) for share, reading in zip(shares, found, strict=True)]
-    return sorted(entries, key=lambda entry: -entry.share)
+    entries = {
+        Entry(share / total if total else 1.0, *reading): tags
+        for share, (reading, tags) in zip(shares, found.items(), strict=True)
+    }
+    return sorted(entries, key=lambda entry: _rank(entry, word, entries[entry]), reverse=True)
 
 
 def guess(word: str) -> tuple[str, Kind]:
@@ -50,14 +63,27 @@ def guess(word: str) -> tuple[str, Kind]:
     return parse.normal_form, "other" if kind == "stop" else kind
 
 
+def _rank(entry: Entry, word: str, tags: list[_Tag]) -> tuple[float, ...]:
+    """Most forms have no recorded frequencies. Then usual grammar wins, and next the lemma that is known to be used."""
+    is_usual = not all(_UNUSUAL.search(tag.own) for tag in tags)
+    use = 0
+    if _frequencies().has_keys_with_prefix(f"{entry.lemma}:"):
+        use = 1 if _frequencies().prob(entry.lemma, tags[0].lemma) >= _IN_USE else -1
+    return entry.share, is_usual, use, entry.lemma == word, entry.name == "Geox"
+
+
 @cache
-def _traits(paradigm: int, index: int) -> tuple[Any, Kind, str | None, bool]:
-    tag = _analyzer().dictionary.build_tag_info(paradigm, index)
+def _traits(paradigm: int, index: int) -> tuple[_Tag, Kind, str | None, bool]:
+    tag, lemma_tag = (_analyzer().dictionary.build_tag_info(paradigm, place) for place in (index, 0))
     name = next((name for name in _NAMES if name in tag.grammemes), None)
     kind: Kind = "name" if name else _KINDS.get(tag.POS, "other")
     if tag.grammemes & {"Apro", "Ques", "Dmns"}:
         kind = "stop"
-    return str(tag), kind, name, tag.POS == "NOUN" and "Fixd" not in tag.grammemes
+    return _Tag(str(tag), str(lemma_tag)), kind, name, tag.POS == "NOUN" and "Fixd" not in tag.grammemes
+
+
+def _frequencies() -> Any:
+    return _analyzer().prob_estimator.p_t_given_w
 
 
 @cache

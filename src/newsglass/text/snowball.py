@@ -15,12 +15,15 @@ _stemming = threading.Lock()
 def read(form: str, word: str, language: str | None) -> Reading:
     if word in _stop_words(language):
         return literal_reading(form, word, "stop")
+    term = fold(stem(form.lower(), language)) or word
+    return Reading(term, form.lower(), tuple(dict.fromkeys([term, word])), "other")
+
+
+def stem(word: str, language: str | None) -> str:
+    """The stem of a lower-case word, or the word itself in a language without a stemmer."""
     stemmer = _stemmer(language)
-    if stemmer is None:
-        return literal_reading(form, word, "other")
     with _stemming:
-        stem = fold(stemmer.stemWord(form.lower())) or word
-    return Reading(stem, form.lower(), tuple(dict.fromkeys([stem, word])), "other")
+        return stemmer.stemWord(word) if stemmer else word
 
 
 @cache

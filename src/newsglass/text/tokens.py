@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,9 @@ from numpy.typing import NDArray
 
 from newsglass.text import japanese
 from newsglass.text.spelling import INVISIBLE
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _UNSPACED = rf"{japanese.LETTERS}\p{{Han}}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[ʼ{_UNSPACED}]]"
@@ -52,7 +56,7 @@ class Span:
 def tokenize(texts: Sequence[str] | pl.Series, language: str | None) -> Tokens:
     """The tokens of all texts, as ids into one list of forms."""
     # No token holds a space, so the rules need to see each distinct stretch between spaces only once.
-    stretches = _encode(pl.Series(texts, dtype=pl.String).fill_null("").str.split(" "))
+    stretches = _stretches(pl.Series(texts, dtype=pl.String).fill_null(""))
     pieces = _encode(_cut(stretches.forms, language))
     if language == "ja":
         pieces = _substitute(pieces, _encode(japanese.segment(pieces.forms)))
@@ -83,17 +87,36 @@ def _flatten(lists: pl.Series) -> pl.Series:
     return lists.explode(empty_as_null=False)
 
 
+def _stretches(texts: pl.Series) -> Tokens:
+    """The texts cut before each space. New offsets into the same bytes are several times quicker than a split."""
+    import pyarrow as pa
+
+    column = texts.to_arrow().cast(pa.large_string())
+    _, offsets, content = column.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[column.offset :][: len(column) + 1]
+    is_cut = np.zeros(bounds[-1] + 1, np.bool_)
+    np.equal(np.frombuffer(content, np.uint8)[: bounds[-1]], ord(" "), out=is_cut[:-1])
+    is_cut[bounds] = True
+    cuts = np.flatnonzero(is_cut)
+    strings = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), content)
+    return _number(strings, np.searchsorted(cuts, bounds))
+
+
 def _encode(lists: pl.Series) -> Tokens:
-    """Number the strings in a column of lists, in order of first appearance."""
-    coded = _flatten(lists).to_arrow().dictionary_encode()
     offsets = np.concatenate([[0], np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)])
+    return _number(_flatten(lists).to_arrow(), offsets)
+
+
+def _number(strings: "pa.Array", offsets: NDArray[np.int64]) -> Tokens:
+    coded = strings.dictionary_encode()
     return Tokens(pl.Series("form", coded.dictionary, pl.String), coded.indices.to_numpy().view(np.uint32), offsets)
 
 
 def _substitute(texts: Tokens, parts: Tokens) -> Tokens:
     """Replace each form of `texts` with its own tokens, which are the corresponding row of `parts`."""
-    lengths = np.diff(parts.offsets)[texts.ids]
-    starts = np.concatenate([[0], np.cumsum(lengths)])
-    places = np.repeat(parts.offsets[texts.ids] - starts[:-1], lengths)
-    places += np.arange(len(places))
-    return Tokens(parts.forms, parts.ids[places], starts[texts.offsets])
+    import pyarrow as pa
+
+    rows = pa.LargeListArray.from_arrays(parts.offsets, parts.ids).take(texts.ids)
+    return Tokens(
+        parts.forms, rows.values.to_numpy(zero_copy_only=False, writable=True), rows.offsets.to_numpy()[texts.offsets]
+    )
