@@ -1,4 +1,86 @@
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+
+import pytest
 from hypothesis import settings
+
+import newsglass
+from tests.corpus import articles, write_jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+# The developer's own home and settings stay out of the tests.
+for name in [name for name in os.environ if name.startswith("NEWSGLASS_")]:
+    del os.environ[name]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped, with --no-skips: {report.longrepr}"
+    return report
+
+
+def pytest_sessionstart(session):
+    # Test modules import the records' models, which needs Django to have been configured.
+    with tempfile.TemporaryDirectory() as folder:
+        newsglass.open(folder).close()
+
+
+@pytest.fixture(scope="session")
+def empty_home(tmp_path_factory):
+    """A home to copy, which is quicker than migrating a new one."""
+    with newsglass.open(tmp_path_factory.mktemp("empty")) as news:
+        return news.home
+
+
+@pytest.fixture(scope="session")
+def analysed_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("analysed")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.import_files(write_jsonl(folder / "articles.jsonl", articles()))
+        news.analyze(topics=4)
+        return news.home
+
+
+@pytest.fixture
+def workspace(tmp_path, empty_home):
+    """An empty home."""
+    with newsglass.open(shutil.copytree(empty_home, tmp_path / "home")) as news:
+        yield news
+
+
+@pytest.fixture
+def analysed(tmp_path, analysed_home):
+    """A home with `articles()` in four topics."""
+    with newsglass.open(shutil.copytree(analysed_home, tmp_path / "home")) as news:
+        yield news
+
+
+@pytest.fixture
+def add(tmp_path):
+    """`add(news, rows)` imports rows."""
+    numbers = itertools.count()
+    return lambda news, rows: news.import_files(write_jsonl(tmp_path / f"rows-{next(numbers)}.jsonl", rows))
+
+
+@pytest.fixture
+def command(tmp_path):
+    """`command(*arguments)` runs the real command line on the same home as the fixtures above."""
+
+    def run(*arguments, home=tmp_path / "home", **options):
+        line = [sys.executable, "-m", "newsglass", "--home", home, *map(str, arguments)]
+        return subprocess.run(line, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
+
+    return run

@@ -1,0 +1,35 @@
+# make run            the demo, in a browser
+# make run INPUT=FILE the same with your own articles; ARGS="--port 8080" passes options on
+# make test           lint, types, import rules and tests
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+# The shell reads the name from the environment, so that no character in it has a meaning.
+export NEWS_INPUT := $(value INPUT)
+unexport INPUT
+
+.PHONY: run test pins
+
+run: $(VENV)/requirements.txt
+	$(BIN)/newsglass $(if $(value INPUT),run $(ARGS) -- "$$NEWS_INPUT",demo $(ARGS))
+
+test: $(VENV)/requirements-dev.txt
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+pins: $(VENV)/requirements-dev.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+
+# The copy of a requirements file in the environment says that it has been installed.
+$(VENV)/%.txt: %.txt pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --requirement $< --editable .
+	cp $< $@

@@ -1,0 +1,32 @@
+"""The `newsglass` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import io
+import os
+import sys
+
+from newsglass.errors import InputError, NewsglassError
+
+
+def main() -> None:
+    from newsglass.cli.app import app
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="newsglass")
+    except Exception as error:
+        if os.environ.get("NEWSGLASS_TRACEBACK"):
+            raise
+        from newsglass.cli.output import tell
+
+        tell(_explained(error))
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, NewsglassError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"Newsglass failed: {error} ({type(error).__name__}). Set NEWSGLASS_TRACEBACK=1 to see where."

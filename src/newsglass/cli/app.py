@@ -1,0 +1,44 @@
+"""Puts the commands together."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from newsglass.cli import exploring, loading, maintenance, serving, users
+from newsglass.cli.context import Target
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in (serving, loading, exploring, maintenance):
+    app.add_typer(group.app)
+app.add_typer(users.app, name="users")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("newsglass"))
+        raise typer.Exit
+
+
+@app.callback()
+def choose_corpus(
+    ctx: typer.Context,
+    home: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder with all state. Default: NEWSGLASS_HOME, or your data folder."),
+    ] = None,
+    corpus: Annotated[str, typer.Option(metavar="NAME", help="The corpus to work on.")] = "main",
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Search, topics and trends in the news. Start with `newsglass demo` or `newsglass run FILE`."""
+    ctx.obj = Target(home, corpus)

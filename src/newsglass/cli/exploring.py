@@ -1,0 +1,128 @@
+"""The commands that read a corpus: `status`, `search` and `export`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from newsglass.cli.context import workspace
+from newsglass.cli.output import printable, show, show_json, tell
+from newsglass.errors import InputError
+
+if TYPE_CHECKING:
+    from newsglass.reports.hits import Hit
+    from newsglass.reports.selection import Selection
+    from newsglass.reports.snippets import Fragment
+
+app = typer.Typer()
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object per line.")]
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day or time.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day or time.")]
+Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this one. Repeat it for several.")]
+Topics = Annotated[list[int] | None, typer.Option(metavar="ID", help="Only documents about this topic or theme.")]
+
+_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic")
+
+
+@app.command()
+def status(ctx: typer.Context, as_json: Json = False) -> None:
+    """Show what the corpus holds, and its latest jobs."""
+    news = workspace(ctx)
+    found = news.status()
+    if as_json:
+        show_json(found)
+        return
+    show(f"home       {news.home}\ncorpus     {news.corpus}")
+    for name in ("documents", "pending", "sources", "topics"):
+        show(f"{name:<10} {getattr(found, name)}")
+    for job in found.jobs:
+        outcome = f"{job.stage} {job.progress:.0%}" if job.state == "running" else job.error or job.summary
+        show(f"job {job.id:<6} {job.kind}, {job.state}: {next(iter(outcome.splitlines()), '')}".rstrip(": "))
+    if others := [name for name in news.corpora() if name != news.corpus]:
+        show(f"Other corpora: {', '.join(others)}")
+
+
+@app.command()
+def search(
+    ctx: typer.Context,
+    query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many hits to print.")] = 20,
+    sort: Annotated[Literal["relevance", "newest", "oldest"], typer.Option(help="Their order.")] = "relevance",
+    count: Annotated[bool, typer.Option("--count", help="Print only the number of matches.")] = False,
+    as_json: Json = False,
+    since: Since = None,
+    until: Until = None,
+    source: Names = None,
+    language: Names = None,
+    author: Names = None,
+    tag: Names = None,
+    topic: Topics = None,
+) -> None:
+    """Find documents.
+
+    A query can have "phrases", "words near each other"~5, AND, OR, NOT, (brackets), prefix*, =exact and title:word.
+    """
+    selection = _select(ctx, " ".join(query or []))
+    if count:
+        show(selection.count())
+        return
+    hits = selection.hits(limit, sort=sort)
+    for hit in hits:
+        (_show_as_json if as_json else _show_as_text)(hit)
+    if not as_json:
+        tell(f"{len(hits)} of {selection.count()} documents")
+
+
+@app.command()
+def export(
+    ctx: typer.Context,
+    what: Annotated[Literal["documents", "topics"], typer.Argument(help="What to write.")],
+    format: Annotated[
+        Literal["jsonl", "csv", "xlsx", "parquet"] | None,
+        typer.Option(help="Default: by the file's ending, or else jsonl."),
+    ] = None,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
+    query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    since: Since = None,
+    until: Until = None,
+    source: Names = None,
+    language: Names = None,
+    author: Names = None,
+    tag: Names = None,
+    topic: Topics = None,
+) -> None:
+    """Write documents or topics as a table."""
+    if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
+        raise InputError(f"Name a file for {format} with --output.")
+    rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer)
+    if output:
+        tell(f"Wrote {rows} rows to {output}")
+
+
+def _select(ctx: typer.Context, query: str) -> "Selection":
+    news = workspace(ctx)
+    found = news.status()
+    if not found.documents:
+        others = f" This home has: {', '.join(news.corpora())}; choose with --corpus." if news.corpora() else ""
+        tell(f"The corpus {news.corpus} has no documents.{others}")
+    elif found.pending:
+        tell(f"{found.pending} documents await `newsglass analyze`; queries and filters do not find them yet.")
+    return news.select(query, **{name: ctx.params[name] for name in _FILTERS})
+
+
+def _show_as_json(hit: "Hit") -> None:
+    names = ("id", "external_id", "title", "url", "score", "source", "published", "language")
+    show_json({name: getattr(hit, name) for name in names} | {"snippet": "".join(part.text for part in hit.snippet)})
+
+
+def _show_as_text(hit: "Hit") -> None:
+    facts = " · ".join(str(fact) for fact in (f"#{hit.id}", (hit.published or "")[:10], hit.source, hit.url) if fact)
+    lines = (_marked(hit.title_fragments), typer.style(printable(facts), dim=True), _marked(hit.snippet))
+    typer.echo("\n  ".join(line for line in lines if line) + "\n")
+
+
+def _marked(fragments: Iterable["Fragment"]) -> str:
+    return "".join(typer.style(printable(f.text), bold=True) if f.matched else printable(f.text) for f in fragments)

@@ -1,0 +1,97 @@
+"""The commands that fill a corpus: `import` and `analyze`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from newsglass.cli.context import workspace
+from newsglass.cli.output import progress_bar, show, show_json, tell
+from newsglass.errors import InputError
+
+if TYPE_CHECKING:
+    from newsglass.pipeline.importing import ImportSummary
+    from newsglass.workspace import Workspace
+
+app = typer.Typer()
+
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="ROLE=NAME",
+        help="Read a role (id, title, text, url, source, authors, tags, published, time, language) from this column.",
+    ),
+]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, if it is not recognised.")]
+DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read dates like 01/02/2024.")]
+Source = Annotated[str | None, typer.Option(metavar="NAME", help="The source of documents that name none.")]
+Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language of documents that name none.")]
+Topics = Annotated[
+    int | None, typer.Option(metavar="N", help="Topics per language. At first it follows from the corpus's size.")
+]
+
+_MAPPINGS_SHOWN = 5
+
+
+@app.command("import")
+def import_files(
+    ctx: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or archives.")],
+    columns: Columns = None,
+    encoding: Encoding = None,
+    day_first: DayFirst = None,
+    source: Source = None,
+    language: Language = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,
+) -> None:
+    """Add documents from files."""
+    options = {"encoding": encoding, "day_first": day_first, "source": source, "language": language}
+    summary = run_import(workspace(ctx), paths, columns, options)
+    if as_json:
+        counts = {name: getattr(summary, name) for name in ("added", "known", "rejected", "undated", "reasons")}
+        mappings = {file: dict(mapping.roles) for file, mapping in summary.mappings.items()}
+        show_json(counts | {"examples": [asdict(example) for example in summary.examples], "mappings": mappings})
+    else:
+        show_import(summary)
+
+
+@app.command()
+def analyze(
+    ctx: typer.Context,
+    topics: Topics = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same topics.")] = None,
+    retrain: Annotated[bool, typer.Option("--retrain", help="Train the topics again on all documents.")] = False,
+) -> None:
+    """Bring the search index and the topics up to date."""
+    run_analysis(workspace(ctx), topics, seed, retrain)
+
+
+def run_import(
+    news: "Workspace", paths: list[Path], columns: list[str] | None, options: dict[str, Any]
+) -> "ImportSummary":
+    if malformed := [column for column in columns or [] if "=" not in column]:
+        raise InputError(f"Write --column as ROLE=NAME, such as --column text={malformed[0]}.")
+    roles = {role.strip(): name for role, _, name in (column.partition("=") for column in columns or [])}
+    with progress_bar() as progress:
+        return news.import_files(*paths, columns=roles, progress=progress, **options)
+
+
+def show_import(summary: "ImportSummary") -> None:
+    for file, mapping in list(summary.mappings.items())[:_MAPPINGS_SHOWN]:
+        roles = ", ".join(f"{role}={column}" for role, column in mapping.roles.items())
+        show(
+            f"Columns of {file}: {roles}" + (f"; kept as fields: {', '.join(mapping.fields)}" if mapping.fields else "")
+        )
+    if len(summary.mappings) > _MAPPINGS_SHOWN:
+        show(f"and {len(summary.mappings) - _MAPPINGS_SHOWN} more tables; --json lists them all")
+    show(summary)
+
+
+def run_analysis(news: "Workspace", topics: int | None = None, seed: int | None = None, retrain: bool = False) -> None:
+    with progress_bar() as progress:
+        summary = news.analyze(topics, seed, retrain, progress)
+    show(summary)
+    if topics and 0 < summary.topics < topics:
+        tell(f"The documents are too few or too alike for {topics} topics.")

@@ -1,0 +1,68 @@
+"""The commands that end in the web app: `run`, `demo` and `serve`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from newsglass.cli import loading
+from newsglass.cli.context import workspace
+from newsglass.cli.output import progress_bar, show
+
+if TYPE_CHECKING:
+    from newsglass.workspace import Workspace
+
+app = typer.Typer()
+
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on.")]
+Browser = Annotated[bool, typer.Option(help="Open the web app in a browser, when run from a terminal.")]
+_LOOPBACK = "127.0.0.1"
+_PORT = 8000
+
+
+@app.command()
+def run(
+    ctx: typer.Context,
+    inputs: Annotated[list[Path] | None, typer.Argument(metavar="[INPUT]...", help="Files or folders.")] = None,
+    columns: loading.Columns = None,
+    encoding: loading.Encoding = None,
+    day_first: loading.DayFirst = None,
+    source: loading.Source = None,
+    language: loading.Language = None,
+    topics: loading.Topics = None,
+    host: Host = _LOOPBACK,
+    port: Port = _PORT,
+    browser: Browser = True,
+) -> None:
+    """Import, analyse and serve."""
+    news = workspace(ctx)
+    if inputs:
+        options = {"encoding": encoding, "day_first": day_first, "source": source, "language": language}
+        loading.show_import(loading.run_import(news, inputs, columns, options))
+    loading.run_analysis(news, topics)
+    _serve(news, host, port, browser)
+
+
+@app.command()
+def demo(ctx: typer.Context, host: Host = _LOOPBACK, port: Port = _PORT, browser: Browser = True) -> None:
+    """The same on a sample, in a corpus named demo."""
+    news = workspace(ctx).switch("demo")
+    with progress_bar() as progress:
+        summary = news.import_sample(progress)
+    loading.show_import(summary)
+    loading.run_analysis(news)
+    _serve(news, host, port, browser)
+
+
+@app.command()
+def serve(ctx: typer.Context, host: Host = _LOOPBACK, port: Port = _PORT) -> None:
+    """Serve the web app, and analyse what arrives."""
+    _serve(workspace(ctx), host, port, browser=False)
+
+
+def _serve(news: "Workspace", host: str, port: int, browser: bool) -> None:
+    from newsglass.web.server import serve
+
+    serve(news, host, port, announce=show, open_browser=browser and sys.stdout.isatty())

@@ -1,0 +1,1 @@
+"""Who runs long work and when, and the record of how it went."""

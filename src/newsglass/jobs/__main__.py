@@ -1,0 +1,15 @@
+"""The process that does one background job: `python -m newsglass.jobs HOME JOB SERVER_PID`."""
+
+import sys
+from contextlib import suppress
+
+from newsglass.errors import NewsglassError
+from newsglass.pipeline.workers import attach
+
+if __name__ == "__main__":
+    home = attach(sys.argv[1], int(sys.argv[3]))
+    from newsglass.jobs.work import do_job
+
+    # The job's record has the message.
+    with suppress(NewsglassError):
+        do_job(home, int(sys.argv[2]))

@@ -1,0 +1,78 @@
+"""The embedded runner: works through the queued jobs while the web app is served."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import connection
+from filelock import Timeout
+
+from newsglass.jobs.queue import Jobs
+from newsglass.jobs.status import status
+from newsglass.jobs.tracking import finish, holding, settle_abandoned
+from newsglass.store.corpus import list_corpora
+from newsglass.store.home import Home
+from newsglass.store.records.models import Job
+
+_POLL_SECONDS = 0.25
+_SCHEDULE_SECONDS = 5
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def background_jobs(home: Home) -> Iterator[None]:
+    stopping = threading.Event()
+    thread = threading.Thread(target=_serve_queue, args=(home, stopping), name="jobs", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def _serve_queue(home: Home, stopping: threading.Event) -> None:
+    scheduling_due = 0.0
+    while not stopping.wait(_POLL_SECONDS):
+        try:
+            if time.monotonic() >= scheduling_due:
+                scheduling_due = time.monotonic() + _SCHEDULE_SECONDS
+                settle_abandoned(home)
+                _schedule_analyses(home)
+            if job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
+                with suppress(Timeout), holding(home, job.id):
+                    _run_in_process(home, job.id, stopping)
+        except Exception:
+            logger.exception("The job runner failed and will try again")
+            stopping.wait(_SCHEDULE_SECONDS)
+    connection.close()
+
+
+def _schedule_analyses(home: Home) -> None:
+    """Analyse what has arrived, unless the last analysis failed or was cancelled and nothing has happened since."""
+    for corpus in list_corpora(home):
+        jobs = Job.objects.filter(corpus=corpus.name)
+        last = jobs.order_by("id").last()
+        halted = last and last.kind == "analyze" and last.request is not None and last.state != Job.State.DONE
+        if not halted and not jobs.filter(finished=None).exists() and status(corpus).pending:
+            Jobs(corpus).submit_analysis()
+
+
+def _run_in_process(home: Home, job: int, stopping: threading.Event) -> None:
+    """A process of its own keeps the pages quick, gives its memory back, and can be ended at any moment."""
+    if not Job.objects.filter(id=job, state=Job.State.QUEUED).update(state=Job.State.RUNNING, stage="Starting"):
+        return
+    command = [sys.executable, "-P", "-m", "newsglass.jobs", str(home.path), str(job), str(os.getpid())]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            if stopping.wait(_POLL_SECONDS) or Job.objects.filter(id=job, cancel_requested=True).exists():
+                # The job is left as running; it is queued again, or marked as cancelled, once it is seen abandoned.
+                process.kill()
+                return
+    finish(job, Job.State.FAILED, error="Its process ended unexpectedly. The machine may have run out of memory.")

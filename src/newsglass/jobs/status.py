@@ -1,0 +1,31 @@
+"""How much a corpus holds, how much of that awaits analysis, and what is being done about it."""
+
+from dataclasses import dataclass
+
+from newsglass.jobs.queue import JobReport, Jobs
+from newsglass.store.columns.manifest import read_manifest
+from newsglass.store.corpus import Corpus
+from newsglass.store.records.reading import count_documents, count_sources
+from newsglass.store.records.topics import count_topics
+
+_JOBS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Status:
+    documents: int
+    # Documents that searches and reports do not include yet.
+    pending: int
+    sources: int
+    topics: int
+    # The newest few.
+    jobs: tuple[JobReport, ...]
+
+
+def status(corpus: Corpus) -> Status:
+    manifest = read_manifest(corpus.folder)
+    documents = count_documents(corpus.id)
+    jobs = tuple(Jobs(corpus).recent(_JOBS_SHOWN))
+    return Status(
+        documents, documents - manifest.documents, count_sources(corpus.id), count_topics(manifest.models), jobs
+    )

@@ -1,0 +1,37 @@
+"""What each kind of background job does."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from newsglass.jobs.queue import Jobs
+from newsglass.jobs.tracking import perform
+from newsglass.pipeline.analysis import analyze
+from newsglass.pipeline.importing import import_files, read_options
+from newsglass.pipeline.progress import Progress, unwatched
+from newsglass.pipeline.request import Request
+from newsglass.store.corpus import Corpus
+from newsglass.store.home import Home
+from newsglass.store.records.models import Job
+from newsglass.store.uploads import Uploads
+
+
+def do_job(home: Home, job: int) -> None:
+    row = Job.objects.get(id=job)
+    perform(job, partial(_WORK[row.kind], Corpus(home, row.corpus), row.request), unwatched)
+
+
+def _import(corpus: Corpus, request: Any, progress: Progress) -> object:
+    uploads = Uploads(corpus.home)
+    options = read_options(corpus.home.settings, **request["options"])
+    summary = import_files(corpus, [uploads.path(request["upload"])], options, progress)
+    Jobs(corpus).submit_analysis()
+    uploads.remove(request["upload"])
+    return summary
+
+
+def _analyze(corpus: Corpus, request: Any, progress: Progress) -> object:
+    return analyze(corpus, Request(**request), progress)
+
+
+_WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {"import": _import, "analyze": _analyze}

@@ -1,0 +1,1 @@
+"""The steps that turn files into records, and records into the index, topics and columns."""

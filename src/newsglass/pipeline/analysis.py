@@ -1,0 +1,102 @@
+"""Brings a corpus's derived data up to date with its records."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from filelock import Timeout
+
+from newsglass.pipeline.progress import Progress
+from newsglass.pipeline.request import Request
+from newsglass.pipeline.step import Run
+from newsglass.pipeline.steps.facts import FACTS
+from newsglass.pipeline.steps.index import update_index
+from newsglass.pipeline.steps.tokens import TOKENS
+from newsglass.pipeline.steps.topics import TOPICS
+from newsglass.pipeline.steps.training import train_topics
+from newsglass.pipeline.steps.words import WORDS, learn_new_forms
+from newsglass.pipeline.workers import Workers
+from newsglass.store.columns.manifest import Manifest, Segment, discard, publish
+from newsglass.store.corpus import Corpus
+from newsglass.store.records.segments import claim_documents
+from newsglass.store.records.topics import read_topics
+from newsglass.store.snapshot import current_snapshot
+
+
+def _stop_workers(run: Run) -> None:
+    """The steps after this one use threads, and need the memory."""
+    run.workers.stop()
+
+
+STEPS: tuple[Callable[[Run], None], ...] = (
+    FACTS,
+    TOKENS,
+    learn_new_forms,
+    _stop_workers,
+    WORDS,
+    update_index,
+    train_topics,
+    TOPICS,
+)
+
+
+@dataclass(frozen=True)
+class AnalysisSummary:
+    documents: int
+    new_documents: int
+    topics: int
+    themes: int
+
+    def __str__(self) -> str:
+        if not self.documents:
+            return "There are no documents to analyse. Import some first."
+        topics = f"{self.topics} topics in {self.themes} themes"
+        return f"{self.documents} documents analysed ({self.new_documents} new), {topics}"
+
+
+def analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSummary:
+    """Safe to kill at any point: readers keep the last published state, and the next run does what is left."""
+    with exclusively(corpus, progress):
+        return _analyze(corpus, request, progress)
+
+
+def rebuild(corpus: Corpus, progress: Progress) -> AnalysisSummary:
+    """Make the index and the columns anew from the records and the models."""
+    with exclusively(corpus, progress):
+        discard(corpus.folder)
+        return _analyze(corpus, Request(), progress)
+
+
+@contextmanager
+def exclusively(corpus: Corpus, progress: Progress) -> Iterator[None]:
+    """Keep other processes from writing the corpus's derived data."""
+    lock = corpus.home.lock(f"analysis-{corpus.id}")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.5)
+        except Timeout:
+            progress("Waiting for another analysis", 0)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSummary:
+    before = current_snapshot(corpus)
+    workers = Workers(corpus.home)
+    sizes = claim_documents(corpus.id, workers.count, before.languages)
+    if not sizes:
+        return AnalysisSummary(0, 0, 0, 0)
+    folder = corpus.folder
+    segments = tuple(Segment(segment, size, folder) for segment, size in sizes.items())
+    run = Run(corpus, request, Manifest(folder, segments), workers, progress)
+    try:
+        for step in STEPS:
+            step(run)
+    finally:
+        workers.stop()
+    publish(run.draft)
+    levels = [topic.level for topic in read_topics(corpus.id, run.draft.models).values()]
+    documents = run.draft.documents
+    return AnalysisSummary(documents, documents - before.size, levels.count("topic"), levels.count("theme"))

@@ -1,0 +1,61 @@
+"""Compares the stores with each other."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from newsglass.errors import NewsglassError
+from newsglass.pipeline.analysis import exclusively
+from newsglass.pipeline.progress import Progress
+from newsglass.store import database
+from newsglass.store.columns.files import DamagedError, verify_tables
+from newsglass.store.columns.manifest import Manifest, read_manifest
+from newsglass.store.corpus import Corpus, list_corpora
+from newsglass.store.home import Home
+from newsglass.store.records import models
+from newsglass.store.records.topics import current_models, is_intact
+from newsglass.store.search.query import Not, Or
+from newsglass.store.search.tantivy_engine import TantivyEngine
+
+_REBUILD = "Run `newsglass rebuild`."
+
+
+def find_problems(home: Home, progress: Progress) -> list[str]:
+    """Documents that await analysis are no problem, and neither is what a stopped analysis left half done."""
+    progress("Checking the records", 0)
+    problems = [f"The records are damaged: {fault}. Restore a backup." for fault in database.faults()]
+    for corpus in [] if problems else list_corpora(home):
+        progress(f"Checking {corpus.name}", 0)
+        with exclusively(corpus, progress):
+            problems += [f"Corpus {corpus.name}: {problem}" for problem in _corpus_problems(corpus)]
+    return problems
+
+
+def _corpus_problems(corpus: Corpus) -> Iterator[str]:
+    for model in current_models(corpus.id).values():
+        if not is_intact(model, corpus.home.models):
+            yield f"the model {model.file} is missing or damaged. Restore a backup, or run `analyze --retrain`."
+    try:
+        manifest = read_manifest(corpus.folder)
+        for folder in sorted(manifest.paths() - {manifest.folder / str(manifest.index)}):
+            verify_tables(folder)
+        yield from _disagreements(corpus, manifest)
+    except NewsglassError as error:
+        yield str(error)
+
+
+def _disagreements(corpus: Corpus, manifest: Manifest) -> Iterator[str]:
+    if manifest.index is None:
+        if models.TopicModel.objects.filter(corpus_id=corpus.id).exists() and not corpus.folder.exists():
+            raise DamagedError(corpus.folder)
+        return
+    stored = set(models.Document.objects.filter(corpus_id=corpus.id).values_list("id", flat=True))
+    published = set(pl.concat([s.read("facts", "documents", ["id"]) for s in manifest.segments])["id"])
+    searcher = TantivyEngine(manifest.folder / manifest.index).searcher()
+    indexed = set(searcher.matches(Not(Or(()))).tolist())
+    if len(published) != manifest.documents:
+        yield f"the columns hold {len(published)} documents, not {manifest.documents}. {_REBUILD}"
+    if unknown := (published | indexed) - stored:
+        yield f"{len(unknown)} documents in the index or the columns are not in the records. {_REBUILD}"
+    if unindexed := published - indexed:
+        yield f"{len(unindexed)} analysed documents are not in the search index. {_REBUILD}"

@@ -1,0 +1,10 @@
+"""How long work says how far it is."""
+
+from collections.abc import Callable
+
+# Called with what is being done and the share of that which is finished. It stops the work by raising.
+Progress = Callable[[str, float], None]
+
+
+def unwatched(stage: str, done: float) -> None:
+    pass

@@ -1,0 +1,64 @@
+"""What a step is. Steps are idempotent and find what is left to do from what is stored."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from newsglass.pipeline.progress import Progress
+from newsglass.pipeline.request import Request
+from newsglass.pipeline.workers import Workers
+from newsglass.store.columns.files import Tables, digest, write_tables
+from newsglass.store.columns.manifest import Manifest, Segment
+from newsglass.store.corpus import Corpus
+from newsglass.store.home import open_home
+
+
+@dataclass
+class Run:
+    """One analysis. Each step adds to `draft`, which becomes the manifest when all are done."""
+
+    corpus: Corpus
+    request: Request
+    draft: Manifest
+    workers: Workers
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class SegmentStep:
+    """Computes tables from one segment, so segments can be worked on side by side.
+
+    Raising `version` recomputes this step and those that need it, and nothing else.
+    """
+
+    name: str
+    version: int
+    activity: str
+    compute: Callable[[Corpus, Segment], Tables]
+    needs: tuple["SegmentStep", ...] = ()
+    # Anything else that the output depends on.
+    inputs: Callable[[Corpus, Segment], object] | None = None
+    # False for a step that is light, or that uses all cores by itself.
+    in_workers: bool = True
+
+    def output(self, corpus: Corpus, segment: Segment) -> str:
+        inputs = self.inputs(corpus, segment) if self.inputs else None
+        return f"{self.name}-{digest(self.version, [segment.outputs[step.name] for step in self.needs], inputs)}"
+
+    def pending(self, run: Run) -> list[Segment]:
+        return [s for s in run.draft.segments if not (s.folder / self.output(run.corpus, s)).exists()]
+
+    def __call__(self, run: Run) -> None:
+        pending = self.pending(run)
+        tasks = [(self, run.corpus.home.path, run.corpus.name, segment) for segment in pending]
+        if tasks:
+            run.progress(self.activity, 0)
+        for finished, _ in enumerate(run.workers.map(run_on_segment, tasks, heavy=self.in_workers), start=1):
+            run.progress(self.activity, finished / len(tasks))
+        done = (replace(s, outputs={**s.outputs, self.name: self.output(run.corpus, s)}) for s in run.draft.segments)
+        run.draft = replace(run.draft, segments=tuple(done))
+
+
+def run_on_segment(step: SegmentStep, home: Path, corpus_name: str, segment: Segment) -> None:
+    corpus = Corpus(open_home(home), corpus_name)
+    write_tables(segment.folder / step.output(corpus, segment), step.compute(corpus, segment))

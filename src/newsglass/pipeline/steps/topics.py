@@ -1,0 +1,38 @@
+"""Gives each document its topic weights under the current models."""
+
+import numpy as np
+import polars as pl
+
+from newsglass.pipeline.passages import read_passages, rows_by_language
+from newsglass.pipeline.step import SegmentStep
+from newsglass.pipeline.steps.words import WORDS
+from newsglass.store.columns.files import Tables
+from newsglass.store.columns.manifest import Segment
+from newsglass.store.columns.schemas import TABLES
+from newsglass.store.corpus import Corpus
+from newsglass.store.records.topics import current_model_ids, current_models
+
+
+def compute(corpus: Corpus, segment: Segment) -> Tables:
+    from newsglass.analysis.topics.inference import infer
+    from newsglass.analysis.topics.model import TopicModel
+
+    current = current_models(corpus.id)
+    schema = TABLES["topics", "weights"]
+    tables = [pl.DataFrame(schema=schema)]
+    for language, rows in rows_by_language(segment).items():
+        if stored := current.get(language):
+            model = TopicModel.load(corpus.home.models / stored.file)
+            weights = infer(model, read_passages(segment, rows)).tocoo()
+            ids = np.array([topic["id"] for topic in stored.topics])
+            tables.append(pl.DataFrame([rows[weights.row], ids[weights.col], weights.data], schema, orient="col"))
+    return {"weights": pl.concat(tables).sort("row", "weight", "topic", descending=[False, True, False])}
+
+
+def _models_in_use(corpus: Corpus, segment: Segment) -> list[int | None]:
+    """Only those of the segment's languages, so that retraining a small language leaves other segments alone."""
+    current = current_model_ids(corpus.id)
+    return [current.get(language) for language in segment.read("tokens", "languages")["language"].unique().sort()]
+
+
+TOPICS = SegmentStep("topics", 1, "Assigning topics", compute, (WORDS,), _models_in_use, in_workers=False)

@@ -1,0 +1,1 @@
+"""Answers computed from a selection of documents, one file per question."""

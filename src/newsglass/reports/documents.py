@@ -1,0 +1,40 @@
+"""A document as users get it: its record, joined with what the analysis found."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from newsglass.errors import NotFoundError
+from newsglass.store.records.reading import read_documents
+from newsglass.store.snapshot import Snapshot
+
+_LARGEST_ID = 2**63 - 1
+
+
+def analysed_documents(snapshot: Snapshot, ids: Sequence[int]) -> Iterator[list[dict[str, Any]]]:
+    """In the order given, a batch at a time. A document that awaits analysis has only its record."""
+    languages = snapshot.documents["language"]
+    owners, topics, weights = (snapshot.topics[name].to_numpy() for name in ("row", "topic", "weight"))
+    for batch in read_documents(snapshot.corpus.id, ids):
+        rows = snapshot.rows_of(np.array([document["id"] for document in batch], dtype=np.int64))
+        starts, ends = (np.searchsorted(owners, rows.astype(owners.dtype), side) for side in ("left", "right"))
+        for document, row, start, end in zip(batch, rows.tolist(), starts, ends, strict=True):
+            found = zip(topics[start:end].tolist(), weights[start:end].tolist(), strict=True)
+            document.update(
+                language=languages[row] if row >= 0 else document["language"],
+                topics=[{"id": topic, "weight": round(weight, 4)} for topic, weight in found],
+                story=None,
+                reprint_of=None,
+                scores={},
+                entities=[],
+                places=[],
+            )
+        yield batch
+
+
+def analysed_document(snapshot: Snapshot, document: int) -> dict[str, Any]:
+    for batch in analysed_documents(snapshot, [document] if 0 < document <= _LARGEST_ID else []):
+        if batch:
+            return batch[0]
+    raise NotFoundError(f"There is no document {document} in this corpus.")

@@ -1,0 +1,57 @@
+"""What a user asks for when selecting documents."""
+
+import calendar
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import TypeVar
+from zoneinfo import ZoneInfo
+
+from newsglass.errors import InputError
+
+Value = TypeVar("Value", str, int)
+Moment = str | date | None
+
+_MONTH_OR_YEAR = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A document must pass every filter, and one of the values of each. Both ends of the dates are included."""
+
+    query: str = ""
+    since: date | None = None
+    until: date | None = None
+    source: tuple[str, ...] = ()
+    language: tuple[str, ...] = ()
+    author: tuple[str, ...] = ()
+    tag: tuple[str, ...] = ()
+    topic: tuple[int, ...] = ()
+
+
+def several(values: Value | Iterable[Value] | None) -> tuple[Value, ...]:
+    if values is None or values == "":
+        return ()
+    return (values,) if isinstance(values, str | int) else tuple(values)
+
+
+def read_bound(value: Moment, time_zone: str, *, last: bool) -> date | None:
+    """A day, or a time with its zone. A year or a month stands for its first day, or its last."""
+    try:
+        bound = _read(value.strip(), last) if isinstance(value, str) else value
+        if isinstance(bound, datetime):
+            zone = ZoneInfo(time_zone)
+            return bound.astimezone(zone) if bound.tzinfo else bound.replace(tzinfo=zone)
+    except (ValueError, OverflowError):
+        raise InputError(f"{value!r} is not a date. Write it as 2024-03-31, 2024-03 or 2024-03-31T18:00.") from None
+    return bound
+
+
+def _read(text: str, last: bool) -> date | None:
+    if not text:
+        return None
+    if whole := _MONTH_OR_YEAR.fullmatch(text):
+        year, month = int(whole[1]), int(whole[2] or (12 if last else 1))
+        return date(year, month, calendar.monthrange(year, month)[1] if last else 1)
+    return datetime.fromisoformat(text) if len(text) > len("2000-01-01") else date.fromisoformat(text)

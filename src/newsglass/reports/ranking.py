@@ -1,0 +1,55 @@
+"""In what order do the selected documents come?"""
+
+import numpy as np
+import polars as pl
+
+from newsglass.errors import InputError
+from newsglass.reports.scope import Scope
+from newsglass.store.search.query import Query, sought_phrases
+from newsglass.store.snapshot import Mask, Snapshot
+
+SORTS = ("relevance", "newest", "oldest", "topic")
+# Up to this many documents are named to the engine; a larger selection is soon met among its best matches.
+_NAMED_TO_ENGINE = 20_000
+
+Ranked = list[tuple[int, float | None]]
+
+
+def first_ranked(scope: Scope, sort: str, count: int) -> Ranked:
+    """The id and score of the first documents. Equal scores come newest first."""
+    if sort not in SORTS:
+        raise InputError(f"Cannot sort by {sort!r}. Choose from {', '.join(SORTS)}.")
+    if not min(count, scope.count):
+        return []
+    if sort == "relevance" and scope.query and any(sought_phrases(scope.query)):
+        scored = best_matches(scope.snapshot, scope.query, scope.mask, count)
+    elif sort in ("relevance", "topic") and scope.chosen_topics:
+        weights = scope.within(scope.snapshot.topics).filter(pl.col("topic").is_in(scope.chosen_topics))
+        scored = weights.group_by("row").agg(score=pl.sum("weight"))
+    else:
+        scored = pl.DataFrame({"row": np.flatnonzero(scope.mask)}).with_columns(score=pl.lit(None, pl.Float32))
+    return in_order(scope.snapshot, scored, count, oldest_first=sort == "oldest")
+
+
+def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl.DataFrame:
+    """`row` and `score` of at least the best `count` matches within the mask, and of all that tie with the last."""
+    size = int(np.count_nonzero(mask))
+    among = snapshot.ids[mask] if size <= _NAMED_TO_ENGINE and (snapshot.matches(query) & ~mask).any() else None
+    limit = 2 * min(count, size) + 10
+    while True:
+        hits = pl.DataFrame(
+            snapshot.searcher.best(query, limit, among), {"id": pl.Int64, "score": pl.Float64}, orient="row"
+        )
+        rows = snapshot.rows_of(hits["id"].to_numpy())
+        kept = hits.with_columns(row=rows).filter((rows >= 0) & mask[rows]).select("row", "score")
+        if len(hits) < limit or (len(kept) >= count and kept["score"][count - 1] > hits["score"][-1]):
+            return kept
+        limit *= 8
+
+
+def in_order(snapshot: Snapshot, scored: pl.DataFrame, count: int, oldest_first: bool = False) -> Ranked:
+    table = snapshot.documents.select("id", "day", "time")[scored["row"]].with_columns(scored["score"])
+    # Unknown comes last in either direction, so a bare date is never called the first of its day.
+    descending = [True, *[not oldest_first] * 3]
+    ordered = table.lazy().sort("score", "day", "time", "id", descending=descending, nulls_last=True)
+    return list(ordered.head(min(count, len(table))).select("id", "score").collect().iter_rows())

@@ -1,0 +1,95 @@
+"""Turns filters into the one set of rows from which every report is computed."""
+
+import operator
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from newsglass.errors import NotFoundError
+from newsglass.reports.filters import Filters
+from newsglass.store.records.topics import Topic, read_topics
+from newsglass.store.snapshot import Mask, Snapshot
+
+
+class Scope:
+    def __init__(self, snapshot: Snapshot, filters: Filters) -> None:
+        self.snapshot = snapshot
+        self.filters = filters
+        self.query = snapshot.parse(filters.query)
+        self.chosen_topics = [leaf for topic in filters.topic for leaf in self.topics_under(topic)]
+
+    @cached_property
+    def mask(self) -> Mask:
+        """The selected rows."""
+        mask = self._period & self._outlets & self._labelled("author") & self._labelled("tag")
+        if self.filters.topic:
+            about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
+            mask &= self.snapshot.mask_of(about["row"].to_numpy())
+        return mask & self.snapshot.matches(self.query) if self.query else mask
+
+    @cached_property
+    def coverage(self) -> Mask:
+        """What the selection is a share of: everything that the same outlets published in the same period.
+
+        Outlets that are selected for their own sake are a share of all outlets.
+        """
+        has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag
+        return self._period & self._outlets if has_subject else self._period
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @cached_property
+    def topics(self) -> dict[int, Topic]:
+        """Every theme and topic of the corpus."""
+        return read_topics(self.snapshot.corpus.id, self.snapshot.manifest.models)
+
+    def topic(self, topic: int) -> Topic:
+        if topic not in self.topics:
+            raise NotFoundError(f"There is no topic or theme {topic}. It may have gone when the topics were retrained.")
+        return self.topics[topic]
+
+    def topics_under(self, topic: int) -> list[int]:
+        """A theme's topics, or the topic itself."""
+        return [id_ for id_, found in self.topics.items() if found.parent == topic] or [self.topic(topic).id]
+
+    def within(self, table: pl.DataFrame) -> pl.DataFrame:
+        """Those rows of a table whose `row` is selected."""
+        return table if self.count == self.snapshot.size else table.filter(self.mask[table["row"].to_numpy()])
+
+    @cached_property
+    def _period(self) -> Mask:
+        ends = [(self.filters.since, operator.ge), (self.filters.until, operator.le)]
+        tests = [_dated(bound, compare) for bound, compare in ends if bound]
+        if not tests:
+            return np.ones(self.snapshot.size, dtype=np.bool_)
+        return self.snapshot.documents.select(pl.all_horizontal(tests).fill_null(False)).to_series().to_numpy()
+
+    @cached_property
+    def _outlets(self) -> Mask:
+        return self._labelled("source") & self._labelled("language")
+
+    def _labelled(self, facet: str) -> Mask:
+        if not (wanted := getattr(self.filters, facet)):
+            return np.ones(self.snapshot.size, dtype=np.bool_)
+        labels = self.snapshot.labels(facet)
+        return self.snapshot.mask_of(labels.rows[_meant(labels.values, wanted)[labels.codes]])
+
+
+def _dated(bound: date, compare: Callable[[pl.Expr, date], pl.Expr]) -> pl.Expr:
+    if isinstance(bound, datetime):
+        return compare(pl.col("time"), bound.astimezone(UTC)).fill_null(compare(pl.col("day"), bound.date()))
+    return compare(pl.col("day"), bound)
+
+
+def _meant(values: pl.Series, wanted: Iterable[str]) -> Mask:
+    """Each wanted value as it is written, or failing that in any case."""
+    meant = np.zeros(len(values), dtype=np.bool_)
+    for value in wanted:
+        same = values == value
+        meant |= (same if same.any() else values.str.to_lowercase() == value.lower()).to_numpy()
+    return meant

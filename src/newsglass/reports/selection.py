@@ -1,0 +1,81 @@
+"""A selection of documents, and the questions that can be asked of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+
+from newsglass.reports import export, facets, hits, numbers, rising, timeline, topics
+from newsglass.reports.export import Output
+from newsglass.reports.filters import Filters
+from newsglass.reports.hits import Hit
+from newsglass.reports.scope import Scope
+
+
+class Selection:
+    """The documents that pass some filters, as of the last finished analysis. Tables are Polars frames.
+
+    `by` is "day", "week", "month" or "year"; by default it suits the span of the dates. Undated documents are left
+    out of everything over time.
+    """
+
+    def __init__(self, scope: Scope) -> None:
+        self._selected = scope
+
+    def __repr__(self) -> str:
+        return f"<Selection of {self.count()} documents>"
+
+    @property
+    def filters(self) -> Filters:
+        return self._scope.filters
+
+    def count(self) -> int:
+        return self._scope.count
+
+    def hits(self, limit: int = 20, offset: int = 0, sort: str = "relevance") -> list[Hit]:
+        """One page, by "relevance", "newest", "oldest" or the weight of the selected "topic"."""
+        return hits.hits(self._scope, limit, offset, sort)
+
+    def documents(self) -> Iterator[dict[str, Any]]:
+        """Every document, as it is exported."""
+        return (document for batch in export.selected_documents(self._scope) for document in batch)
+
+    def timeline(self, by: str | None = None) -> pl.DataFrame:
+        """`period`, `until`, `documents`, and their `share` of the `total` that the same outlets published."""
+        return timeline.timeline(self._scope, by)
+
+    def topics(self) -> pl.DataFrame:
+        """`id`, `name`, `parent`, `language`, `words`, `documents` and their `share` of the selection."""
+        return topics.topic_shares(self._scope, "topic")
+
+    def themes(self) -> pl.DataFrame:
+        """The same as `topics`, for the groups of topics."""
+        return topics.topic_shares(self._scope, "theme")
+
+    def topic_timeline(self, ids: Sequence[int], by: str | None = None) -> pl.DataFrame:
+        """`id`, `period`, `until`, `documents`, and their `share` of the `total` that is selected."""
+        return topics.topic_timeline(self._scope, ids, by)
+
+    def rising(self) -> pl.DataFrame:
+        """`id`, `name`, `documents` and `share` from `since` to `until`, and the `previous_share`."""
+        return rising.rising(self._scope)
+
+    def facet(self, name: str) -> pl.DataFrame:
+        """`value`, `documents` and `share` for each "source", "author", "tag" or "language"."""
+        return facets.facet(self._scope, name)
+
+    def numeric_fields(self) -> list[str]:
+        return numbers.numeric_fields(self._scope)
+
+    def field_timeline(self, name: str, by: str | None = None) -> pl.DataFrame:
+        """`period`, `until`, the `documents` that have the field, and its `sum`, `mean` and `median`."""
+        return numbers.field_timeline(self._scope, name, by)
+
+    def export(self, what: str, format: str | None, output: Output) -> int:
+        """Write "documents" or "topics" to a path or a binary file. With no format, the path's ending decides."""
+        return export.export(self._scope, what, format, output)
+
+    @property
+    def _scope(self) -> Scope:
+        self._selected.snapshot.corpus.home.ensure_open()
+        return self._selected

@@ -1,0 +1,41 @@
+"""Which documents resemble this one?"""
+
+import numpy as np
+import polars as pl
+
+from newsglass.reports.hits import Hit, as_hits
+from newsglass.reports.ranking import best_matches, in_order
+from newsglass.store.columns.tokens import TokenRuns
+from newsglass.store.search.query import Or, Phrase, Slot
+from newsglass.store.snapshot import Snapshot
+
+_CANDIDATE_TERMS = 300
+_TELLING_TERMS = 20
+
+
+def similar(snapshot: Snapshot, document: int, limit: int) -> list[Hit]:
+    """The best matches for the document's most telling words."""
+    row = int(snapshot.rows_of(np.array([document]))[0])
+    if row < 0 or limit < 1:
+        return []
+    slots = [Slot(frozenset(words), terms=frozenset([term])) for term, words in _telling_terms(snapshot, row)]
+    query = Or(tuple(Phrase((slot,)) for slot in slots))
+    others = ~snapshot.mask_of(np.array([row]))
+    return as_hits(snapshot, in_order(snapshot, best_matches(snapshot, query, others, limit), limit))
+
+
+def _telling_terms(snapshot: Snapshot, row: int) -> list[tuple[str, list[str]]]:
+    segment, place = snapshot.locate(row)
+    tokens = segment.read("words", "lexicon", ["word", "term", "kind"])[
+        TokenRuns.read(segment).take(np.array([place])).ids
+    ]
+    content = tokens.filter(~pl.col("kind").is_in(["punctuation", "stop", "number"]))
+    terms = content.group_by("term", maintain_order=True).agg(pl.col("word").unique(), pl.len())
+    terms = terms.sort("len", descending=True, maintain_order=True).head(_CANDIDATE_TERMS)
+    terms = terms.with_columns(
+        documents=pl.Series(snapshot.searcher.frequencies(terms["term"].to_list()), dtype=pl.Int64)
+    )
+    weight = pl.col("len").log1p() * (1 + snapshot.size / pl.col("documents")).log()
+    # A word that no other document has cannot find one.
+    telling = terms.filter(pl.col("documents") > 1).sort(weight, descending=True, maintain_order=True)
+    return list(telling.head(_TELLING_TERMS).select("term", "word").iter_rows())

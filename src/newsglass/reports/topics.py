@@ -1,0 +1,42 @@
+"""What are the selected documents about?"""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from newsglass.reports.scope import Scope
+from newsglass.reports.timeline import Periods, counted, with_share
+
+_LABELS = pl.Schema(
+    {"id": pl.Int32(), "name": pl.String(), "parent": pl.Int32(), "language": pl.String(), "words": pl.List(pl.String)}
+)
+
+
+def topic_shares(scope: Scope, level: str) -> pl.DataFrame:
+    """Largest first. A document can be about two or three topics, so the shares add up to a little more than one."""
+    found = [(t.id, t.name, t.parent, t.language, t.words) for t in scope.topics.values() if t.level == level]
+    labels = pl.DataFrame(found, _LABELS, orient="row")
+    counts = documents_about(scope, labels["id"].to_list())["id"].value_counts(name="documents")
+    table = counted(labels, counts, ["id"], "documents")
+    share = pl.col("documents") / max(1, scope.count)
+    return table.with_columns(share=share).sort("documents", "id", descending=[True, False])
+
+
+def topic_timeline(scope: Scope, ids: Sequence[int], by: str | None) -> pl.DataFrame:
+    """Each topic's or theme's share of the selected documents of each period."""
+    periods = Periods.of(scope, by)
+    totals = periods.of_row.filter(scope.mask).value_counts(name="total")
+    table = counted(periods.table.drop("total"), totals, ["period"], "total")
+    about = documents_about(scope, ids)
+    counts = about.group_by("id", periods.of_row.gather(about["row"])).len("documents")
+    grid = pl.Series("id", ids, pl.Int32).to_frame().join(table, how="cross", maintain_order="left_right")
+    return with_share(counted(grid, counts, ["id", "period"], "documents"))
+
+
+def documents_about(scope: Scope, ids: Sequence[int]) -> pl.DataFrame:
+    """One (`id`, `row`) for each of these topics and themes and each selected document that is about it."""
+    pairs = [(id_, topic) for id_ in dict.fromkeys(ids) for topic in scope.topics_under(id_)]
+    members = pl.DataFrame(pairs, {"id": pl.Int32, "topic": pl.Int32}, orient="row")
+    about = scope.within(scope.snapshot.about).join(members, on="topic").select("id", "row")
+    # Two topics of one theme may share a document.
+    return about.unique() if any(id_ != topic for id_, topic in pairs) else about

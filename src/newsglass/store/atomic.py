@@ -1,0 +1,53 @@
+"""Writing so that a reader, or the run after a crash, sees all of a file or folder or none of it."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from newsglass.errors import InputError
+
+PARTIAL = ".partial"
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A file, readable by its owner only, that replaces `path` once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=PARTIAL)
+    try:
+        with os.fdopen(handle, "w+b") as file:
+            yield cast(BinaryIO, file)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(partial).replace(path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """A folder that takes the name `path` once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = Path(tempfile.mkdtemp(dir=path.parent, suffix=PARTIAL))
+    try:
+        yield partial
+        # A name stands for one content, so a folder that another writer finished first is as good as this one.
+        if not path.exists():
+            partial.rename(path)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+@contextmanager
+def user_file(path: Path) -> Iterator[BinaryIO]:
+    """A file that the user named. An earlier one stays until this is complete; a device or pipe is written to."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(
+            f"Cannot write {path}: " + ("it is a folder." if path.is_dir() else "its folder does not exist.")
+        )
+    with path.open("wb") if path.exists() and not path.is_file() else atomic_file(path.resolve()) as file:
+        yield file

@@ -1,0 +1,73 @@
+"""The corpus's lexicon: what is known of each distinct written form, kept so that it is worked out once.
+
+It grows in immutable parts. Each has the table `forms` (a language beside the columns of `describe_forms`, less
+the keys) and the table `families` (key, word, term; sorted by key), in which searches look up the forms of a word.
+"""
+
+import bisect
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import orjson
+import polars as pl
+import pyarrow as pa
+
+from newsglass.store.atomic import atomic_file
+from newsglass.store.columns.files import digest, map_table, read_table, write_tables
+
+_PARTS = "parts.json"
+_LAST_CHARACTER = chr(0x10FFFF)
+
+
+class Lexicon:
+    def __init__(self, parts: Sequence[Path]) -> None:
+        self.parts = tuple(parts)
+        self._families = [map_table(part, "families") for part in parts]
+
+    def unknown(self, forms: pl.DataFrame) -> pl.DataFrame:
+        """Those (language, form) rows that have not been described yet."""
+        for part in self.parts:
+            forms = forms.join(read_table(part, "forms", ["language", "form"]), on=["language", "form"], how="anti")
+        return forms
+
+    def describe(self, forms: pl.DataFrame) -> pl.DataFrame:
+        """The lexicon's row for each (language, form) row, in the same order."""
+        wanted = forms.with_row_index("position")
+        found = [read_table(part, "forms").join(wanted, on=["language", "form"]) for part in self.parts]
+        return pl.concat(found).sort("position").drop("position")
+
+    def family(self, keys: Iterable[str]) -> list[tuple[str, str]]:
+        """The (word, term) of every form that has one of the keys."""
+        return [pair for key in keys for pair in self._between(key, key + "\0")]
+
+    def beginning_with(self, prefix: str, limit: int) -> list[tuple[str, str]]:
+        """The (word, term) of some forms that have a key with this beginning."""
+        return self._between(prefix, prefix + _LAST_CHARACTER, limit)
+
+    def _between(self, low: str, high: str, limit: int | None = None) -> list[tuple[str, str]]:
+        pairs: list[tuple[str, str]] = []
+        for table in self._families:
+            start, end = (bisect.bisect_left(table["key"], key, key=pa.StringViewScalar.as_py) for key in (low, high))
+            rows = table.slice(start, end - start).slice(0, limit)
+            pairs += zip(rows["word"].to_pylist(), rows["term"].to_pylist(), strict=True)
+        return pairs
+
+
+def open_lexicon(folder: Path) -> Lexicon:
+    """The lexicon as far as it has been written, which may be further than the manifest says."""
+    listing = folder / _PARTS
+    return Lexicon([folder / name for name in orjson.loads(listing.read_bytes())] if listing.exists() else [])
+
+
+def extend_lexicon(folder: Path, described: pl.DataFrame) -> None:
+    parts = list(open_lexicon(folder).parts)
+    name = digest([part.name for part in parts], len(described))
+    forms = described.drop("keys")
+    families = described.drop_nulls("word").select(pl.col("keys").alias("key"), "word", "term").explode("key")
+    # Absorbing the parts that are not much bigger keeps their number logarithmic.
+    while parts and len(last := read_table(parts[-1], "forms")) <= 2 * len(forms):
+        forms = pl.concat([last, forms])
+        families = pl.concat([read_table(parts.pop(), "families"), families])
+    write_tables(folder / name, {"forms": forms, "families": families.unique().sort(pl.all())})
+    with atomic_file(folder / _PARTS) as file:
+        file.write(orjson.dumps([*(part.name for part in parts), name]))

@@ -1,0 +1,112 @@
+"""The manifest names the files that make up one consistent state of a corpus's derived data."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import orjson
+import polars as pl
+
+from newsglass.errors import NewsglassError
+from newsglass.store.atomic import PARTIAL, atomic_file
+from newsglass.store.columns.files import DamagedError, read_table
+
+FORMAT = 1
+_FILE = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Segment:
+    id: int
+    size: int
+    corpus_folder: Path
+    # Step name → the folder of its output, which is named after everything that the output depends on.
+    outputs: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def folder(self) -> Path:
+        return self.corpus_folder / "segments" / str(self.id)
+
+    def read(self, step: str, table: str, columns: list[str] | None = None) -> pl.DataFrame:
+        return read_table(self.folder / self.outputs[step], table, columns)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    folder: Path
+    segments: tuple[Segment, ...] = ()
+    # Paths below the folder, and the ids of topic models.
+    lexicon: tuple[str, ...] = ()
+    index: str | None = None
+    models: tuple[int, ...] = ()
+
+    @property
+    def documents(self) -> int:
+        return sum(segment.size for segment in self.segments)
+
+    def paths(self) -> set[Path]:
+        """Every folder that this state needs."""
+        outputs = {segment.folder / output for segment in self.segments for output in segment.outputs.values()}
+        return outputs | {self.folder / name for name in (*self.lexicon, self.index) if name}
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        stored = orjson.loads((folder / _FILE).read_bytes())
+        if stored["format"] > FORMAT:
+            raise NewsglassError("This corpus was analysed by a newer Newsglass. Upgrade Newsglass to open it.")
+        segments = tuple(Segment(s["id"], s["size"], folder, s["outputs"]) for s in stored["segments"])
+        return Manifest(folder, segments, tuple(stored["lexicon"]), stored["index"], tuple(stored["models"]))
+    except FileNotFoundError:
+        return Manifest(folder)
+    except (ValueError, KeyError, TypeError) as error:
+        raise DamagedError(folder / _FILE) from error
+
+
+def manifest_version(folder: Path) -> tuple[int, int] | None:
+    """A value that changes whenever a manifest is published."""
+    try:
+        status = (folder / _FILE).stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
+def publish(manifest: Manifest) -> None:
+    """Make this the state that readers see, and delete what neither it nor the state before it needs."""
+    previous = read_manifest(manifest.folder)
+    if manifest == previous:
+        return
+    stored = {
+        "format": FORMAT,
+        "segments": [{"id": s.id, "size": s.size, "outputs": s.outputs} for s in manifest.segments],
+        "lexicon": manifest.lexicon,
+        "index": manifest.index,
+        "models": manifest.models,
+    }
+    with atomic_file(manifest.folder / _FILE) as file:
+        file.write(orjson.dumps(stored, option=orjson.OPT_INDENT_2))
+    # A request that is being answered from the previous state may not have opened all its files yet.
+    needed = manifest.paths() | previous.paths()
+    _delete_unneeded(manifest.folder, needed, {parent for path in needed for parent in path.parents})
+
+
+def discard(folder: Path) -> None:
+    """Delete derived data. It is renamed first, so that a kill cannot leave a part that passes for the whole."""
+    doomed = folder.with_suffix(PARTIAL)
+    shutil.rmtree(doomed, ignore_errors=True)
+    if folder.exists():
+        folder.rename(doomed)
+        shutil.rmtree(doomed, ignore_errors=True)
+
+
+def _delete_unneeded(folder: Path, needed: set[Path], their_parents: set[Path]) -> None:
+    for path in folder.iterdir():
+        if path in their_parents:
+            _delete_unneeded(path, needed, their_parents)
+        elif path.is_dir() and path not in needed:
+            # Windows refuses while another process has a file mapped; the next run tries again.
+            shutil.rmtree(path, ignore_errors=True)
+        elif path.suffix == PARTIAL:
+            path.unlink()

@@ -1,0 +1,20 @@
+"""The tables that reports read across all segments, by step and name. `row` counts from the segment's start."""
+
+import polars as pl
+
+# Stands for the language of text without letters where a null would not do, as in a join's key.
+UNDETERMINED = "und"
+
+_LABELS = pl.Schema({"row": pl.UInt32(), "value": pl.String()})
+
+TABLES = {
+    # A document has a `time`, or only a `day`, or neither.
+    ("facts", "documents"): pl.Schema(
+        {"id": pl.Int64(), "source": pl.Int64(), "time": pl.Datetime("us", "UTC"), "day": pl.Date()}
+    ),
+    ("facts", "authors"): _LABELS,
+    ("facts", "tags"): _LABELS,
+    ("facts", "numbers"): pl.Schema({"row": pl.UInt32(), "name": pl.String(), "value": pl.Float64()}),
+    ("tokens", "languages"): pl.Schema({"language": pl.String()}),
+    ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
+}

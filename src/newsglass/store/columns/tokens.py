@@ -1,0 +1,51 @@
+"""A segment's text as ids of written forms, which every step after tokenising reads in place of the text."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from newsglass.store.columns.files import Tables
+from newsglass.store.columns.manifest import Segment
+
+
+@dataclass(frozen=True)
+class TokenRuns:
+    """Document i's title is `ids[offsets[2i] : offsets[2i + 1]]`, and its text runs on to `offsets[2i + 2]`."""
+
+    ids: NDArray[np.uint32]
+    offsets: NDArray[np.int64]
+
+    @classmethod
+    def read(cls, segment: Segment) -> Self:
+        ids, offsets = (segment.read("tokens", name).to_series().to_numpy() for name in ("ids", "offsets"))
+        return cls(ids, offsets)
+
+    def tables(self) -> Tables:
+        return {"ids": pl.DataFrame({"id": self.ids}), "offsets": pl.DataFrame({"offset": self.offsets})}
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        """The number of tokens in each document."""
+        return np.diff(self.offsets[::2])
+
+    def take(self, rows: NDArray[np.integer]) -> "TokenRuns":
+        """These documents, in this order."""
+        parts = np.stack([2 * rows, 2 * rows + 1], axis=1).ravel()
+        taken = pa.LargeListArray.from_arrays(self.offsets, self.ids).take(parts)
+        return TokenRuns(taken.values.to_numpy(), taken.offsets.to_numpy())
+
+    def keep(self, forms: NDArray[np.bool_]) -> "TokenRuns":
+        """The same documents with only the tokens of these forms."""
+        kept = np.flatnonzero(forms[self.ids])
+        return TokenRuns(self.ids[kept], np.searchsorted(kept, self.offsets))
+
+    def spelled(self, spellings: pl.Series) -> pa.Array:
+        """Titles and texts in turn, with each token spelled as given for its form and a space between tokens."""
+        tokens = spellings.to_arrow().cast(pa.large_string()).take(self.ids)
+        runs = pa.LargeListArray.from_arrays(self.offsets, tokens)
+        return pc.binary_join(runs, pa.scalar(" ", pa.large_string()))

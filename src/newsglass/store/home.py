@@ -1,0 +1,89 @@
+"""The home: the one folder that holds all state."""
+
+import os
+import secrets
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from newsglass.errors import InputError, NewsglassError
+from newsglass.settings import Settings, load_settings
+from newsglass.store import database
+from newsglass.store.atomic import atomic_file
+
+
+@dataclass(frozen=True, eq=False)
+class Home:
+    path: Path
+    settings: Settings
+
+    @property
+    def database(self) -> Path:
+        return self.path / "records.sqlite3"
+
+    @property
+    def models(self) -> Path:
+        return self.path / "models"
+
+    @property
+    def derived(self) -> Path:
+        """Everything that can be rebuilt from the records and the models, in one folder per corpus."""
+        return self.path / "derived"
+
+    def lock(self, name: str) -> FileLock:
+        """A lock between processes, which the operating system frees when its holder dies."""
+        (self.path / "locks").mkdir(exist_ok=True)
+        return FileLock(self.path / "locks" / name)
+
+    def ensure_open(self) -> None:
+        if _open is not self:
+            raise NewsglassError(f"The home {self.path} was closed. Open it again with newsglass.open().")
+
+    def close(self) -> None:
+        global _open
+        with _opening:
+            if _open is self:
+                database.disconnect()
+                _open = None
+
+
+_open: Home | None = None
+_opening = threading.Lock()
+
+
+def open_home(folder: str | os.PathLike[str] | None = None) -> Home:
+    """Create or migrate the home and point Django at it. Django's settings are global, hence one home at a time."""
+    global _open
+    chosen = folder or os.environ.get("NEWSGLASS_HOME") or user_data_path("newsglass", appauthor=False)
+    path = Path(chosen).expanduser().resolve()
+    with _opening:
+        if _open is None:
+            _open = _prepare(path)
+        elif _open.path != path:
+            raise NewsglassError(f"The home {_open.path} is open in this process. Close it before opening {path}.")
+        return _open
+
+
+def _prepare(path: Path) -> Home:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        home = Home(path, load_settings(path))
+        with home.lock("home"):
+            # The database holds password hashes and sessions, and the folder may be one that others can read.
+            if not home.database.exists():
+                home.database.touch(mode=0o600)
+            database.connect(home.database, _secret_key(path / "secret.key"), home.settings.time_zone)
+            database.migrate(home.database)
+    except OSError as error:
+        raise InputError(f"{path} cannot be used as the home folder: {error.strerror}.") from None
+    return home
+
+
+def _secret_key(file: Path) -> str:
+    if not file.exists():
+        with atomic_file(file) as output:
+            output.write(secrets.token_urlsafe(48).encode())
+    return file.read_text(encoding="ascii")

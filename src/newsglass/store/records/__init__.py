@@ -1,0 +1,1 @@
+"""The records: corpora, sources, documents, topics and jobs, in the database."""

@@ -1,0 +1,76 @@
+"""Adds documents to a corpus, each once."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import orjson
+from django.db import connection, transaction
+from django.utils import timezone
+
+from newsglass.collect.document import Document
+from newsglass.store.records import models
+
+# Plain SQL: building a model instance for each row would take most of an import's time.
+_INSERT_DOCUMENT = """
+    INSERT INTO records_document (corpus_id, fingerprint, external_id, title, url, source_id, authors, tags,
+                                  published, declared_language, fields, characters, added)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"""
+_INSERT_BODY = "INSERT INTO records_body (document_id, text) VALUES (%s, %s)"
+
+
+def fingerprint(document: Document) -> bytes:
+    """Equal for documents whose source, URL, date, title and text are all equal. Stored, so it must never change."""
+    moment = document.published
+    if isinstance(moment, datetime):
+        moment = moment.astimezone(UTC)
+    parts = (document.source, document.url, moment and moment.isoformat(), document.title, document.text)
+    return hashlib.sha256("\0".join(part or "" for part in parts).encode()).digest()[:16]
+
+
+def add_documents(corpus: int, documents: Sequence[Document]) -> list[Document]:
+    """Store the documents that the corpus does not have yet, all or none, and return those."""
+    new: dict[bytes, Document] = {}
+    for document in documents:
+        new.setdefault(fingerprint(document), document)
+    with transaction.atomic(), connection.cursor() as cursor:
+        for known in _stored_ids(corpus, list(new)):
+            del new[known]
+        sources = _source_ids(corpus, [document.source for document in new.values() if document.source])
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.executemany(_INSERT_DOCUMENT, [(corpus, key, *_columns(d, sources), now) for key, d in new.items()])
+        ids = _stored_ids(corpus, list(new))
+        cursor.executemany(_INSERT_BODY, [(ids[key], document.text) for key, document in new.items()])
+    return list(new.values())
+
+
+def _columns(document: Document, sources: dict[str, int]) -> tuple[str | int | None, ...]:
+    return (
+        document.external_id,
+        document.title,
+        document.url,
+        sources[document.source] if document.source else None,
+        orjson.dumps(document.authors).decode(),
+        orjson.dumps(document.tags).decode(),
+        document.published.isoformat() if document.published else None,
+        document.language,
+        orjson.dumps(dict(document.fields)).decode(),
+        len(document.title) + len(document.text),
+    )
+
+
+def _stored_ids(corpus: int, fingerprints: list[bytes]) -> dict[bytes, int]:
+    if not fingerprints:
+        return {}
+    marks = ", ".join(["%s"] * len(fingerprints))
+    with connection.cursor() as cursor:
+        query = f"SELECT fingerprint, id FROM records_document WHERE corpus_id = %s AND fingerprint IN ({marks})"
+        cursor.execute(query, [corpus, *fingerprints])
+        return {bytes(key): id_ for key, id_ in cursor.fetchall()}
+
+
+def _source_ids(corpus: int, names: list[str]) -> dict[str, int]:
+    distinct = list(dict.fromkeys(names))
+    ids = dict(models.Source.objects.filter(corpus_id=corpus, name__in=distinct).values_list("name", "id"))
+    missing = [models.Source(corpus_id=corpus, name=name) for name in distinct if name not in ids]
+    return ids | {source.name: source.id for source in models.Source.objects.bulk_create(missing)}

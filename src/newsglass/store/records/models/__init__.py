@@ -1,0 +1,5 @@
+from newsglass.store.records.models.documents import Body, Corpus, Document, Segment, Source
+from newsglass.store.records.models.jobs import Job
+from newsglass.store.records.models.topics import Topic, TopicModel
+
+__all__ = ["Body", "Corpus", "Document", "Job", "Segment", "Source", "Topic", "TopicModel"]

@@ -1,0 +1,50 @@
+from django.db import models
+
+
+class Corpus(models.Model):
+    name = models.CharField(max_length=64, unique=True)
+
+
+class Source(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE)
+    name = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_source_per_name")]
+
+
+class Segment(models.Model):
+    """A fixed set of documents that is analysed together. To change the set, a new segment replaces it."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE)
+    size = models.PositiveIntegerField()
+    # The corpus's documents by language when the segment was made: kept so that a rebuild detects the same languages.
+    known_languages = models.JSONField(default=dict)
+
+
+class Document(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, db_index=False)
+    segment = models.ForeignKey(Segment, models.SET_NULL, null=True)
+    fingerprint = models.BinaryField(max_length=16)
+    external_id = models.TextField(null=True)
+    title = models.TextField()
+    url = models.TextField(null=True)
+    source = models.ForeignKey(Source, models.PROTECT, null=True)
+    authors = models.JSONField(default=list)
+    tags = models.JSONField(default=list)
+    # ISO 8601 text, because a timestamp would lose the publisher's offset and invent a time for a bare date.
+    published = models.CharField(max_length=48, null=True)
+    declared_language = models.CharField(max_length=8, null=True)
+    fields = models.JSONField(default=dict)
+    characters = models.PositiveIntegerField()
+    added = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "fingerprint"], name="one_document_per_fingerprint")]
+
+
+class Body(models.Model):
+    """A document's text, apart from its row so that moving it between segments does not rewrite the text."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True)
+    text = models.TextField()

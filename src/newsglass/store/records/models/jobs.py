@@ -1,0 +1,26 @@
+from django.db import models
+
+
+class Job(models.Model):
+    """A request for long work, with its progress and outcome."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    # By name, since a corpus exists only once an import has succeeded.
+    corpus = models.CharField(max_length=64)
+    kind = models.CharField(max_length=32)
+    # What the background runner is to do. Null for a job that a command or a program runs by itself.
+    request = models.JSONField(null=True)
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
+    cancel_requested = models.BooleanField(default=False)
+    stage = models.TextField(blank=True)
+    progress = models.FloatField(default=0)
+    summary = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    finished = models.DateTimeField(null=True)

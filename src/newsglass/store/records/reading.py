@@ -1,0 +1,61 @@
+"""Reads documents back from the records."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from newsglass.store.records import models
+
+_BATCH = 500
+_PLAIN = {
+    "id": "id",
+    "external_id": "external_id",
+    "title": "title",
+    "text": "body__text",
+    "url": "url",
+    "source": "source__name",
+    "source_id": "source_id",
+    "published": "published",
+    "language": "declared_language",
+}
+_JSON = ("authors", "tags", "fields")
+
+
+def read_columns(names: Sequence[str], **where: Any) -> dict[str, list[Any]]:
+    """The named columns of the documents that match an ORM filter, in the order of their ids."""
+    # JSON is fetched as text and decoded by orjson, several times faster than by Django's JSONField.
+    wanted = [Cast(name, TextField()) if name in _JSON else _PLAIN[name] for name in names]
+    rows = list(models.Document.objects.filter(**where).order_by("id").values_list(*wanted))
+    return {
+        name: [orjson.loads(row[at]) for row in rows] if name in _JSON else [row[at] for row in rows]
+        for at, name in enumerate(names)
+    }
+
+
+def read_documents(corpus: int, ids: Sequence[int]) -> Iterator[list[dict[str, Any]]]:
+    """Whole documents in the order given, a batch at a time."""
+    names = ("id", "external_id", "title", "text", "url", "source", "authors", "tags", "published", "language")
+    for start in range(0, len(ids), _BATCH):
+        batch = ids[start : start + _BATCH]
+        columns = read_columns((*names, "fields"), id__in=batch, corpus_id=corpus)
+        found = {row[0]: dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)}
+        yield [found[id_] for id_ in batch if id_ in found]
+
+
+def document_ids(corpus: int) -> list[int]:
+    return sorted(models.Document.objects.filter(corpus_id=corpus).values_list("id", flat=True))
+
+
+def count_documents(corpus: int) -> int:
+    return models.Document.objects.filter(corpus_id=corpus).count()
+
+
+def source_names(corpus: int) -> dict[int, str]:
+    return dict(models.Source.objects.filter(corpus_id=corpus).values_list("id", "name"))
+
+
+def count_sources(corpus: int) -> int:
+    return models.Source.objects.filter(corpus_id=corpus).count()

@@ -1,0 +1,62 @@
+"""Shares documents out among segments, the units of analysis."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from django.db import transaction
+from numpy.typing import NDArray
+
+from newsglass.store.records import models
+
+MAX_DOCUMENTS = 20_000
+MAX_CHARACTERS = 20_000_000
+# Less text than this is analysed sooner than a worker process starts.
+SHARED_FROM_CHARACTERS = 2_000_000
+# Merging analyses the merged documents again, so this bounds what a single new document can cost.
+MAX_MERGED = 8_000
+
+
+def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int]) -> dict[int, int]:
+    """Put every document that has no segment into one. Returns the size of each of the corpus's segments."""
+    segments = models.Segment.objects.filter(corpus_id=corpus).order_by("id")
+    # Asking for the corpus as well would make SQLite walk the corpus's index and read every row of it.
+    free = models.Document.objects.filter(segment=None)
+    with transaction.atomic():
+        if waiting := sum(owner == corpus for owner in free.values_list("corpus_id", flat=True)):
+            _dissolve(_small_segments(dict(segments.values_list("id", "size")), waiting))
+            rows = np.array(free.order_by("id").values_list("corpus_id", "id", "characters"), dtype=np.int64)
+            rows = rows[rows[:, 0] == corpus]
+            for ids in split_evenly(rows[:, 1], rows[:, 2], workers):
+                segment = segments.create(corpus_id=corpus, size=len(ids), known_languages=dict(known_languages))
+                models.Document.objects.filter(id__in=ids.tolist()).update(segment=segment)
+        return dict(segments.values_list("id", "size"))
+
+
+def known_languages(segment: int) -> dict[str, int]:
+    return dict(models.Segment.objects.get(id=segment).known_languages)
+
+
+def split_evenly(ids: NDArray[np.int64], characters: NDArray[np.int64], workers: int) -> list[NDArray[np.int64]]:
+    """Runs of about equal work, within the limits of a segment, and as many as keeps all workers busy."""
+    work = np.cumsum(np.maximum(characters, MAX_CHARACTERS // MAX_DOCUMENTS))
+    count = math.ceil(work[-1] / MAX_CHARACTERS)
+    sharing = min(workers, max(1, int(characters.sum()) // SHARED_FROM_CHARACTERS))
+    count = math.ceil(count / sharing) * sharing
+    cuts = np.searchsorted(work, work[-1] * np.arange(1, count) / count, side="right")
+    return [run for run in np.split(ids, cuts) if len(run)]
+
+
+def _small_segments(sizes: dict[int, int], waiting: int) -> list[int]:
+    """The newest segments that are no bigger than what would absorb them, so each document is merged log n times."""
+    absorbed = []
+    for segment, size in reversed(sizes.items()):
+        if size > waiting or size + waiting > MAX_MERGED:
+            break
+        absorbed.append(segment)
+        waiting += size
+    return absorbed
+
+
+def _dissolve(segments: list[int]) -> None:
+    models.Segment.objects.filter(id__in=segments).delete()

@@ -1,0 +1,1 @@
+"""Full-text search: which documents match a query, and how well."""

@@ -1,0 +1,55 @@
+"""The query tree that every search engine translates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One position in a phrase: any of `words` matches, or else any word that begins with `prefix`."""
+
+    words: frozenset[str] = frozenset()
+    prefix: str | None = None
+    # The lemmas that the match is scored by, so that a rare case ending does not pass for a rare word.
+    terms: frozenset[str] = frozenset()
+
+    def accepts(self, word: str) -> bool:
+        return word in self.words if self.prefix is None else word.startswith(self.prefix)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Slots next to each other, or in any order with up to `slop` other words among them. A word is one slot."""
+
+    slots: tuple[Slot, ...]
+    slop: int | None = None
+    title_only: bool = False
+
+
+@dataclass(frozen=True)
+class And:
+    parts: tuple["Query", ...]
+
+
+@dataclass(frozen=True)
+class Or:
+    parts: tuple["Query", ...]
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Query"
+
+
+Query = Phrase | And | Or | Not
+
+
+def sought_phrases(query: Query, wanted: bool = True) -> Iterator[Phrase]:
+    """The phrases that count in a document's favour: those that rank it and are highlighted in it."""
+    if isinstance(query, Not):
+        yield from sought_phrases(query.part, not wanted)
+    elif not isinstance(query, Phrase):
+        for part in query.parts:
+            yield from sought_phrases(part, wanted)
+    elif wanted:
+        yield query

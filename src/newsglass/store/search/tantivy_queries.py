@@ -1,0 +1,81 @@
+"""Translates the query tree for Tantivy."""
+
+import re
+from itertools import permutations
+
+import tantivy
+from tantivy import Occur
+
+from newsglass.store.search.engine import TITLE_BOOST
+from newsglass.store.search.query import And, Not, Phrase, Query, Slot, sought_phrases
+
+_REGEX_MARK = re.compile(r"[\\.+*?()|\[\]{}^$#&\-~]")
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_unsigned_field("id", indexed=True, fast=True)
+    builder.add_unsigned_field("block", fast=True)
+    builder.add_unsigned_field("bit", fast=True)
+    builder.add_text_field("segment", fast=True, tokenizer_name="raw", index_option="basic")
+    for part in ("title", "text"):
+        builder.add_text_field(f"{part}_words", tokenizer_name="whitespace", index_option="position")
+        builder.add_text_field(f"{part}_terms", tokenizer_name="whitespace", index_option="freq")
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def matching(query: Query) -> tantivy.Query:
+    """Matches by the written forms."""
+    if isinstance(query, Phrase):
+        return _any([found for part in _parts(query) for found in _phrase(query, f"{part}_words")])
+    if isinstance(query, Not):
+        # Tantivy matches nothing with exclusions alone.
+        return tantivy.Query.all_query().and_must_not_match(matching(query.part))
+    if isinstance(query, And):
+        return tantivy.Query.boolean_query([(Occur.Must, matching(part)) for part in query.parts])
+    return _any([matching(part) for part in query.parts])
+
+
+def ranking(query: Query, matches: tantivy.Query) -> tantivy.Query:
+    """Scores the matches by BM25 over the lemmas that the query seeks."""
+    sought = {(part, slot.terms): None for p in sought_phrases(query) for slot in p.slots for part in _parts(p)}
+    scores = [(Occur.Should, _score(part, terms)) for part, terms in sought if terms]
+    return tantivy.Query.boolean_query([(Occur.Must, tantivy.Query.const_score_query(matches, 0)), *scores])
+
+
+def _score(part: str, terms: frozenset[str]) -> tantivy.Query:
+    readings = [tantivy.Query.term_query(SCHEMA, f"{part}_terms", term, "freq") for term in sorted(terms)]
+    best = tantivy.Query.disjunction_max_query(readings) if len(readings) > 1 else readings[0]
+    return tantivy.Query.boost_query(best, TITLE_BOOST) if part == "title" else best
+
+
+def _parts(phrase: Phrase) -> tuple[str, ...]:
+    return ("title",) if phrase.title_only else ("title", "text")
+
+
+def _phrase(phrase: Phrase, field: str) -> list[tantivy.Query]:
+    first, *rest = phrase.slots
+    if not rest and first.prefix is None:
+        return [tantivy.Query.term_set_query(SCHEMA, field, list(first.words))]
+    patterns = tuple(_pattern(slot) for slot in phrase.slots)
+    if not rest:
+        return [tantivy.Query.regex_query(SCHEMA, field, patterns[0])]
+    orders = {patterns} if phrase.slop is None else set(permutations(patterns))
+    return [tantivy.Query.regex_phrase_query(SCHEMA, field, list(order), phrase.slop or 0) for order in orders]
+
+
+def _pattern(slot: Slot) -> str:
+    if slot.prefix is not None:
+        return _escaped(slot.prefix) + ".*"
+    return "|".join(_escaped(word) for word in sorted(slot.words))
+
+
+def _escaped(word: str) -> str:
+    return _REGEX_MARK.sub(r"\\\g<0>", word)
+
+
+def _any(queries: list[tantivy.Query]) -> tantivy.Query:
+    return tantivy.Query.boolean_query([(Occur.Should, query) for query in queries])

@@ -1,0 +1,148 @@
+"""One unchanging view of a corpus's derived data. Reports address its documents by row."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from newsglass.store.columns import schemas
+from newsglass.store.columns.lexicon import Lexicon
+from newsglass.store.columns.manifest import Manifest, Segment, manifest_version, read_manifest
+from newsglass.store.corpus import Corpus
+from newsglass.store.records.reading import source_names
+from newsglass.store.search.engine import Ids, Searcher
+from newsglass.store.search.expansion import Expander
+from newsglass.store.search.parser import parse_query
+from newsglass.store.search.query import Query
+from newsglass.store.search.tantivy_engine import TantivyEngine
+
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.int64]
+
+# A document is about its strongest topic, and about any other that makes up this much of it.
+ABOUT = 0.3
+_CACHED_MATCH_SETS = 32
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Which rows carry which values of one facet: row `rows[i]` has the value `values[codes[i]]`."""
+
+    rows: NDArray[np.uint32]
+    codes: NDArray[np.uint32]
+    values: pl.Series
+
+
+class Snapshot:
+    def __init__(self, corpus: Corpus, manifest: Manifest) -> None:
+        self.corpus = corpus
+        self.manifest = manifest
+        self.size = manifest.documents
+        self._starts = np.cumsum([0, *(segment.size for segment in manifest.segments)])
+        self.matches = lru_cache(_CACHED_MATCH_SETS)(self._matches)
+        self.labels = lru_cache(None)(self._labels)
+
+    @cached_property
+    def documents(self) -> pl.DataFrame:
+        """`id`, `source`, `time`, `day` and `language` of each row."""
+        local_day = pl.col("time").dt.convert_time_zone(self.corpus.home.settings.time_zone).dt.date()
+        languages = self._table("tokens", "languages").get_column("language")
+        return self._table("facts", "documents").with_columns(pl.coalesce("day", local_day), languages)
+
+    @cached_property
+    def ids(self) -> Ids:
+        return self.documents["id"].to_numpy()
+
+    @cached_property
+    def topics(self) -> pl.DataFrame:
+        """`row`, `topic` and `weight`, by row and then strongest first."""
+        return self._table("topics", "weights")
+
+    @cached_property
+    def about(self) -> pl.DataFrame:
+        """Those rows of `topics` that say what a document is about."""
+        strongest = pl.col("row").ne_missing(pl.col("row").shift())
+        return self.topics.filter(strongest | (pl.col("weight") >= ABOUT))
+
+    @cached_property
+    def numbers(self) -> pl.DataFrame:
+        """`row`, `name` and `value` of every number among the documents' other fields."""
+        return self._table("facts", "numbers").with_columns(pl.col("name").cast(pl.Categorical))
+
+    @cached_property
+    def languages(self) -> dict[str, int]:
+        return dict(self.documents["language"].drop_nulls().value_counts(sort=True).iter_rows())
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        assert self.manifest.index, "only an analysed corpus can be searched"
+        return TantivyEngine(self.manifest.folder / self.manifest.index).searcher()
+
+    def parse(self, text: str) -> Query | None:
+        settings = self.corpus.home.settings
+        return parse_query(text, self._expand, settings.max_query_chars, settings.max_query_depth)
+
+    def rows_of(self, ids: Ids) -> Rows:
+        """The row of each id, or -1 for a document that this view does not hold."""
+        return self._row_by_id[np.where((ids >= 0) & (ids < len(self._row_by_id)), ids, 0)]
+
+    def mask_of(self, rows: NDArray[np.integer]) -> Mask:
+        mask = np.zeros(self.size, dtype=np.bool_)
+        mask[rows[rows >= 0]] = True
+        return mask
+
+    def locate(self, row: int) -> tuple[Segment, int]:
+        """A row's segment, and its row there."""
+        position = int(np.searchsorted(self._starts, row, side="right")) - 1
+        return self.manifest.segments[position], row - int(self._starts[position])
+
+    def _matches(self, query: Query) -> Mask:
+        return self.mask_of(self.rows_of(self.searcher.matches(query) if self.size else self.ids))
+
+    def _labels(self, facet: str) -> Labels:
+        if facet in ("author", "tag"):
+            pairs = self._table("facts", f"{facet}s")
+        else:
+            pairs = self.documents.select(value=facet).with_row_index("row").drop_nulls()
+        values = pairs.select(pl.col("value").unique().sort()).with_row_index("code")
+        coded = pairs.join(values, on="value", maintain_order="left")
+        names = values["value"]
+        if facet == "source":
+            known = source_names(self.corpus.id)
+            names = pl.Series("value", [known[source] for source in names], pl.String)
+        return Labels(coded["row"].to_numpy(), coded["code"].to_numpy(), names)
+
+    @cached_property
+    def _expand(self) -> Expander:
+        lexicon = Lexicon([self.manifest.folder / part for part in self.manifest.lexicon])
+        return Expander(lexicon, sorted(self.languages))
+
+    @cached_property
+    def _row_by_id(self) -> Rows:
+        rows = np.full(self.ids.max(initial=0) + 1, -1, dtype=np.int64)
+        rows[self.ids] = np.arange(self.size)
+        return rows
+
+    def _table(self, step: str, name: str) -> pl.DataFrame:
+        """One table of every segment, end to end, with its `row` counted from the first segment."""
+        tables = [pl.DataFrame(schema=schemas.TABLES[step, name])]
+        for segment, start in zip(self.manifest.segments, self._starts.tolist(), strict=False):
+            table = segment.read(step, name)
+            tables.append(table.with_columns(pl.col("row") + start) if "row" in table else table)
+        return pl.concat(tables, rechunk=True)
+
+
+_latest: dict[Path, tuple[object, Snapshot]] = {}
+
+
+def current_snapshot(corpus: Corpus) -> Snapshot:
+    """The newest published state, shared by all callers until another is published."""
+    folder = corpus.folder
+    version = (corpus, manifest_version(folder))
+    cached = _latest.get(folder)
+    if cached is None or cached[0] != version:
+        cached = _latest[folder] = version, Snapshot(corpus, read_manifest(folder))
+    return cached[1]

@@ -1,0 +1,56 @@
+"""A small generated corpus with four plain subjects, in English or Russian."""
+
+import json
+import random
+from datetime import datetime, timedelta
+
+SUBJECTS = {
+    "en": {
+        "floods": "flood river dam rain evacuation rescuer village embankment boat storm bridge pump",
+        "football": "football goal striker coach league stadium referee penalty goalkeeper season fan trophy",
+        "banks": "bank loan inflation deposit mortgage currency investor bond interest budget tax credit",
+        "space": "rocket orbit satellite astronaut launch telescope moon capsule planet engine probe comet",
+    },
+    "ru": {
+        "floods": "паводок река плотина дождь эвакуация спасатель село дамба лодка ливень мост насос",
+        "football": "футбол гол нападающий тренер лига стадион судья пенальти вратарь сезон болельщик кубок",
+        "banks": "банк кредит инфляция вклад ипотека валюта инвестор облигация ставка бюджет налог заём",
+        "space": "ракета орбита спутник космонавт запуск телескоп луна капсула планета двигатель зонд комета",
+    },
+}
+GLUE = {"en": ["the", "of the", "and", "with a", "that was in", "for"], "ru": ["и", "в", "что это", "на", "а также"]}
+SOURCES = ["north.example", "south.example", "east.example"]
+
+
+def articles(count=120, language="en", start=0, subjects=None):
+    """One article every eight hours from 1 March 2024, taking the subjects in turn. `subject` tells which."""
+    names = subjects or list(SUBJECTS[language])
+    rows = []
+    for number in range(start, start + count):
+        rng = random.Random(f"{language}{number}")
+        subject = names[number % len(names)]
+        words = SUBJECTS[language][subject].split()
+        sentences = [
+            " ".join(f"{rng.choice(GLUE[language])} {word}" for word in rng.sample(words, 4)).capitalize() + "."
+            for _ in range(4)
+        ]
+        source = SOURCES[number % len(SOURCES)]
+        rows.append(
+            {
+                "id": f"{language}-{number}",
+                "title": " ".join(rng.sample(words, 3)).capitalize(),
+                "text": " ".join(sentences),
+                "published": (datetime(2024, 3, 1, 4) + timedelta(hours=8 * number)).isoformat() + "+00:00",
+                "url": f"https://{source}/{language}/{number}",
+                "authors": [f"Desk {number % 2 + 1}"],
+                "tags": [subject],
+                "subject": subject,
+                "views": 10 * number,
+            }
+        )
+    return rows
+
+
+def write_jsonl(path, rows):
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
+    return path
