@@ -1,0 +1,1 @@
+"""Where documents come from. Everything here yields documents and knows no database."""

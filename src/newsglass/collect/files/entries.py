@@ -1,0 +1,153 @@
+"""Files, wherever they are: on disk, in folders, in gzip or in zip."""
+
+import gzip
+import io
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from newsglass.collect.files.options import ReadOptions
+from newsglass.collect.files.results import UnusableFileError
+from newsglass.collect.files.values import clean
+from newsglass.errors import InputError
+
+HEAD_BYTES = 200_000
+# Text shrinks 3 to 10 times. Small files get a floor, counted in pages, since short repetitive ones shrink far more.
+_MAX_RATIO = 100
+_FLOOR_PAGES = 16
+_CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
+
+
+@dataclass
+class Entry:
+    """One file, which can be opened any number of times. `allowance` is how many bytes it may unpack to."""
+
+    name: str
+    size: int
+    allowance: int
+    opener: Callable[[], IO[bytes]]
+    gzipped: bool = False
+    _stored: IO[bytes] | None = field(default=None, init=False)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(HEAD_BYTES)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with self.opener() as self._stored:
+            yield io.BufferedReader(_Gunzipped(self._stored, self.allowance), 1 << 18) if self.gzipped else self._stored
+
+    @contextmanager
+    def open_seekable(self) -> Iterator[IO[bytes]]:
+        """For formats that jump about, which in a compressed stream would mean unpacking it again at each jump."""
+        with self.open() as stream:
+            if not self.gzipped and not isinstance(stream, zipfile.ZipExtFile):
+                yield stream
+                return
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(stream, copy)
+                copy.seek(0)
+                yield copy
+
+    def fraction_read(self) -> float:
+        return self._stored.tell() / max(self.size, 1) if self._stored and not self._stored.closed else 1.0
+
+
+class _Gunzipped(io.RawIOBase):
+    def __init__(self, stored: IO[bytes], allowance: int) -> None:
+        self._stream = gzip.GzipFile(fileobj=stored, mode="rb")
+        self._allowance = allowance
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._stream.readinto(buffer)
+        self._position += count
+        check_unpacked_size(self._position, self._allowance)
+        return count
+
+
+def check_unpacked_size(size: int, allowance: int) -> None:
+    if size > allowance:
+        raise UnusableFileError(
+            "unpacks too large",
+            f"unpacks to more than {allowance:,} bytes, the limit for a compressed file of its size. "
+            "If you trust it, unpack it and import the result, or raise NEWSGLASS_MAX_PAGE_BYTES.",
+        )
+
+
+def entries_at(path: Path, options: ReadOptions) -> list[Entry]:
+    """The file at `path`, or the files below that folder in sorted order."""
+    try:
+        if path.is_file():
+            return [_on_disk(path, path.name, options)]
+        if not path.is_dir():
+            problem = "is not a file or a folder" if path.exists() else "does not exist"
+            raise InputError(f"{clean(str(path))} {problem}. Check the path.")
+        files = sorted(_files_below(path))
+        return [_on_disk(file, (path.resolve().name / file.relative_to(path)).as_posix(), options) for file in files]
+    except OSError as error:
+        raise InputError(f"{clean(str(error.filename or path))} cannot be read: {error.strerror}.") from error
+
+
+def unwrapped(entry: Entry) -> Entry:
+    """Gzip is told by content, because downloads often unpack a file and leave its name, or the reverse."""
+    return replace(entry, gzipped=True) if entry.head.startswith(b"\x1f\x8b") else entry
+
+
+def members(entry: Entry, archive: zipfile.ZipFile) -> list[Entry]:
+    """The files in a zip. They share its allowance, so that nesting archives gains nothing."""
+    files = [
+        info
+        for info in sorted(archive.infolist(), key=lambda info: PurePosixPath(info.filename))
+        if not info.is_dir() and not any(map(_is_clutter, PurePosixPath(info.filename).parts))
+    ]
+    if any(info.flag_bits & 1 for info in files):
+        raise UnusableFileError("protected by a password", "is protected by a password. Unpack it first.")
+    total = max(sum(info.file_size for info in files), 1)
+    return [
+        Entry(
+            f"{entry.name}/{clean(info.filename)}",
+            info.file_size,
+            entry.allowance * info.file_size // total,
+            partial(archive.open, info),
+        )
+        for info in files
+    ]
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not _is_clutter(name)]
+        yield from (file for name in names if not _is_clutter(name) and (file := Path(parent, name)).is_file())
+
+
+def _on_disk(path: Path, name: str, options: ReadOptions) -> Entry:
+    size = path.stat().st_size
+    allowance = max(_MAX_RATIO * size, _FLOOR_PAGES * options.max_page_bytes)
+    return Entry(clean(name), size, allowance, partial(path.open, "rb"))
+
+
+def _is_clutter(name: str) -> bool:
+    return name != ".." and (name.startswith((".", "~$")) or name.lower() in _CLUTTER)

@@ -1,0 +1,58 @@
+"""What reading files gives back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from newsglass.collect.document import Document
+from newsglass.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnMapping:
+    """The column that plays each role, and the columns kept as fields."""
+
+    roles: Mapping[str, str]
+    fields: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """Something that was left out. `reason` is a short, stable phrase to count by; `detail` is the full message."""
+
+    place: str
+    reason: str
+    detail: str
+    whole_file: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """A run of one file's documents. `mapping` is set on a table's first batch; `done` goes from 0 to 1 over all files."""
+
+    file: str
+    mapping: ColumnMapping | None
+    documents: list[Document]
+    rejections: list[Rejection]
+    undated: int
+    done: float
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    columns: tuple[str, ...]
+    mapping: ColumnMapping | None
+    documents: list[Document]
+    problem: str | None
+
+
+class UnusableFileError(InputError):
+    """A file cannot be read as it is. The message continues a sentence that starts with the file's name."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def too_long(place: str, limit: int) -> Rejection:
+    detail = f"The text is longer than {limit:,} characters. NEWSGLASS_MAX_TEXT_CHARS sets the limit."
+    return Rejection(place, "text too long", detail)
