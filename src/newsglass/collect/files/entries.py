@@ -146,7 +146,7 @@ def _files_below(folder: Path) -> Iterator[Path]:
 def _on_disk(path: Path, name: str, options: ReadOptions) -> Entry:
     size = path.stat().st_size
     allowance = max(_MAX_RATIO * size, _FLOOR_PAGES * options.max_page_bytes)
-    return Entry(clean(name), size, allowance, partial(path.open, "rb"))
+    return Entry(clean(name), size, allowance, lambda: path.open("rb"))
 
 
 def _is_clutter(name: str) -> bool:

@@ -27,7 +27,7 @@ class Rejection:
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """A run of one file's documents. `mapping` is set on a table's first batch; `done` goes from 0 to 1 over all files."""
+    """A run of one file's documents. `mapping` is set on a table's first batch; `done` runs from 0 to 1 overall."""
 
     file: str
     mapping: ColumnMapping | None

@@ -33,7 +33,7 @@ def day_order(survey: Survey, mapping: ColumnMapping, options: ReadOptions) -> D
         return order
     raise UnusableFileError(
         "ambiguous day order",
-        f'has dates in the column "{name}", such as {votes.ambiguous}, that could begin with the day or with the month. '
+        f'has dates in the column "{name}", such as {votes.ambiguous}, that could begin with the day or the month. '
         "Say which with --day-first or --month-first.",
     )
 

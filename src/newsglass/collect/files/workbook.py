@@ -22,9 +22,9 @@ def workbook_tables(entry: Entry, options: ReadOptions) -> list[Table]:
             if entry.head.startswith(b"PK"):
                 _check_extent(zipfile.ZipFile(stream), entry.allowance)
                 stream.seek(0)
-            book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+            book = CalamineWorkbook.from_filelike(stream)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        sheets = [sheet for name in names if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height]
     except PasswordError as error:
         raise UnusableFileError("protected by a password", "is protected by a password. Save it without.") from error
     except CalamineError as error:
