@@ -25,10 +25,10 @@ _FUNCTION_WORDS = frozenset(
 )
 _FILLER = frozenset(
     """
-    say tell add ask accord according report get go come make take give put let know think want see seem look use include
-    become like thing way lot last next year month week day time today yesterday tomorrow
-    monday tuesday wednesday thursday friday saturday sunday
-    january february april june july august september october november december
+    say tell add ask accord according report get go come make take give put let know think want see seem look use
+    include become like thing way lot last next year month week day time today yesterday tomorrow monday tuesday
+    wednesday thursday friday saturday sunday january february april june july august september october november
+    december
     """.split()  # noqa: SIM905
 )
 _ACRONYMS = {"US", "WHO"}

@@ -17,6 +17,9 @@ _BYTES_AT_ONCE = 1 << 20
 _CONFIDENT = 0.5
 _USUAL_SHARE = 0.1
 _PRIOR_WEIGHT = 0.5
+# However large the corpus, a few sentences in another language must outweigh it.
+_LARGEST_PRIOR = 30_000
+_TEMPERED_BYTES = 150
 # Documents imagined in every corpus, so that a few short texts lean towards the languages that have full support.
 _EXPECTED = dict.fromkeys(["ru", "kk", "en", "de", "ja"], 10)
 # Varieties that the model tells apart but that share one written standard, and its codes that have a shorter one.
@@ -54,7 +57,7 @@ def detect_languages(texts: Sequence[str], known: Mapping[str, int] = MappingPro
     if unsettled := [row for row in np.flatnonzero(~settled) if len(lettered[row]) > _GLANCE]:
         scores[unsettled] = _score([_sample(lettered[row], _LOOK) for row in unsettled])
     expected = np.array([_EXPECTED.get(code, 0) for code in codes])
-    scores += _PRIOR_WEIGHT * np.log1p(expected + earlier + _count_confident(scores))
+    scores += _PRIOR_WEIGHT * np.log1p(np.minimum(expected + earlier + _count_confident(scores), _LARGEST_PRIOR))
     best = iter(scores.argmax(axis=1).tolist())
     return [codes[next(best)] if _LETTER.search(text) else None for text in texts]
 
@@ -80,7 +83,7 @@ def _score(samples: list[bytes]) -> NDArray[np.float32]:
     """Log-likelihoods by language, tempered by length as in py3langid so that they compare with a prior."""
     step = _BYTES_AT_ONCE // max(1, *map(len, samples))
     scores = np.concatenate([_score_together(samples[at : at + step]) for at in range(0, len(samples), step)])
-    scores /= np.sqrt([max(len(sample), 1) for sample in samples])[:, None]
+    scores /= np.sqrt(np.clip([len(sample) for sample in samples], 1, _TEMPERED_BYTES))[:, None]
     return scores
 
 

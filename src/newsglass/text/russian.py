@@ -11,6 +11,7 @@ SCRIPT = re.compile("[а-я]+$")
 # Stripping goes on until nothing looks like an ending, or Инстаграм and Инстаграма would part.
 _STEM = re.compile("(.{3,}?)(?:[аеийоуыьюя]|[аеиоыя]м|[аиыя]х)*(?:[ео]го)?")
 _SURNAME = re.compile("(.{2,}(?:[ео]в|[иы]н))(?:[аеуы]|ой|ы[мх]|ыми)?")
+_GENITIVE_PLURAL = ("ов", "ев")
 _PLAUSIBLE = 0.03
 
 # People in the news whose names the dictionary knows only as forms of something else.
@@ -48,19 +49,27 @@ def _is_shadowed_name(form: str, word: str) -> bool:
 
 
 def _read_known(form: str, word: str, entries: list[Entry]) -> Reading:
-    best = entries[0]
-    if form.istitle() and _SURNAME.fullmatch(word):
-        best = next((entry for entry in entries if entry.name == "Surn"), best)
+    best = _choose(form, word, entries)
     term = _term(best)
     if best.kind == "stop" or term in _FUNCTION_WORDS or word in _FUNCTION_WORDS:
         return Reading(word, best.lemma, (word,), "stop")
     keys = [term, *(_term(entry) for entry in entries if _is_plausible(entry, best, form))]
+    if best.name or form.istitle() or word.endswith(_GENITIVE_PLURAL):
+        keys += _as_unknown_name(word)
     lemma = best.lemma
     if best.name:
         lemma = form if form.isupper() and term == word else lemma.capitalize()
-    elif form.istitle():
-        keys += _as_unknown_name(word)
+    elif form.istitle() and best.kind == "noun" and word.endswith(_GENITIVE_PLURAL) and term != word:
+        # Шнуров is probably a surname, but a sentence may start with a genitive plural, so the noun's keys stay.
+        return Reading(word, form, tuple(dict.fromkeys([word, *keys])), "name")
     return Reading(term, lemma, tuple(dict.fromkeys(keys)), "stop" if term in _FILLER else best.kind)
+
+
+def _choose(form: str, word: str, entries: list[Entry]) -> Entry:
+    """The most frequent reading, unless a capital letter points to a surname."""
+    if form.istitle() and _SURNAME.fullmatch(word):
+        return next((entry for entry in entries if entry.name == "Surn"), entries[0])
+    return entries[0]
 
 
 def _term(entry: Entry) -> str:
@@ -74,7 +83,8 @@ def _is_plausible(entry: Entry, best: Entry, form: str) -> bool:
     """Астане is not also the man Астан, while Александра is both Александр and herself."""
     if best.name and (entry.name or not form.islower()):
         return entry.name == best.name
-    return entry.share >= _PLAUSIBLE and entry.kind != "stop"
+    # A noun needs all its cases, however rare: стали is nearly always a verb, but сталь must find it.
+    return (entry.kind == "noun" and entry.declines) or (entry.share >= _PLAUSIBLE and entry.kind != "stop")
 
 
 def _as_unknown_name(word: str) -> list[str]:
@@ -94,9 +104,10 @@ def _read_unknown(form: str, word: str) -> Reading:
     else:
         lemma, kind = dictionary.guess(form.lower())
     keys = [stem]
-    if form.islower() and word.endswith(("ов", "ев")):
+    if form.islower() and len(word) > 4 and word.endswith(_GENITIVE_PLURAL):
         # Either a surname typed in lower case or the genitive plural of a new word, such as дронов.
-        keys.insert(0 if _without_yo(lemma) != word and word not in _SHADOWED_NAMES else 1, _stem(word[:-2]))
+        is_plural = kind == "noun" and _without_yo(lemma) != word and word not in _SHADOWED_NAMES
+        keys.insert(0 if is_plural else 1, _stem(word[:-2]))
     keys = [_apart_from_nouns(key) for key in keys]
     if not form.islower():
         lemma, kind = form if form.isupper() else lemma.capitalize(), "name"

@@ -14,6 +14,9 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["VERB", "INFN", "PRTF", "PRTS", "GRND"], "verb"),
     **dict.fromkeys(["NPRO", "PREP", "CONJ", "PRCL", "INTJ"], "stop"),
 }
+# Милонов and Илон are people of their own, rather than several Милоны or a way to call Илона.
+# Only a form in -х, such as Ивановых, is taken as such a plural.
+_OTHER_PERSON = re.compile("(?:Name|Surn).* (?:plur,gent|plur,accs|sing,voct)")
 _IN_USE = 0.05
 _UNUSUAL = re.compile("impr|ADJS|Infr|Arch|Erro|Dist|Slng|(?:Name|Surn|Patr).* plur")
 
@@ -43,6 +46,8 @@ def look_up(word: str) -> list[Entry]:
     for spelling, places in dictionary.words.similar_items(word, analyzer.char_substitutes):
         for paradigm, index in places:
             tag, kind, name, declines = _traits(paradigm, index)
+            if _OTHER_PERSON.search(tag.own) and not word.endswith("х"):
+                continue
             lemma = dictionary.build_normal_form(paradigm, index, spelling)
             found.setdefault((lemma, kind, name, declines), []).append(tag)
     if len(found) < 2:
@@ -59,7 +64,7 @@ def look_up(word: str) -> list[Entry]:
 def guess(word: str) -> tuple[str, Kind]:
     """The likeliest lemma and kind of a lower-case word that the dictionary lacks."""
     parse = _analyzer().parse(word)[0]
-    kind = _KINDS.get(parse.tag.POS, "other")
+    kind: Kind = "name" if parse.tag.grammemes.intersection(_NAMES) else _KINDS.get(parse.tag.POS, "other")
     return parse.normal_form, "other" if kind == "stop" else kind
 
 

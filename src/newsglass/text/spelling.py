@@ -9,11 +9,13 @@ INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\uf
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 # Stress marks that no letter absorbed, and Hebrew and Arabic vowel points. Indic vowel signs are letters and stay.
 _LOOSE = re.compile("[\\s\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652]")
+# No word is longer, and normalising a pile of combining marks takes quadratic time.
+_LONGEST = 256
 
 
 def tidy(form: str) -> str:
     """The form as a dictionary would spell it, with its case and ё kept."""
-    composed = unicodedata.normalize("NFKC", _INVISIBLE.sub("", form))
+    composed = unicodedata.normalize("NFKC", _INVISIBLE.sub("", form)[:_LONGEST])
     return _LOOSE.sub("", composed).replace("’", "'").replace("ʼ", "'")
 
 
