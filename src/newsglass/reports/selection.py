@@ -1,14 +1,16 @@
 """A selection of documents, and the questions that can be asked of it."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import Any
 
 import polars as pl
 
-from newsglass.reports import export, facets, hits, numbers, rising, timeline, topics
+from newsglass.reports import days, export, facets, hits, numbers, rising, timeline, topics
 from newsglass.reports.export import Output
 from newsglass.reports.filters import Filters
 from newsglass.reports.hits import Hit
+from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 
 
@@ -31,6 +33,14 @@ class Selection:
 
     def count(self) -> int:
         return self._scope.count
+
+    def narrow(self, *, author: str | None = None, tag: str | None = None, topic: int | None = None) -> "Selection":
+        """Those of the documents that also have this author, tag or topic."""
+        return Selection(Narrowed(self._scope, author, tag, topic))
+
+    def days(self) -> tuple[date, date] | None:
+        """The first and the last day of publication, unless every document is undated."""
+        return days.first_and_last(self._scope)
 
     def hits(self, limit: int = 20, offset: int = 0, sort: str = "relevance") -> list[Hit]:
         """One page, by "relevance", "newest", "oldest" or the weight of the selected "topic"."""

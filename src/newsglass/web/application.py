@@ -1,0 +1,64 @@
+"""The WSGI application, and the Django settings that only the web app needs."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+
+from newsglass.web.assets import with_static_files
+from newsglass.workspace import Workspace
+
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+_VALIDATORS = ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+
+_SETTINGS: dict[str, Any] = {
+    "ROOT_URLCONF": "newsglass.web.urls",
+    "MIDDLEWARE": [
+        "django.middleware.security.SecurityMiddleware",
+        "newsglass.web.protection.protect",
+        "django.contrib.sessions.middleware.SessionMiddleware",
+        "django.middleware.common.CommonMiddleware",
+        "django.contrib.auth.middleware.AuthenticationMiddleware",
+        # Before the CSRF check, which would unpack a stranger's upload to look for its token.
+        "newsglass.web.access.AccessMiddleware",
+        "django.middleware.csrf.CsrfViewMiddleware",
+        "django.middleware.clickjacking.XFrameOptionsMiddleware",
+        "newsglass.web.problems.ProblemMiddleware",
+    ],
+    "TEMPLATES": [
+        {
+            "BACKEND": "django.template.backends.django.DjangoTemplates",
+            "DIRS": [Path(__file__).parent / "templates"],
+            "OPTIONS": {
+                "builtins": ["newsglass.web.formatting", "newsglass.web.layout"],
+                "context_processors": ["django.template.context_processors.request", "newsglass.web.layout.layout"],
+            },
+        }
+    ],
+    "LOGIN_URL": "sign-in",
+    "CSRF_FAILURE_VIEW": "newsglass.web.problems.stale_form",
+    "CSRF_COOKIE_HTTPONLY": True,
+    "AUTH_PASSWORD_VALIDATORS": [
+        {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in _VALIDATORS
+    ],
+}
+
+
+def create_application(workspace: Workspace, hosts: Sequence[str] = ()) -> WSGIApplication:
+    """The app for an open home. It answers to loopback names, to `hosts` and to the setting `allowed_hosts`."""
+    named = workspace.settings.allowed_hosts
+    # Browsers share cookies between ports, so two homes on one machine would sign each other out.
+    suffix = hashlib.sha256(f"cookie {settings.SECRET_KEY}".encode()).hexdigest()[:8]
+    of_this_home = {
+        "WORKSPACE": workspace,
+        "ALLOWED_HOSTS": [*_LOOPBACK, *hosts, *named],
+        "CSRF_TRUSTED_ORIGINS": [f"https://{name}" for name in named],
+        "SESSION_COOKIE_NAME": f"newsglass_{suffix}",
+    }
+    for name, value in (_SETTINGS | of_this_home).items():
+        setattr(settings, name, value)
+    return with_static_files(WSGIHandler())

@@ -1,0 +1,140 @@
+"""What every page shows around its content: the corpus switcher, the navigation and the filter bar."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+
+from newsglass.errors import InputError
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.access import signed_in
+from newsglass.web.formatting import language_name, moment, number, span
+from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page, corpus_names, open_page, served
+
+_SECTIONS = {
+    "overview": Permission.READ,
+    "search": Permission.READ,
+    "topics": Permission.READ,
+    "import": Permission.IMPORT,
+    "jobs": Permission.RUN_JOBS,
+}
+_SECTION_OF = {"topic": "topics", "document": "search", "preview": "import"}
+_FILTERED_VIEWS = ("overview", "search", "topics", "topic")
+# How a page is shown, which a new query leaves as it is.
+_DISPLAY = ("measure", "by", "sort", "field", "statistic")
+_LISTED = 200
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def link(context: template.Context, view: str, *arguments: object, **changes: object) -> str:
+    page: Page = context["page"]
+    return page.link(view, *arguments, **changes)
+
+
+@register.simple_tag(takes_context=True)
+def here(context: template.Context, **changes: object) -> str:
+    page: Page = context["page"]
+    return page.here(**changes)
+
+
+@dataclass(frozen=True)
+class Layout:
+    page: Page
+    view: str
+    can: dict[str, bool]
+
+    @cached_property
+    def corpora(self) -> list[Option]:
+        # Filters name the sources and topics of one corpus, so they stay behind.
+        start = Page(self.page.workspace, reverse(self._section if self._section in _SECTIONS else "overview"), {})
+        current = self.page.workspace.corpus
+        names = dict.fromkeys([*corpus_names(), current])
+        return [Option(name, start.here(corpus=name), name == current) for name in names]
+
+    def sections(self) -> list[Option]:
+        allowed = [name for name, permission in _SECTIONS.items() if self.can[permission]]
+        return [Option(name, self.page.link(name), name == self._section) for name in allowed]
+
+    def start(self) -> str:
+        return self.page.link("overview", **dict.fromkeys(FILTERS))
+
+    @cached_property
+    def filtered(self) -> Page:
+        """Where the filter bar leads: to this page if filters apply to it, and otherwise to search."""
+        if self.view in _FILTERED_VIEWS:
+            return self.page
+        return Page(self.page.workspace, reverse("search"), self.page.filters)
+
+    def unfiltered(self) -> str:
+        return self.filtered.here(**dict.fromkeys(FILTERS))
+
+    def carried(self) -> list[tuple[str, str]]:
+        kept = [(name, value) for name in (*REQUIREMENTS, *_DISPLAY) for value in self.filtered.values(name)]
+        return [("corpus", self.page.workspace.corpus), *kept]
+
+    def periods(self) -> list[Option]:
+        """Counted back from the newest document, since an archive has nothing in the last days of the calendar."""
+        options = [Option("Any time", self.filtered.here(since=None, until=None))]
+        if days := self.page.everything.days():
+            for label, length in (("Latest day", 1), ("Latest week", 7), ("Latest 30 days", 30)):
+                since = days[1] - min(days[1] - days[0], timedelta(days=length - 1))
+                options.append(Option(label, self.filtered.here(since=since, until=None), note=span(since, days[1])))
+        return options
+
+    def pickers(self) -> list[dict[str, Any]]:
+        return [
+            {"name": name, "active": bool(self.page.values(name)), "choices": self._choices(name)}
+            for name in ALTERNATIVES
+        ]
+
+    @cached_property
+    def chips(self) -> list[Option]:
+        return [
+            Option(self._label(name, value), self._without(name, value), note=name.capitalize())
+            for name, values in self.page.filters.items()
+            for value in values
+            if name != "q"
+        ]
+
+    @property
+    def _section(self) -> str:
+        return _SECTION_OF.get(self.view, self.view)
+
+    def _choices(self, name: str) -> list[tuple[str, str, str, bool]]:
+        facet = self.page.everything.facet(name).head(_LISTED)
+        counts = {value: number(documents) for value, documents in facet.select("value", "documents").iter_rows()}
+        chosen = self.page.values(name)
+        listed = dict.fromkeys([*chosen, *counts])
+        return [(value, self._label(name, value), counts.get(value, ""), value in chosen) for value in listed]
+
+    def _without(self, name: str, value: str) -> str:
+        return self.filtered.here(**{name: [other for other in self.page.values(name) if other != value]})
+
+    def _label(self, name: str, value: str) -> str:
+        try:
+            if name == "topic":
+                return self.page.workspace.topic(int(value)).name
+            if name in ("since", "until"):
+                return moment(value)
+        except (ValueError, OverflowError):
+            # The page says what is wrong with the value, and its chip is the way to be rid of it.
+            return value
+        return language_name(value) if name == "language" else value
+
+
+def layout(request: HttpRequest) -> dict[str, object]:
+    if not request.user.is_authenticated:
+        return {}
+    try:
+        page = open_page(request)
+    except InputError:
+        page = Page(served(), request.path, {})
+    can = {permission.value: signed_in(request).can(permission) for permission in Permission}
+    view = (request.resolver_match and request.resolver_match.url_name) or ""
+    return {"page": page, "can": can, "layout": Layout(page, view, can)}

@@ -1,0 +1,152 @@
+"""A request read as a corpus and filters, and the links that keep both."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import TypeVar
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from newsglass.errors import InputError, NotFoundError
+from newsglass.reports.selection import Selection
+from newsglass.workspace import Workspace
+
+# A document has one source and one language, so several of them are alternatives.
+ALTERNATIVES = ("source", "language")
+# It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
+REQUIREMENTS = ("author", "tag", "topic")
+FILTERS = ("q", "since", "until", *ALTERNATIVES, *REQUIREMENTS)
+
+Choice = TypeVar("Choice", bound=str | None)
+
+
+@dataclass(frozen=True)
+class Option:
+    """One link of a menu or a switch."""
+
+    label: str
+    link: str
+    chosen: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    workspace: Workspace
+    path: str
+    parameters: Mapping[str, list[str]]
+
+    def values(self, name: str) -> list[str]:
+        return self.parameters.get(name, [])
+
+    def value(self, name: str) -> str:
+        return next(reversed(self.values(name)), "")
+
+    @property
+    def query(self) -> str:
+        return self.value("q")
+
+    @property
+    def filters(self) -> dict[str, list[str]]:
+        return {name: self.values(name) for name in FILTERS if self.values(name)}
+
+    @cached_property
+    def everything(self) -> Selection:
+        return self.workspace.select()
+
+    @cached_property
+    def selection(self) -> Selection:
+        selection = self.workspace.select(
+            self.query,
+            since=self.value("since"),
+            until=self.value("until"),
+            source=self.values("source"),
+            language=self.values("language"),
+        )
+        for author in self.values("author"):
+            selection = selection.narrow(author=author)
+        for tag in self.values("tag"):
+            selection = selection.narrow(tag=tag)
+        for topic in self.values("topic"):
+            selection = selection.narrow(topic=whole_number(topic, "A topic"))
+        return selection
+
+    @cached_property
+    def days(self) -> int:
+        """How many days the corpus spans within the page's dates."""
+        days = self.workspace.select(since=self.value("since"), until=self.value("until")).days()
+        return (days[1] - days[0]).days + 1 if days else 0
+
+    def link(self, view: str, *arguments: object, **changes: object) -> str:
+        """Another page under the same filters. A change to None removes a parameter."""
+        return self._address(reverse(view, args=arguments), {**self.filters, **changes})
+
+    def here(self, **changes: object) -> str:
+        """This page with some parameters changed, back at the top of its list."""
+        return self._address(self.path, {**self.parameters, "page": None, **changes})
+
+    def narrowed(self, name: str, value: object) -> "Page":
+        values = [*(self.values(name) if name in REQUIREMENTS else []), str(value)]
+        return Page(self.workspace, self.path, {**self.parameters, name: list(dict.fromkeys(values))})
+
+    def period(self, first: date, last: date) -> dict[str, str]:
+        """The filters for those of these days that the page's own dates leave in."""
+        since, until = self._dates
+        return {
+            "since": self.value("since") if since and since >= first else first.isoformat(),
+            "until": self.value("until") if until and until <= last else last.isoformat(),
+        }
+
+    def choose(self, name: str, labels: Mapping[Choice, str], anchor: str = "") -> tuple[Choice, list[Option]]:
+        """The value of a parameter, by default the first of `labels`, and the switch that changes it."""
+        chosen = next((value for value in labels if value == self.value(name)), next(iter(labels)))
+        fragment = f"#{anchor}" if anchor else ""
+        links = {value: self.here(**{name: value}) + fragment for value in labels}
+        return chosen, [Option(label, links[value], value == chosen) for value, label in labels.items()]
+
+    def measure(self, anchor: str = "") -> tuple[str, list[Option]]:
+        return self.choose("measure", {"share": "Share", "count": "Count"}, anchor)
+
+    @cached_property
+    def _dates(self) -> list[date | None]:
+        filters = self.selection.filters
+        return [end.date() if isinstance(end, datetime) else end for end in (filters.since, filters.until)]
+
+    def _address(self, path: str, parameters: Mapping[str, object]) -> str:
+        given = {"corpus": self.workspace.corpus, **parameters}
+        return f"{path}?{urlencode({name: value for name, value in given.items() if value is not None}, doseq=True)}"
+
+
+def open_page(request: HttpRequest) -> Page:
+    given = {name: list(dict.fromkeys(filter(None, values))) for name, values in request.GET.lists()}
+    return Page(open_corpus(request.GET.get("corpus")), request.path, given)
+
+
+def served() -> Workspace:
+    workspace: Workspace = settings.WORKSPACE
+    return workspace
+
+
+def corpus_names() -> list[str]:
+    """The corpora of the home, and the one being served even while it is empty."""
+    return list(dict.fromkeys([*served().corpora(), served().corpus]))
+
+
+def open_corpus(name: str | None) -> Workspace:
+    if not name or name == served().corpus:
+        return served()
+    workspace = served().switch(name)
+    # A new corpus has a job before it has documents.
+    if name not in corpus_names() and not workspace.jobs.recent(1):
+        raise NotFoundError(f"There is no corpus named “{name}”.")
+    return workspace
+
+
+def whole_number(text: str, what: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise InputError(f"{what} is given as a whole number, which “{text}” is not.")
+    return int(text)

@@ -1,0 +1,57 @@
+"""The pages that say what went wrong."""
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+from newsglass.errors import InputError, NewsglassError, NotFoundError
+
+
+class ProblemMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, NewsglassError):
+            return None
+        title = "Not found" if isinstance(error, NotFoundError) else "That did not work"
+        return _problem(request, status_of(error), title, str(error))
+
+
+def status_of(error: Exception) -> int:
+    return 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, InputError) else 500
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        message = "Newsglass does not answer to this host name. Add the name to the setting allowed_hosts."
+        return _bare(400, "Unknown host name", message)
+    return _bare(400, "That did not work", "The request was too large or could not be read.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _problem(request, 403, "Not open to your role", str(exception))
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "The form has expired or came from another site. Go back, reload the page and try again."
+    return _problem(request, 403, "Nothing was changed", message)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _problem(request, 404, "Not found", "There is no page at this address.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _bare(500, "Something broke", "This is a fault in Newsglass. The server's log has the details.")
+
+
+def _problem(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return _bare(status, title, message)
+    return render(request, "problem.html", {"title": title, "message": message, "frame": "base.html"}, status=status)
+
+
+def _bare(status: int, title: str, message: str) -> HttpResponse:
+    """A page that reads neither the session nor a corpus."""
+    context = {"title": title, "message": message, "frame": "alone.html"}
+    return HttpResponse(render_to_string("problem.html", context), status=status)

@@ -1,0 +1,41 @@
+"""Headers that keep other sites, injected markup and shared caches away from a user's pages."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from hashlib import sha256
+
+from django.http import HttpRequest, HttpResponseBase
+
+from newsglass.web.assets import injected_styles
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def protect(get_response: Handler) -> Handler:
+    policy = _content_security_policy()
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response["Content-Security-Policy"] = policy
+        response.setdefault("Cache-Control", "private, no-cache")
+        if request.is_secure():
+            for cookie in response.cookies.values():
+                cookie["secure"] = True
+        return response
+
+    return middleware
+
+
+def _content_security_policy() -> str:
+    hashes = [f"'sha256-{b64encode(sha256(style).digest()).decode()}'" for style in injected_styles()]
+    directives = [
+        "default-src 'none'",
+        "script-src 'self'",
+        f"style-src 'self' {' '.join(hashes)}",
+        "img-src 'self' data: blob:",
+        "connect-src 'self'",
+        "form-action 'self'",
+        "base-uri 'none'",
+        "frame-ancestors 'none'",
+    ]
+    return "; ".join(directives)

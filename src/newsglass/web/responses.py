@@ -1,0 +1,78 @@
+"""The answers that several views give: an empty corpus, a page of charts, a page of hits and a file."""
+
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, BinaryIO
+
+import polars as pl
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from newsglass.errors import NotFoundError
+from newsglass.reports.formats import write_table
+from newsglass.reports.hits import Hit
+from newsglass.web.charts import Chart
+from newsglass.web.page import Option, Page, whole_number
+
+
+def empty_corpus(request: HttpRequest, page: Page) -> HttpResponse | None:
+    """The page that says what to do first, unless there is something to explore."""
+    if page.everything.count():
+        return None
+    return render(request, "empty.html", {"pending": page.workspace.status().pending})
+
+
+def charted(request: HttpRequest, template: str, context: Mapping[str, object]) -> HttpResponseBase:
+    """A page with charts, or the data of the chart that the parameter `download` names."""
+    name = request.GET.get("download")
+    if not name:
+        return render(request, template, context)
+    for chart in context.values():
+        if isinstance(chart, Chart) and chart.name == name:
+            return attachment(f"{name}.csv", partial(_write_csv, chart.table))
+    raise NotFoundError(f"This page has no chart named “{name}”.")
+
+
+def _write_csv(table: pl.DataFrame, file: BinaryIO) -> None:
+    text = table.with_columns(pl.col(pl.Date).cast(pl.String), pl.col(pl.List(pl.String)).list.join(", "))
+    columns = {field.name: field.type for field in text.to_arrow().schema}
+    write_table([text.to_dicts()], columns, "csv", file)
+
+
+def attachment(name: str, write: Callable[[BinaryIO], object]) -> FileResponse:
+    # An export can be larger than memory. The response closes the file, which deletes it.
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    write(file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=name)
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    total: int
+    first: int
+    last: int
+    previous: str
+    next: str
+    sorts: list[Option]
+
+
+def results(page: Page, shown: Page, sorts: Mapping[Any, str], size: int, anchor: str = "") -> Results:
+    """The hits of `shown` that belong on this page of the list. Past the end, that is the last page."""
+    sort, options = page.choose("sort", sorts, anchor)
+    total = shown.selection.count()
+    number = max(1, min(whole_number(page.value("page") or "1", "A page"), -(-total // size)))
+    offset = (number - 1) * size
+    hits = shown.selection.hits(limit=size, offset=offset, sort=sort)
+    fragment = f"#{anchor}" if anchor else ""
+    previous = page.here(page=number - 1) + fragment if number > 1 else ""
+    following = page.here(page=number + 1) + fragment if offset + size < total else ""
+    return Results(hits, total, offset + 1, offset + len(hits), previous, following, options)
+
+
+def go_to(request: HttpRequest, address: str) -> HttpResponse:
+    """Send the whole window to another page, also from a form that htmx posted."""
+    return HttpResponse(headers={"HX-Redirect": address}) if "HX-Request" in request.headers else redirect(address)

@@ -1,0 +1,44 @@
+"""Every address of the app. The corpus and the filters travel in the query string."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from newsglass.web import problems
+from newsglass.web.access import PUBLIC, needs
+from newsglass.web.api import api
+from newsglass.web.views import account, imports, jobs, overview, search, topics
+
+
+@needs(PUBLIC)
+def health(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+urlpatterns = [
+    path("", overview.overview, name="overview"),
+    path("search", search.search, name="search"),
+    path("documents/<int:document_id>", search.document, name="document"),
+    path("export/<slug:what>.<slug:file_format>", search.export, name="export"),
+    path("topics", topics.all_topics, name="topics"),
+    path("topics/<int:topic_id>", topics.one_topic, name="topic"),
+    path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
+    path("import", imports.upload, name="import"),
+    path("import/<str:key>", imports.preview, name="preview"),
+    path("jobs", jobs.jobs, name="jobs"),
+    path("jobs/analyse", jobs.analyse, name="analyse"),
+    path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),
+    path("account", account.account, name="account"),
+    path("account/password", account.set_password, name="password"),
+    path("account/tokens", account.create_token, name="tokens"),
+    path("account/tokens/revoke", account.revoke_token, name="revoke-token"),
+    path("sign-in", account.sign_in, name="sign-in"),
+    path("sign-in/<str:secret>", account.follow_link, name="link"),
+    path("sign-out", account.sign_out, name="sign-out"),
+    path("healthz", health),
+    path("api/", api.urls),
+]
+
+handler400 = problems.bad_request
+handler403 = problems.forbidden
+handler404 = problems.not_found
+handler500 = problems.server_error

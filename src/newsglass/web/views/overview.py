@@ -1,0 +1,37 @@
+"""The dashboard of a selection."""
+
+import polars as pl
+from django.http import HttpRequest, HttpResponseBase
+
+from newsglass.store.accounts.roles import Permission
+from newsglass.web import rankings, timelines
+from newsglass.web.access import needs
+from newsglass.web.formatting import span
+from newsglass.web.page import open_page
+from newsglass.web.responses import charted, empty_corpus
+
+
+@needs(Permission.READ)
+def overview(request: HttpRequest) -> HttpResponseBase:
+    page = open_page(request)
+    if empty := empty_corpus(request, page):
+        return empty
+    selection = page.selection
+    topics = selection.topics().filter(pl.col("documents") > 0)
+    days = selection.days()
+    context = {
+        "pending": page.workspace.status().pending,
+        "count": selection.count(),
+        "share": selection.count() / page.everything.count(),
+        "days": span(*days) if days else None,
+        "topic_count": topics.height,
+        "languages": selection.facet("language")["value"].to_list(),
+        "volume": timelines.volume_chart(page),
+        "trends": timelines.topics_chart(page, topics),
+        "field": timelines.field_chart(page),
+        "topics": rankings.top_topics_chart(page, topics),
+        "rising": rankings.rising_chart(page),
+        "sources": rankings.sources_chart(page),
+        "hits": selection.hits(limit=5, sort="relevance" if page.query else "newest"),
+    }
+    return charted(request, "overview.html", context)

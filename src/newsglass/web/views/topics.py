@@ -1,0 +1,62 @@
+"""All themes and topics, and the page of one."""
+
+import polars as pl
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from newsglass.store.accounts.roles import Permission
+from newsglass.web import rankings, timelines
+from newsglass.web.access import needs
+from newsglass.web.page import open_page
+from newsglass.web.responses import charted, empty_corpus, results
+
+_HITS = 10
+
+
+@needs(Permission.READ)
+def all_topics(request: HttpRequest) -> HttpResponseBase:
+    page = open_page(request)
+    if empty := empty_corpus(request, page):
+        return empty
+    themes, topics = page.selection.themes(), page.selection.topics()
+    context = {
+        "count": page.selection.count(),
+        "topic_count": topics.height,
+        "map": rankings.themes_chart(page, themes, topics),
+        "themes": [
+            (theme, topics.filter(pl.col("documents") > 0, parent=theme["id"]).to_dicts())
+            for theme in themes.filter(pl.col("documents") > 0).to_dicts()
+        ],
+    }
+    return charted(request, "topics.html", context)
+
+
+@needs(Permission.READ)
+def one_topic(request: HttpRequest, topic_id: int) -> HttpResponseBase:
+    page = open_page(request)
+    topic = page.workspace.topic(topic_id)
+    within = page.narrowed("topic", topic_id)
+    members = page.selection.topics().filter(parent=topic.parent or topic.id)
+    found = results(page, within, {"topic": "Strongest", "newest": "Newest"}, _HITS, "documents")
+    context = {
+        "topic": topic,
+        "theme": page.workspace.topic(topic.parent) if topic.parent else None,
+        "share": found.total / (page.selection.count() or 1),
+        "search": within.link("search"),
+        "results": found,
+        "volume": timelines.volume_chart(within),
+        "field": timelines.field_chart(within),
+        "words": rankings.words_chart(within, topic),
+        "sources": rankings.sources_chart(within),
+        "members": rankings.top_topics_chart(page, members, "In this theme", members.height),
+    }
+    return charted(request, "topic.html", context)
+
+
+@needs(Permission.RENAME_TOPICS)
+@require_POST
+def rename(request: HttpRequest, topic_id: int) -> HttpResponse:
+    page = open_page(request)
+    page.workspace.rename_topic(topic_id, "" if "restore" in request.POST else request.POST.get("name", ""))
+    return redirect(page.link("topic", topic_id))
