@@ -26,7 +26,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from topic_metrics import diversity, nmi, npmi, top_terms
 
-from newsglass.analysis.topics.artm import fit, fold_in
+from newsglass.analysis.topics.artm import fit
 from newsglass.analysis.topics.terms import USABLE, weigh
 from newsglass.analysis.topics.vocabulary import inverse_frequency
 from newsglass.text.lexicon import describe_forms
@@ -60,8 +60,7 @@ def documents_of(counts):
 def ours(counts, topics, seed):
     start = time.perf_counter()
     bag = weigh(counts, inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0]))
-    phi = fit(bag, topics, seed)
-    theta = fold_in(bag, phi)
+    phi, theta = fit(bag, topics, seed)
     return time.perf_counter() - start, phi, theta
 
 

@@ -1,38 +1,92 @@
-"""Additive regularisation of topic models: EM with sparsing and decorrelation."""
+"""Additive regularisation of topic models: EM with sparsing and decorrelation.
+
+`phi` is terms by topics, each column a distribution; `theta` is documents by topics, each row one.
+"""
 
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from newsglass.analysis.topics.kernels import Matrix, product, refine
-from newsglass.analysis.topics.kmeans import cluster
+from newsglass.analysis.topics.kmeans import cluster, unit_rows
 
-_PASSES = 10
+# The start is good enough that more passes change neither coherence nor agreement with editors' sections.
+_PASSES = 4
+_FOLD_IN_ROUNDS = 4
+_THETA_SPARSING = 0.03
+_PHI_SPARSING = 0.001
+_SMOOTHING = 0.01
+_DUPLICATE_COSINE = 0.9
+_REVIVALS = 3
+_TINY = np.float32(1e-20)
 
 
-def fit(bag: csr_array, topics: int, seed: int, progress: Callable[[float], None] = lambda _: None) -> Matrix:
-    """Terms by topics: each topic's distribution over the terms."""
-    bag = bag[np.flatnonzero(np.diff(bag.indptr))]
-    phi = cluster(bag, min(topics, *bag.shape), np.random.default_rng(seed))
-    phi = phi[:, phi.any(axis=0)].copy()
-    phi += 0.01 * phi.mean()
-    phi /= phi.sum(axis=0)
+def fit(
+    bag: csr_array, topics: int, seed: int, progress: Callable[[float], None] = lambda _: None
+) -> tuple[Matrix, Matrix]:
+    """Return `phi` and `theta`. Every topic leads in some document and differs from the rest, or it is left out."""
+    phi = cluster(bag, min(topics, bag.shape[1]), np.random.default_rng(seed))
     by_term = bag.T.tocsr()
-    mass = by_term.sum(axis=1)[:, None]
-    theta = np.ones((bag.shape[0], phi.shape[1]), np.float32)
-    for done in range(_PASSES):
-        refine(bag, theta, phi, 1, 0.01)
-        refine(by_term, phi, theta, 1, 0.001)
-        phi *= mass
-        phi /= phi.sum(axis=0) + np.float32(1e-20)
-        progress((done + 1) / _PASSES)
-    return phi
+    for attempt in range(1 + _REVIVALS):
+        progress(1 - 0.6 ** (attempt + 1))
+        phi = _em(bag, by_term, phi)
+        theta = fold_in(bag, phi)
+        sound = _sound(phi, theta)
+        if sound.all() or attempt == _REVIVALS:
+            break
+        phi = np.hstack([phi[:, sound], _worst_explained(bag, phi[:, sound], np.count_nonzero(~sound))])
+    while not sound.all():
+        phi = np.ascontiguousarray(phi[:, sound])
+        theta = fold_in(bag, phi)
+        sound = _sound(phi, theta)
+    return phi, theta
 
 
 def fold_in(bag: csr_array, phi: Matrix) -> Matrix:
-    """Documents by topics. A row depends on its own document alone, and is 0 where that has no terms."""
-    theta = product(bag, phi)
-    refine(bag, theta, phi, 8, 0.01)
-    theta[np.diff(bag.indptr) == 0] = 0
+    """Documents' weights under fixed topics. A row depends on its own document alone, and is 0 if that has no terms."""
+    # Starting near the most similar topics saves most of the rounds that a uniform start needs.
+    theta = product(bag, _unit_columns(phi))
+    theta /= theta.max(axis=1, keepdims=True) + _TINY
+    theta *= theta
+    theta *= theta
+    refine(bag, theta, phi, _FOLD_IN_ROUNDS, _THETA_SPARSING)
     return theta
+
+
+def _em(bag: csr_array, by_term: csr_array, start: Matrix) -> Matrix:
+    phi = np.ascontiguousarray(start + _SMOOTHING * start.mean(axis=0))
+    phi /= phi.sum(axis=0)
+    theta = np.ones((bag.shape[0], phi.shape[1]), np.float32)
+    mass = by_term.sum(axis=1)[:, None]
+    for _ in range(_PASSES):
+        refine(bag, theta, phi, 1, _THETA_SPARSING)
+        refine(by_term, phi, theta, 1, _PHI_SPARSING)
+        # Now phi holds each topic's share of each term. Decorrelation: the smaller that is, the more of it is lost.
+        phi *= np.sqrt(np.sqrt(phi))
+        phi *= mass
+        phi /= phi.sum(axis=0) + _TINY
+    return phi
+
+
+def _sound(phi: Matrix, theta: Matrix) -> NDArray[np.bool_]:
+    """Which topics are the main one of some document, and no copy of an earlier such topic."""
+    leading = np.bincount(theta.argmax(axis=1), theta.any(axis=1), phi.shape[1]) > 0
+    unit = _unit_columns(phi)
+    alike = product(csr_array(unit).T.tocsr(), unit) > _DUPLICATE_COSINE
+    sound: NDArray[np.bool_] = leading & ~np.tril(alike & leading, -1).any(axis=1)
+    return sound
+
+
+def _worst_explained(bag: csr_array, phi: Matrix, count: int) -> Matrix:
+    """Terms by documents, for the distinct documents that are least like any topic."""
+    likeness = product(unit_rows(bag), _unit_columns(phi)).max(axis=1)
+    filled = np.flatnonzero(np.diff(bag.indptr))
+    worst: Matrix = bag[filled[np.unique(likeness[filled], return_index=True)[1][:count]]].T.toarray()
+    return worst
+
+
+def _unit_columns(phi: Matrix) -> Matrix:
+    unit: Matrix = phi / (np.sqrt(np.einsum("ij,ij->j", phi, phi)) + _TINY)
+    return unit

@@ -25,6 +25,7 @@ _DOCUMENTS_AT_ONCE = 1000
 _LEAST_DOCUMENTS = 4
 _FOOTER_SHARE = 0.35
 _FORMULA_SHARE = 0.01
+_TERMS_OF_ITS_OWN = 10
 
 
 def learn_boilerplate(passages: Passages) -> tuple[Hashes, Hashes]:
@@ -48,11 +49,11 @@ def without_boilerplate(
 ) -> NDArray[np.bool_]:
     """Clear the flags of `usable` tokens that are boilerplate.
 
-    A document made mostly of formulas is a reprint or a routine report, and they are its subject, so it keeps them.
-    One made only of footers keeps those.
+    A document with hardly anything but formulas is a reprint or a routine report: they are its subject, and it keeps
+    them. One with nothing but footers keeps those.
     """
     codes, kept = _codes(passages.lexicon), usable.copy()
-    tiers = [(runs, _top_bits(runs), least_left) for runs, least_left in ((footers, 0.0), (formulas, 0.5))]
+    tiers = [(runs, _top_bits(runs), least_left) for runs, least_left in ((footers, 0), (formulas, _TERMS_OF_ITS_OWN))]
     for first in range(0, len(passages.offsets) - 1, 2 * _DOCUMENTS_AT_ONCE):
         offsets = passages.offsets[first : first + 2 * _DOCUMENTS_AT_ONCE + 1]
         flags, bounds = kept[offsets[0] : offsets[-1]], offsets[::2] - offsets[0]
@@ -60,7 +61,7 @@ def without_boilerplate(
         for runs, table, least_left in tiers:
             repeated = flags & _covered(hashes, starts, runs, table)
             total = _per_document(flags, bounds)
-            cleared = total - _per_document(repeated, bounds) > least_left * total
+            cleared = total - _per_document(repeated, bounds) > np.minimum(least_left, total / 2)
             flags ^= repeated & np.repeat(cleared, np.diff(bounds))
     return kept
 

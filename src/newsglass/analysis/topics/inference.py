@@ -8,7 +8,7 @@ from newsglass.analysis.passages import Passages
 from newsglass.analysis.topics.artm import fold_in
 from newsglass.analysis.topics.kernels import Matrix
 from newsglass.analysis.topics.model import TopicModel
-from newsglass.analysis.topics.terms import PHRASE_ROUNDS, TermStream, weigh
+from newsglass.analysis.topics.terms import TermStream, weigh
 
 _MOST_TOPICS = 8
 _LEAST_WEIGHT = 0.05
@@ -18,8 +18,8 @@ _DOCUMENTS_AT_ONCE = 20_000
 def infer(model: TopicModel, passages: Passages) -> csr_array:
     """Documents by topics: the strongest few weights, which sum to 1. Only a document without words has none."""
     stream = TermStream.read(passages, pl.Series(model.words, dtype=pl.String), model.footers, model.formulas)
-    for _ in range(PHRASE_ROUNDS):
-        stream = stream.joined(model.phrases, len(model.words))
+    # The second time lengthens the phrases that the first has made.
+    stream = stream.joined(model.phrases, len(model.words)).joined(model.phrases, len(model.words))
     counts = stream.counts(len(model.idf))
     phi = model.phi[np.flatnonzero(model.idf)].toarray()
     words = np.flatnonzero((passages.lexicon["kind"] != "punctuation").to_numpy()[passages.ids])

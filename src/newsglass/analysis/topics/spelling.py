@@ -1,8 +1,10 @@
 """How terms are shown to people."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,10 +12,13 @@ from numpy.typing import NDArray
 
 from newsglass.analysis.passages import Passages
 from newsglass.analysis.topics.terms import TermStream
+from newsglass.text.lexicon import fold
 
-_EXAMPLES_PER_TERM = 60
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_EXAMPLES_PER_TERM = 200
+_TELLING_WEIGHT = 20
+_UNSPACED = re.compile(r"(?<=[\u3005-\u30ff\u3400-\u9fff]) | (?=[\u3005-\u30ff\u3400-\u9fff])")
 _CYRILLIC = re.compile(r"[\u0400-\u04ff]")
+_NOMINATIVE_ADJECTIVE = re.compile(r"(?:[ыи][йе]|[ая]я|[ое]е)$")
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,7 @@ class Spelling:
     """Whether it names a thing, as a topic's name should."""
 
 
-@dataclass(frozen=True)
-class _Form:
+class _Form(NamedTuple):
     form: str
     word: str
     term: str
@@ -34,38 +38,69 @@ class _Form:
     kind: str
 
 
-def spell(passages: Passages, stream: TermStream, terms: NDArray[np.int64]) -> dict[int, Spelling]:
+_Variants = Counter[tuple[_Form, ...]]
+
+
+def spell(passages: Passages, stream: TermStream, terms: NDArray[np.int64]) -> list[Spelling]:
     """Choose each term's spelling from the ways that the documents write it."""
+    examples = _examples(passages, stream, terms)
+    used = np.setdiff1d(examples.drop("term", "weight").to_numpy(), [-1])
+    rows = passages.lexicon[used, _Form._fields].with_columns(pl.col(pl.String).fill_null("")).rows()
+    forms = dict(zip(used.tolist(), map(_Form._make, rows), strict=True))
+    written: dict[int, _Variants] = defaultdict(Counter)
+    for term, *ids, weight in examples.iter_rows():
+        written[term][tuple(forms[i] for i in ids if i >= 0)] = weight
+    return [_choose(written[term]) for term in terms.tolist()]
+
+
+def _examples(passages: Passages, stream: TermStream, terms: NDArray[np.int64]) -> pl.DataFrame:
+    """A row for each way that a term is written in a sample of its uses: the term, its tokens or -1, and a weight."""
     uses = np.bincount(stream.terms)
     rate = np.zeros(len(uses), np.float32)
     rate[terms] = _EXAMPLES_PER_TERM / uses[terms]
     places = np.flatnonzero(np.random.default_rng(0).random(len(stream.terms), np.float32) < rate[stream.terms])
     starts, ends = stream.starts[places], stream.ends[places]
     passage = np.searchsorted(passages.offsets, starts, side="right") - 1
-    after_mark = (passages.lexicon["kind"] == "punctuation").to_numpy()[passages.ids[np.maximum(starts - 1, 0)]]
+    after_mark = (passages.lexicon["kind"] == "punctuation").to_numpy()[passages.ids[starts - 1]]
     # Capitals mean little in a title or where a sentence may start.
     telling = (passage % 2 == 1) & (starts > passages.offsets[passage]) & ~after_mark
-    longest = int((ends - starts).max())
     tokens = {
-        f"token{i}": np.where(starts + i < ends, passages.ids[np.minimum(starts + i, ends - 1)].astype(np.int64), -1)
-        for i in range(longest)
+        f"token{i}": np.where(starts + i < ends, passages.ids.take(starts + i, mode="clip").astype(np.int64), -1)
+        for i in range((ends - starts).max())
     }
-    examples = pl.DataFrame({"term": stream.terms[places], "weight": np.where(telling, 10, 1), **tokens})
-    examples = examples.group_by("term", *tokens, maintain_order=True).sum()
-    used = np.setdiff1d(examples.select(*tokens).to_numpy(), [-1])
-    rows = passages.lexicon[used].select("form", "word", "term", "lemma", "kind").rows()
-    forms = {index: _Form(*row) for index, row in zip(used.tolist(), rows, strict=True)}
-    written: dict[int, Counter[tuple[_Form, ...]]] = defaultdict(Counter)
-    for term, *ids, weight in examples.iter_rows():
-        written[term][tuple(forms[i] for i in ids if i >= 0)] = weight
-    return {term: _choose(variants) for term, variants in written.items()}
+    examples = pl.DataFrame({"term": stream.terms[places], "weight": np.where(telling, _TELLING_WEIGHT, 1), **tokens})
+    return examples.group_by("term", *tokens, maintain_order=True).sum()
 
 
-def _choose(variants: Counter[tuple[_Form, ...]]) -> Spelling:
+def _choose(variants: _Variants) -> Spelling:
     usual = variants.most_common(1)[0][0]
-    text = " ".join(form.form for form in usual)
-    if len(usual) == 1:
-        text = usual[0].lemma
-    if _UNSPACED.search(text):
-        text = text.replace(" ", "")
-    return Spelling(text, frozenset(form.term for form in usual), usual[-1].kind not in ("verb", "adjective"))
+    if len(usual) > 1:
+        text = _UNSPACED.sub("", _phrase(variants)).replace(" - ", "-")
+    else:
+        text = _word(usual[0], Counter({forms[0]: weight for forms, weight in variants.items()}))
+    nominal = usual[-1].kind not in ("verb", "adjective")
+    return Spelling(text, frozenset(form.term for form in usual if form.term), nominal)
+
+
+def _phrase(variants: _Variants) -> str:
+    """The usual wording or, where words decline, the one nearest to the dictionary forms: the nominative."""
+
+    def rank(forms: tuple[_Form, ...]) -> tuple[bool, float, int]:
+        # The first word in its dictionary form is the head; those after it depend on it and keep their case.
+        plain = [i for i, form in enumerate(forms) if _CYRILLIC.match(form.word) and form.word == fold(form.lemma)]
+        agrees = forms[0].kind == "adjective" and bool(_NOMINATIVE_ADJECTIVE.search(forms[0].word))
+        return agrees, -min(plain, default=math.inf), variants[forms]
+
+    return " ".join(form.form for form in max(variants, key=rank))
+
+
+def _word(usual: _Form, forms: Counter[_Form]) -> str:
+    """The dictionary form, with the capitals that the corpus gives it."""
+    capitals = sum(weight for form, weight in forms.items() if not form.form.islower()) > 0.5 * forms.total()
+    base = Counter({f: n for f, n in forms.items() if f.word == fold(f.lemma) and f.form.islower() != capitals})
+    if _CYRILLIC.match(usual.word) and not base:
+        return usual.lemma[:1].upper() + usual.lemma[1:] if capitals else usual.lemma.lower()
+    if _CYRILLIC.match(usual.word) or base.total() > 0.1 * forms.total():
+        return base.most_common(1)[0][0].form
+    # Sanders is not a sander: without cases, a dictionary form that is hardly ever written is not the word's own.
+    return usual.lemma if usual.lemma == f"{usual.form}." else usual.form

@@ -1,6 +1,6 @@
 """From tokens to terms (words and phrases), and from terms to a bag."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,10 +14,7 @@ from newsglass.analysis.topics.boilerplate import Hashes, without_boilerplate
 Terms = NDArray[np.int32]
 
 USABLE = ~pl.col("kind").is_in(["punctuation", "stop", "number"]) & pl.col("term").is_not_null()
-# The second round joins a phrase to a word or to another phrase.
-PHRASE_ROUNDS = 2
 _TITLE_WEIGHT = 2
-_MIXED = 1 << 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +24,8 @@ class TermStream:
     terms: Terms
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
+    touching: NDArray[np.bool_]
+    """Whether the next term follows in the same passage, directly or after a hyphen."""
     offsets: NDArray[np.int64]
     """Where each title and body starts among the terms."""
 
@@ -38,13 +37,15 @@ class TermStream:
         usable = without_boilerplate(passages, (term_of >= 0)[passages.ids], footers, formulas)
         starts = np.flatnonzero(usable).astype(np.int32)
         offsets = np.searchsorted(starts, passages.offsets.astype(np.int32))
-        return cls(term_of[passages.ids[starts]], starts, starts + np.int32(1), offsets)
+        ends = starts + np.int32(1)
+        hyphen = (passages.lexicon["form"] == "-").to_numpy()[passages.ids[ends[:-1]]]
+        touching = np.append(ends[:-1] + hyphen == starts[1:], False)
+        touching[offsets - 1] = False
+        return cls(term_of[passages.ids[starts]], starts, ends, touching, offsets)
 
     def neighbours(self, lefts: NDArray[np.bool_], rights: NDArray[np.bool_]) -> NDArray[np.int64]:
         """The places where one of the terms `lefts` is directly followed by one of `rights`."""
-        touching = np.append(self.ends[:-1] == self.starts[1:], False)
-        touching[self.offsets - 1] = False
-        return np.flatnonzero(touching[:-1] & lefts[self.terms[:-1]] & rights[self.terms[1:]])
+        return np.flatnonzero(self.touching[:-1] & lefts[self.terms[:-1]] & rights[self.terms[1:]])
 
     def joined(self, phrases: Terms, words: int) -> Self:
         """Replace each pair listed in `phrases` by the phrase's own term, numbered from `words`."""
@@ -60,10 +61,10 @@ class TermStream:
         beaten[1:] = overlap & earlier_wins
         beaten[:-1] |= overlap & ~earlier_wins
         places, ranks = places[~beaten], ranks[~beaten]
-        terms, ends = np.delete(self.terms, places + 1), np.delete(self.ends, places)
+        terms, starts = np.delete(self.terms, places + 1), np.delete(self.starts, places + 1)
         terms[places - np.arange(len(places))] = words + ranks
         offsets = self.offsets - np.searchsorted(places + 1, self.offsets)
-        return replace(self, terms=terms, starts=np.delete(self.starts, places + 1), ends=ends, offsets=offsets)
+        return type(self)(terms, starts, np.delete(self.ends, places), np.delete(self.touching, places), offsets)
 
     def counts(self, terms: int) -> csr_array:
         """Documents by terms: how often each occurs, a title counting for more than a body."""
@@ -77,7 +78,7 @@ class TermStream:
 
 
 def pair_keys(left: Terms, right: Terms) -> NDArray[np.int64]:
-    return left.astype(np.int64) * _MIXED + right
+    return left.astype(np.int64) << 32 | right
 
 
 def weigh(counts: csr_array, idf: NDArray[np.float32]) -> csr_array:

@@ -12,7 +12,7 @@ from newsglass.analysis.topics.kmeans import unit_rows
 def group(phi: Matrix, weights: csr_array) -> NDArray[np.int64]:
     """Each topic's theme. Topics belong together when they share words and documents."""
     topics = phi.shape[1]
-    if topics < 4:
+    if topics < 3:
         return np.arange(topics)
     roots = np.sqrt(phi)
     shared_words = product(csr_array(roots.T), roots)
@@ -22,5 +22,5 @@ def group(phi: Matrix, weights: csr_array) -> NDArray[np.int64]:
     np.fill_diagonal(likeness, likeness.max(axis=1))
     # Topics are compared by whom they resemble, which places a narrow topic as surely as a broad one.
     profiles = likeness / (np.linalg.norm(likeness, axis=1, keepdims=True) + 1e-20)
-    themes: NDArray[np.int64] = cut_tree(linkage(profiles, "ward"), round(1.3 * topics**0.5)).ravel()
+    themes: NDArray[np.int64] = cut_tree(linkage(profiles, "ward"), min(topics - 1, round(1.5 * topics**0.5))).ravel()
     return themes

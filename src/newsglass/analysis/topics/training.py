@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from newsglass.analysis.passages import Passages, join
-from newsglass.analysis.topics.artm import fit, fold_in
+from newsglass.analysis.topics.artm import fit
 from newsglass.analysis.topics.boilerplate import learn_boilerplate
 from newsglass.analysis.topics.inference import strongest
-from newsglass.analysis.topics.kernels import Matrix, product
+from newsglass.analysis.topics.kernels import Matrix
 from newsglass.analysis.topics.kmeans import membership
-from newsglass.analysis.topics.labels import label_all, leading_terms
+from newsglass.analysis.topics.labels import label
 from newsglass.analysis.topics.model import TopicModel
 from newsglass.analysis.topics.spelling import spell
 from newsglass.analysis.topics.terms import weigh
@@ -45,21 +45,20 @@ def train(
     if not len(vocabulary.stream.terms):
         return None
     counts = vocabulary.stream.counts(len(vocabulary.words) + len(vocabulary.phrases))
-    idf = choose_idf(counts)
+    idf = choose_idf(counts, vocabulary.verbs)
     modelled = np.flatnonzero(idf)
     bag = weigh(counts, idf)
     report(0.3)
-    phi = fit(bag, topics, seed, lambda done: report(0.3 + 0.55 * done))
-    weights = strongest(fold_in(bag, phi))
+    phi, theta = fit(bag, topics, seed, lambda done: report(0.3 + 0.55 * done))
+    weights = strongest(theta)
     shares = weights.sum(axis=0) / weights.sum()
     parents = group(phi, weights)
-    theme_phi = _mix(phi, shares, parents)
-    leaders = leading_terms(phi), leading_terms(theme_phi)
-    spelt = spell(passages, vocabulary.stream, modelled[np.unique(np.vstack(leaders))])
-    spellings = {int(np.searchsorted(modelled, term)): spelling for term, spelling in spelt.items()}
+    topic_labels, theme_labels = label(
+        phi, parents, shares, lambda rows: spell(passages, vocabulary.stream, modelled[rows])
+    )
     model = TopicModel(
-        topics=label_all(phi, leaders[0], spellings),
-        themes=label_all(theme_phi, leaders[1], spellings),
+        topics=topic_labels,
+        themes=theme_labels,
         parents=tuple(parents.tolist()),
         words=tuple(vocabulary.words.to_list()),
         phrases=vocabulary.phrases,
@@ -72,12 +71,6 @@ def train(
     )
     report(1.0)
     return model
-
-
-def _mix(phi: Matrix, shares: Matrix, parents: NDArray[np.int64]) -> Matrix:
-    """Terms by themes."""
-    mixed = product(membership(parents, parents.max() + 1), (phi * shares).T).T
-    return mixed / mixed.sum(axis=0)
 
 
 def _leanings(counts: csr_array, idf: Matrix, weights: csr_array) -> NDArray[np.int32]:

@@ -9,19 +9,23 @@ from scipy.sparse import csr_array
 
 from newsglass.analysis.passages import Passages
 from newsglass.analysis.topics.boilerplate import Hashes
-from newsglass.analysis.topics.terms import PHRASE_ROUNDS, USABLE, Terms, TermStream, pair_keys
+from newsglass.analysis.topics.terms import USABLE, Terms, TermStream, pair_keys
 
 _MOST_WORDS = 150_000
 _MOST_MODELLED = 30_000
 _MOST_PHRASES = 10_000
 _PHRASE_NPMI = 0.55
 _COMMON_SHARE = 0.3
+# Verbs say more about an outlet's style than about its subjects, above all in headlines.
+_VERB_WEIGHT = 0.4
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     words: pl.Series
     phrases: Terms
+    verbs: NDArray[np.bool_]
+    """Which of the words, and then of the phrases, are verbs."""
     stream: TermStream
     """The training documents in these terms."""
 
@@ -32,15 +36,18 @@ def learn_vocabulary(passages: Passages, footers: Hashes, formulas: Hashes) -> V
     words = forms.group_by("term").agg(pl.col("uses").sum(), pl.col("kind").first())
     words = words.sort("uses", "term", descending=[True, False]).head(_MOST_WORDS)
     stream = TermStream.read(passages, words["term"], footers, formulas)
-    lefts = (words["kind"] != "verb").to_numpy()
-    rights = lefts & (words["kind"] != "adjective").to_numpy()
-    phrases = np.empty((0, 2), np.int32)
-    for _ in range(PHRASE_ROUNDS):
-        found = _collocations(stream, *(np.append(side, np.ones(len(phrases), np.bool_)) for side in (lefts, rights)))
-        # Later rounds only lengthen phrases, so that applying the finished list gives these very terms.
-        phrases = np.vstack([phrases, found[found.max(axis=1) >= len(words)] if len(phrases) else found])
-        stream = stream.joined(phrases, len(words))
-    return Vocabulary(words["term"], phrases, stream)
+    kinds = words["kind"]
+    lefts, rights = (kinds != "verb").to_numpy(), ~kinds.is_in(["verb", "adjective"]).to_numpy()
+    pairs = _collocations(stream, lefts, rights)
+    stream = stream.joined(pairs, len(words))
+    # A name before a phrase mostly ends another one, as in "president of France | Emmanuel Macron".
+    lefts, rights = (
+        np.append(side, np.ones(len(pairs), np.bool_)) for side in (lefts & (kinds != "name").to_numpy(), rights)
+    )
+    longer = _collocations(stream, lefts, rights)
+    phrases = np.vstack([pairs, longer[longer.max(axis=1) >= len(words)]])
+    verbs = np.pad((kinds == "verb").to_numpy(), (0, len(phrases)))
+    return Vocabulary(words["term"], phrases, verbs, stream.joined(phrases, len(words)))
 
 
 def _collocations(stream: TermStream, lefts: NDArray[np.bool_], rights: NDArray[np.bool_]) -> Terms:
@@ -61,7 +68,7 @@ def _least_documents(documents: int) -> int:
     return int(np.clip(np.sqrt(documents) / 20, 2, 15))
 
 
-def choose_idf(counts: csr_array) -> NDArray[np.float32]:
+def choose_idf(counts: csr_array, verbs: NDArray[np.bool_]) -> NDArray[np.float32]:
     """Each term's IDF, or 0 if it is too rare or too common to tell topics apart."""
     documents = counts.shape[0]
     frequency = np.bincount(counts.indices, minlength=counts.shape[1])
@@ -70,9 +77,12 @@ def choose_idf(counts: csr_array) -> NDArray[np.float32]:
     modelled = (frequency >= least) & (frequency <= max(_COMMON_SHARE * documents, 50))
     if np.count_nonzero(counts @ modelled) < 0.8 * np.count_nonzero(np.diff(counts.indptr)):
         modelled = frequency > 0
-    modelled[np.argsort(-frequency, kind="stable")[_MOST_MODELLED:]] = False
-    return np.where(modelled, inverse_frequency(frequency, documents), 0).astype(np.float32)
+    modelled[np.argsort(-frequency * modelled, kind="stable")[_MOST_MODELLED:]] = False
+    weights = inverse_frequency(frequency, documents) * np.where(verbs, _VERB_WEIGHT, 1)
+    return np.where(modelled, weights, 0).astype(np.float32)
 
 
 def inverse_frequency(frequency: NDArray[np.int64], documents: int) -> NDArray[np.float32]:
-    return np.log((documents + 1) / np.maximum(frequency, 1)).astype(np.float32)
+    """A damped IDF: at full strength, names outweigh the everyday words that say what kind of news a document is."""
+    damped: NDArray[np.float32] = (np.log((documents + 1) / np.maximum(frequency, 1)) ** 0.4).astype(np.float32)
+    return damped
