@@ -54,3 +54,9 @@ def articles(count=120, language="en", start=0, subjects=None):
 def write_jsonl(path, rows):
     path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
     return path
+
+
+def contents(news):
+    """All that a user can get out of a corpus, for comparing two."""
+    everything = news.select()
+    return list(everything.documents()), everything.topics().to_dicts(), everything.themes().to_dicts()

@@ -51,8 +51,9 @@ def _disagreements(corpus: Corpus, manifest: Manifest) -> Iterator[str]:
         return
     stored = set(models.Document.objects.filter(corpus_id=corpus.id).values_list("id", flat=True))
     published = set(pl.concat([s.read("facts", "documents", ["id"]) for s in manifest.segments])["id"])
-    searcher = TantivyEngine(manifest.folder / manifest.index).searcher()
-    indexed = set(searcher.matches(Not(Or(()))).tolist())
+    engine = TantivyEngine(manifest.folder / manifest.index)
+    engine.verify()
+    indexed = set(engine.searcher().matches(Not(Or(()))).tolist())
     if len(published) != manifest.documents:
         yield f"the columns hold {len(published)} documents, not {manifest.documents}. {_REBUILD}"
     if unknown := (published | indexed) - stored:

@@ -15,6 +15,9 @@ from newsglass.store.home import Home, open_home
 
 Result = TypeVar("Result")
 
+# Loky would take a segment's working memory for a leak, and restart the worker.
+_LARGE_TASKS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
+
 
 def worker_count(settings: Settings) -> int:
     return settings.workers or int(loky.cpu_count())
@@ -38,7 +41,7 @@ class Workers:
             return (work(*task) for task in tasks)
         if self._pool is None:
             arguments = (str(self._home.path), os.getpid())
-            self._pool = loky.ProcessPoolExecutor(self.count, initializer=attach, initargs=arguments)
+            self._pool = loky.ProcessPoolExecutor(self.count, initializer=attach, initargs=arguments, env=_LARGE_TASKS)
         futures = [self._pool.submit(work, *task) for task in tasks]
         return (future.result() for future in futures)
 

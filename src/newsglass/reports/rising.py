@@ -34,7 +34,7 @@ def rising(scope: Scope) -> pl.DataFrame:
     if dated.n_unique() < 2:
         return pl.DataFrame(schema=_SCHEMA)
     start, since, until = _windows(dated)
-    recent, earlier = (dated >= since).sum(), dated.is_between(start, since, closed="left").sum()
+    recent, earlier = int((dated >= since).sum()), int(dated.is_between(start, since, closed="left").sum())
     topics = [(topic.id, topic.name) for topic in scope.topics.values() if topic.level == "topic"]
     about = documents_about(scope, [id_ for id_, _ in topics])
     about = about.with_columns(days.gather(about["row"])).filter(pl.col("day") >= start)

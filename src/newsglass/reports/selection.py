@@ -6,12 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from newsglass.reports import days, export, facets, hits, numbers, rising, timeline, topics
+from newsglass.reports import days, export, facets, hits, marking, numbers, rising, timeline, topics
 from newsglass.reports.export import Output
 from newsglass.reports.filters import Filters
 from newsglass.reports.hits import Hit
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
+from newsglass.reports.snippets import Fragment
 
 
 class Selection:
@@ -45,6 +46,10 @@ class Selection:
     def hits(self, limit: int = 20, offset: int = 0, sort: str = "relevance") -> list[Hit]:
         """One page, by "relevance", "newest", "oldest" or the weight of the selected "topic"."""
         return hits.hits(self._scope, limit, offset, sort)
+
+    def mark(self, text: str, language: str | None, is_title: bool = False) -> tuple[Fragment, ...]:
+        """A whole text in pieces, with those that match the query marked."""
+        return marking.marked(self._scope, text, language, is_title)
 
     def documents(self) -> Iterator[dict[str, Any]]:
         """Every document, as it is exported."""

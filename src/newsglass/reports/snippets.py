@@ -1,5 +1,6 @@
 """Shows where a document matches a query."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ _LENGTH = 260
 _LEAD_IN = 60
 # A long text is read in stretches, and only as far as the first that has a match.
 _STRETCH = 10_000
+_SPACES = re.compile(r"\s+")
 
 Range = tuple[int, int]
 
@@ -32,7 +34,7 @@ def snippet(text: str, language: str | None, phrases: Sequence[Phrase]) -> tuple
     start = _word_start(text, _densest(text, matches) - _LEAD_IN) if matches else 0
     end = _word_start(text, start + _LENGTH)
     before, after = [Fragment("… ")] * (start > 0), [Fragment("…")] * (end < len(text))
-    flat = (Fragment(" ".join(f.text.splitlines()), f.matched) for f in _fragments(text, matches, start, end))
+    flat = (Fragment(_SPACES.sub(" ", f.text), f.matched) for f in _fragments(text, matches, start, end))
     return (*before, *flat, *after)
 
 

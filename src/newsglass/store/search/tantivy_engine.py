@@ -1,5 +1,8 @@
 """The embedded search engine."""
 
+import json
+import mmap
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,6 +49,15 @@ class TantivyEngine:
         finally:
             writer.wait_merging_threads()
 
+    def verify(self) -> None:
+        """Raise unless each file matches the checksum in its footer. The Python binding has no call for this."""
+        self._open()
+        segments = json.loads((self._folder / "meta.json").read_bytes())["segments"]
+        for segment in segments:
+            for file in self._folder.glob(segment["segment_id"].replace("-", "") + ".*"):
+                if not _matches_its_checksum(file):
+                    raise DamagedError(file)
+
     def _open(self) -> tantivy.Index:
         try:
             index = tantivy.Index.open(str(self._folder))
@@ -53,6 +65,16 @@ class TantivyEngine:
         except ValueError as error:
             raise DamagedError(self._folder) from error
         return index
+
+
+def _matches_its_checksum(path: Path) -> bool:
+    """A file ends with a JSON footer, the footer's length in four bytes, and four more that mark the format."""
+    try:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            footer = len(content) - 8 - int.from_bytes(content[-8:-4], "little")
+            return bool(zlib.crc32(memoryview(content)[:footer]) == json.loads(content[footer:-8])["crc"])
+    except (ValueError, KeyError, TypeError):
+        return False
 
 
 def _document(id_: int, segment: str, texts: list[str]) -> tantivy.Document:

@@ -2,10 +2,12 @@ from django.db import models
 
 
 class Corpus(models.Model):
+    id: int
     name = models.CharField(max_length=64, unique=True)
 
 
 class Source(models.Model):
+    id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE)
     name = models.TextField()
 
@@ -16,6 +18,7 @@ class Source(models.Model):
 class Segment(models.Model):
     """A fixed set of documents that is analysed together. To change the set, a new segment replaces it."""
 
+    id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE)
     size = models.PositiveIntegerField()
     # The corpus's documents by language when the segment was made: kept so that a rebuild detects the same languages.
@@ -23,6 +26,7 @@ class Segment(models.Model):
 
 
 class Document(models.Model):
+    id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE, db_index=False)
     segment = models.ForeignKey(Segment, models.SET_NULL, null=True)
     fingerprint = models.BinaryField(max_length=16)

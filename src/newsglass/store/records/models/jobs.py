@@ -11,6 +11,7 @@ class Job(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
+    id: int
     # By name, since a corpus exists only once an import has succeeded.
     corpus = models.CharField(max_length=64)
     kind = models.CharField(max_length=32)

@@ -6,6 +6,7 @@ from newsglass.store.records.models.documents import Corpus
 class Topic(models.Model):
     """The lasting identity of a topic or theme, which successive models share while they find the same subject."""
 
+    id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE)
     custom_name = models.CharField(max_length=200, blank=True)
 
@@ -13,6 +14,8 @@ class Topic(models.Model):
 class TopicModel(models.Model):
     """One training of one language. The newest of each language is in use."""
 
+    id: int
+    corpus_id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE)
     language = models.CharField(max_length=8)
     file = models.CharField(max_length=80)

@@ -1,0 +1,132 @@
+import shutil
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+import newsglass
+from newsglass.pipeline import analysis
+from newsglass.pipeline.steps import training
+from newsglass.pipeline.steps.facts import FACTS
+from newsglass.store.records import models
+from tests.corpus import articles, contents
+
+
+def subjects_by_topic(news):
+    found = Counter((d["topics"][0]["id"], d["fields"]["subject"]) for d in news.select().documents())
+    return {topic: subject for topic, subject in found} if len(found) == len({t for t, _ in found}) else None
+
+
+def files(news):
+    return {path: path.stat().st_mtime_ns for path in (news.home / "derived").rglob("*.arrow")}
+
+
+def test_each_subject_becomes_a_topic(analysed):
+    assert sorted(subjects_by_topic(analysed).values()) == ["banks", "floods", "football", "space"]
+
+
+def test_nothing_is_done_twice(analysed):
+    before = files(analysed), contents(analysed)
+    assert analysed.analyze().new_documents == 0
+    analysed.analyze(topics=4, retrain=True)
+    assert (files(analysed), contents(analysed)) == before
+
+
+def test_later_documents_are_folded_into_the_existing_topics(analysed, add):
+    before, topics = files(analysed), subjects_by_topic(analysed)
+    add(analysed, [*articles(20, start=120), articles(1, start=140)[0] | {"title": "Zeppelins over the river"}])
+    assert (analysed.status().pending, analysed.select().count()) == (21, 120)
+    assert analysed.analyze().new_documents == 21
+    assert (analysed.status().pending, analysed.select("zeppelin").count()) == (0, 1)
+    assert subjects_by_topic(analysed) == topics
+    assert models.TopicModel.objects.count() == 1
+    assert {path: time for path, time in before.items() if "segments" in path.parts}.items() <= files(analysed).items()
+
+
+def test_a_doubled_corpus_is_retrained_and_keeps_its_ids_and_names(analysed, add):
+    topics = subjects_by_topic(analysed)
+    floods = next(topic for topic, subject in topics.items() if subject == "floods")
+    analysed.rename_topic(floods, "  High\nwater ")
+    add(analysed, articles(120, start=120))
+    analysed.analyze()
+    assert [model.documents for model in models.TopicModel.objects.order_by("id")] == [120, 240]
+    assert subjects_by_topic(analysed) == topics
+    assert analysed.topic(floods).name == "High water"
+    analysed.rename_topic(floods, "")
+    assert analysed.topic(floods).name != "High water"
+
+
+def test_another_number_of_topics_retrains_and_is_remembered(analysed):
+    assert analysed.analyze(topics=2).topics == 2
+    assert analysed.analyze(retrain=True).topics == 2
+
+
+def test_each_language_gets_its_own_topics(analysed, add):
+    english = contents(analysed)[0]
+    add(analysed, [*articles(60, "ru"), {"title": "Le gouvernement veut construire de nouvelles écoles en province"}])
+    analysed.analyze()
+    assert Counter(analysed.select().topics()["language"]) == {"en": 4, "ru": 4, "fr": 1}
+    documents = contents(analysed)[0]
+    assert documents[:120] == english
+    assert all(analysed.topic(d["topics"][0]["id"]).language == d["language"] for d in documents)
+
+
+@pytest.mark.parametrize("titles", [[], ["Alone"], ["123", "?!"], ["the", "and the"], ["Тест", "雨", "Rain", "…"]])
+def test_tiny_corpora_can_be_analysed_and_reported_on(workspace, add, titles):
+    if titles:
+        add(workspace, [{"title": title} for title in titles])
+    assert workspace.analyze().documents == len(titles)
+    everything = workspace.select()
+    assert len(everything.hits()) == len(titles)
+    assert everything.timeline().is_empty()
+    assert everything.rising().is_empty()
+    assert everything.topic_timeline(everything.topics()["id"].to_list()).is_empty()
+    assert workspace.select("nothing").hits() == []
+    assert all(len(workspace.similar(hit.id)) < len(titles) for hit in everything.hits())
+    assert workspace.check() == []
+
+
+def test_many_small_imports_leave_few_segments_and_every_document_once(analysed, add):
+    for start in range(120, 136):
+        add(analysed, [articles(1, start=start)[0] | {"title": f"Marker{start} bulletin"}])
+        analysed.analyze()
+    assert models.Segment.objects.count() <= 3
+    assert analysed.select("bulletins").count() == analysed.select("marker*").count() == 16
+    assert len(list((analysed.home / "derived").glob("*/segments/*"))) <= 8
+    assert analysed.check() == []
+
+
+def test_a_new_version_of_a_step_recomputes_that_step_alone(analysed, monkeypatch):
+    before = files(analysed)
+    monkeypatch.setattr(analysis, "STEPS", tuple(replace(s, version=99) if s is FACTS else s for s in analysis.STEPS))
+    analysed.analyze()
+    assert {path.parent.name.split("-")[0] for path in files(analysed).keys() - before.keys()} == {"facts"}
+
+
+def test_a_large_corpus_trains_on_a_sample_and_all_of_it_gets_topics(workspace, add, monkeypatch):
+    monkeypatch.setattr(training, "MAX_DOCUMENTS", 60)
+    sizes = []
+    sample = training._sample
+    monkeypatch.setattr(training, "_sample", lambda m: sizes.append(sum(map(len, sample(m)))) or sample(m))
+    add(workspace, articles(200))
+    workspace.analyze(topics=4)
+    assert sizes == [60]
+    assert len(subjects_by_topic(workspace)) == 4
+
+
+def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_path, monkeypatch):
+    expected = contents(analysed)
+    analysed.close()
+    monkeypatch.setenv("NEWSGLASS_WORKERS", "2")
+    monkeypatch.setattr("newsglass.store.records.segments.MAX_CHARACTERS", 10_000)
+    with newsglass.open(shutil.copytree(empty_home, tmp_path / "shared")) as news:
+        add(news, articles())
+        news.analyze(topics=4)
+        assert models.Segment.objects.count() > 2
+        assert contents(news) == expected
+
+
+@pytest.mark.parametrize("options", [{"topics": 0}, {"topics": 5000}, {"seed": -1}])
+def test_an_impossible_request_is_refused(workspace, options):
+    with pytest.raises(newsglass.InputError, match="must be from"):
+        workspace.analyze(**options)
