@@ -3,14 +3,16 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from newsglass.web.assets import with_static_files
-from newsglass.workspace import Workspace
+
+if TYPE_CHECKING:
+    from newsglass.workspace import Workspace
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _VALIDATORS = ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -48,7 +50,7 @@ _SETTINGS: dict[str, Any] = {
 }
 
 
-def create_application(workspace: Workspace, hosts: Sequence[str] = ()) -> WSGIApplication:
+def create_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSGIApplication:
     """The app for an open home. It answers to loopback names, to `hosts` and to the setting `allowed_hosts`."""
     named = workspace.settings.allowed_hosts
     # Browsers share cookies between ports, so two homes on one machine would sign each other out.

@@ -19,6 +19,7 @@ class Point:
     link: str
     tip: tuple[str, ...]
     text: str = ""
+    faint: bool = False
     id: str = ""
     parent: str = ""
 

@@ -61,15 +61,10 @@ def span(first: date, last: date) -> str:
 
 @register.filter
 def language_name(code: str) -> str:
-    return str(LANG_INFO.get(code, {}).get("name", code))
+    return str(LANG_INFO[code].get("name", code)) if code in LANG_INFO else code
 
 
 @register.filter
 def web_address(url: str | None) -> str:
     """The address if it is safe to link to, or else nothing."""
     return url if url and re.match("https?://", url, re.IGNORECASE) else ""
-
-
-@register.filter
-def paragraphs(text: str) -> list[str]:
-    return [line for line in text.splitlines() if line.strip()]

@@ -75,12 +75,6 @@ class Page:
             selection = selection.narrow(topic=whole_number(topic, "A topic"))
         return selection
 
-    @cached_property
-    def days(self) -> int:
-        """How many days the corpus spans within the page's dates."""
-        days = self.workspace.select(since=self.value("since"), until=self.value("until")).days()
-        return (days[1] - days[0]).days + 1 if days else 0
-
     def link(self, view: str, *arguments: object, **changes: object) -> str:
         """Another page under the same filters. A change to None removes a parameter."""
         return self._address(reverse(view, args=arguments), {**self.filters, **changes})

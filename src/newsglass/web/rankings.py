@@ -38,7 +38,7 @@ def rising_chart(page: Page) -> Chart:
         for row in table.head(_BARS).iter_rows(named=True)
     ]
     points.sort(key=lambda point: -(point.value or 0))
-    caption = f"Share before and in {span(table['since'][0], table['until'][0])}" if points else ""
+    caption = f"{span(table['since'][0], table['until'][0])}, against the time before" if points else ""
     return Chart("rising", "bars", "Rising topics", caption, [("Rise", points)], table, shares=True)
 
 

@@ -10,22 +10,24 @@ import threading
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 from wsgiref.types import WSGIApplication
 
 import psutil
-import waitress
-from waitress.server import BaseWSGIServer, MultiSocketServer
+from waitress import server as waitress
 
 from newsglass.errors import InputError, NewsglassError
 from newsglass.web.application import create_application
-from newsglass.workspace import Workspace
+
+if TYPE_CHECKING:
+    from newsglass.workspace import Workspace
 
 # A form's boundaries and other fields travel in the same body as its file.
 _FORM_OVERHEAD = 64 * 1024
 
 
 def serve(
-    workspace: Workspace, host: str, port: int, announce: Callable[[str], None], open_browser: bool = False
+    workspace: "Workspace", host: str, port: int, announce: Callable[[str], None], open_browser: bool = False
 ) -> None:
     """Serve the app and run its jobs, until Ctrl-C or SIGTERM."""
     with listen(host, port) as listener:
@@ -59,7 +61,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def create_server(
     application: WSGIApplication, listener: socket.socket, max_upload_bytes: int
-) -> BaseWSGIServer | MultiSocketServer:
+) -> waitress.BaseWSGIServer | waitress.MultiSocketServer:
     # The terminal hears of faults, but not of a request that waited for a thread or was refused with a reason.
     for name in ("waitress.queue", "django"):
         logging.getLogger(name).setLevel(logging.ERROR)
@@ -111,7 +113,7 @@ def _first_link() -> str | None:
     return None if administrator.has_usable_password() else issue_link(administrator)
 
 
-def _warm_up(workspace: Workspace) -> None:
+def _warm_up(workspace: "Workspace") -> None:
     """Load now what the first pages would otherwise wait for: templates, columns, the index and the lexicon."""
     from django.template.loader import get_template
 

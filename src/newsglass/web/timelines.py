@@ -1,5 +1,8 @@
 """The charts of a selection over time."""
 
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,79 +12,132 @@ from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import counted, number, percent, span
 from newsglass.web.page import ALTERNATIVES, REQUIREMENTS, Option, Page
 
-_LINES = 5
 _PERIOD_DAYS = {"day": 1, "week": 7, "month": 30}
-_MOST_POINTS = 1500
+_MOST_COLUMNS = 1500
+_LINES = 5
+_MOST_POINTS_ON_A_LINE = 40
+# At most this part of the documents, at either end, counts as stray dates.
+_STRAY = 0.005
+_NOT_SQUEEZED = 0.75
+_FEW_DOCUMENTS = 100
+
+Row = dict[str, Any]
 
 
-def volume_chart(page: Page) -> Chart:
-    by, periods = _period(page)
-    table = page.selection.timeline(by=by)
-    measure, measures = page.measure("volume")
-    # With only dates chosen, every period would be 100% of itself.
-    comparable = bool(page.filters.keys() - {"since", "until"})
-    shares = comparable and measure == "share"
-    narrow = page.filters.keys() & set(ALTERNATIVES) and page.filters.keys() & {"q", *REQUIREMENTS}
-    whole = "these outlets’ coverage" if narrow else "all coverage"
-    search = page.link("search", since=None, until=None)
-    points = [
-        _point(page, search, row, "share" if shares else "documents", _amount(row, whole if comparable else ""))
-        for row in table.iter_rows(named=True)
-    ]
-    caption = f"{f'Share of {whole}' if shares else 'Documents'} per {_unit(table)}"
-    if undated := page.selection.count() - int(table["documents"].sum()):
-        caption += f", leaving out {number(undated)} undated"
-    switches = [measures, periods] if comparable else [periods]
-    return Chart("volume", "columns", "Coverage over time", caption, [("Coverage", points)], table, shares, switches)
+@dataclass(frozen=True)
+class Timelines:
+    page: Page
+
+    def volume(self) -> Chart:
+        filters, table = self.page.filters.keys(), self._volume
+        measure, measures = self.page.measure("volume")
+        # With only dates chosen, every period would be 100% of itself.
+        comparable = bool(filters - {"since", "until"})
+        shares = comparable and measure == "share"
+        of_outlets = filters & set(ALTERNATIVES) and filters & {"q", *REQUIREMENTS}
+        whole = "these outlets’ coverage" if of_outlets else "all coverage"
+        search, few = _search(self.page), _few(table) if shares else 0
+        points = [
+            self._point(search, row, "share" if shares else "documents", [_amount(row, whole, comparable)], few)
+            for row in self._drawn(table)
+        ]
+        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {_unit(table)}{self._left_out()}"
+        switches = [measures, self._by[1]] if comparable else [self._by[1]]
+        return Chart("volume", "columns", "Coverage over time", caption, [("", points)], table, shares, switches)
+
+    def topics(self, topics: pl.DataFrame) -> Chart:
+        """A line for each of the first of `topics`."""
+        names = dict(topics.head(_LINES).select("id", "name").iter_rows())
+        table = self.page.selection.topic_timeline(list(names), by=self._by[0] or self._period_of_lines())
+        measure, measures = self.page.measure("trends")
+        shares = measure == "share"
+        whole = "the selection" if self.page.filters else "all coverage"
+        value, few = ("share", _few(table)) if shares else ("documents", 0)
+        enough = pl.col("period").filter(pl.col("total") >= few)
+        inner = table.filter(pl.col("period").is_between(enough.min(), enough.max()))
+        series = []
+        for topic, name in names.items():
+            search, rows = _search(self.page.narrowed("topic", topic)), self._drawn(inner.filter(id=topic))
+            series.append((name, [self._point(search, row, value, [name, _amount(row, whole)], few) for row in rows]))
+        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {_unit(table)}"
+        if table["total"].is_between(0, few, closed="none").any():
+            caption += ", where there are enough documents"
+        named = table.with_columns(name=pl.col("id").replace_strict(names, return_dtype=pl.String))
+        return Chart("trends", "lines", "Top topics over time", caption, series, named, shares, [measures])
+
+    def field(self) -> Chart | None:
+        """One of the numbers that came with the documents, such as views."""
+        names = self.page.selection.numeric_fields()
+        if not names or not self._window:
+            return None
+        name, fields = self.page.choose("field", {name: name for name in names}, "field")
+        labels = {"sum": "Total", "mean": "Mean", "median": "Median"}
+        value, statistics = self.page.choose("statistic", labels, "field")
+        table = self.page.selection.field_timeline(name, by=self._by[0])
+        search = _search(self.page)
+        points = [
+            self._point(search, row, value, [f"{labels[value]}: {number(row[value] or 0)}", counted(row["documents"])])
+            for row in self._drawn(table)
+        ]
+        title, caption = f"{name[:1].upper()}{name[1:]} over time", f"{labels[value]} per {_unit(table)}"
+        return Chart("field", "columns", title, caption, [(name, points)], table, switches=[fields, statistics])
+
+    @cached_property
+    def _by(self) -> tuple[str | None, list[Option]]:
+        days = self.page.workspace.select(since=self.page.value("since"), until=self.page.value("until")).days()
+        length = (days[1] - days[0]).days if days else 0
+        drawable = [by for by, days in _PERIOD_DAYS.items() if length / days <= _MOST_COLUMNS]
+        return self.page.choose("by", {by: (by or "auto").capitalize() for by in (None, *drawable)}, "volume")
+
+    @cached_property
+    def _volume(self) -> pl.DataFrame:
+        return self.page.selection.timeline(by=self._by[0])
+
+    @cached_property
+    def _window(self) -> tuple[date, date] | None:
+        """The days that are drawn: all, unless a few stray dates would squeeze the rest into a corner."""
+        table = self._volume
+        if not table["documents"].sum():
+            return None
+        counts = pl.col("documents", "total")
+        busy = [pl.any_horizontal(counts.cum_sum(reverse=back) > counts.sum() * _STRAY) for back in (False, True)]
+        drawn = table.filter(kept | (kept.mean() > _NOT_SQUEEZED) for kept in busy)
+        return drawn["period"][0], drawn["until"][-1]
+
+    def _drawn(self, table: pl.DataFrame) -> list[Row]:
+        if not self._window:
+            return []
+        return table.filter(pl.col("until") >= self._window[0], pl.col("period") <= self._window[1]).to_dicts()
+
+    def _left_out(self) -> str:
+        dated = int(self._volume["documents"].sum())
+        missing = {
+            "undated": self.page.selection.count() - dated,
+            "outside these dates": dated - sum(row["documents"] for row in self._drawn(self._volume)),
+        }
+        parts = [f"{number(count)} {why}" for why, count in missing.items() if count]
+        return f", leaving out {' and '.join(parts)}" if parts else ""
+
+    def _period_of_lines(self) -> str:
+        length = (self._window[1] - self._window[0]).days if self._window else 0
+        return next((by for by, days in _PERIOD_DAYS.items() if length / days <= _MOST_POINTS_ON_A_LINE), "year")
+
+    def _point(self, search: str, row: Row, value: str, tip: list[str], few: float = 0) -> Point:
+        first, last = row["period"], row["until"]
+        faint = bool(few) and 0 < row["total"] < few
+        lines = (span(first, last), *tip, *(["Too few documents to rely on"] if faint else []))
+        link = f"{search}&{urlencode(self.page.period(first, last))}"
+        return Point(first.isoformat(), row[value], link, lines, faint=faint)
 
 
-def topics_chart(page: Page, topics: pl.DataFrame) -> Chart:
-    """A line for each of the first of `topics`."""
-    names = dict(topics.head(_LINES).select("id", "name").iter_rows())
-    table = page.selection.topic_timeline(list(names), by=_period(page)[0])
-    measure, measures = page.measure("trends")
-    whole = "the selection" if page.filters else "all coverage"
-    series = []
-    for topic, name in names.items():
-        search = page.narrowed("topic", topic).link("search", since=None, until=None)
-        rows = table.filter(id=topic).iter_rows(named=True)
-        value = "share" if measure == "share" else "documents"
-        series.append((name, [_point(page, search, row, value, name, _amount(row, whole)) for row in rows]))
-    caption = f"{f'Share of {whole}' if measure == 'share' else 'Documents'} per {_unit(table)}"
-    named = table.with_columns(name=pl.col("id").replace_strict(names, return_dtype=pl.String))
-    return Chart("trends", "lines", "Top topics over time", caption, series, named, measure == "share", [measures])
+def _search(page: Page) -> str:
+    return page.link("search", since=None, until=None)
 
 
-def field_chart(page: Page) -> Chart | None:
-    """One of the numbers that came with the documents, such as views."""
-    names = page.selection.numeric_fields()
-    if not names:
-        return None
-    name, fields = page.choose("field", {name: name for name in names}, "field")
-    labels = {"sum": "Total", "mean": "Mean", "median": "Median"}
-    statistic, statistics = page.choose("statistic", labels, "field")
-    table = page.selection.field_timeline(name, by=_period(page)[0])
-    search = page.link("search", since=None, until=None)
-    points = [
-        _point(
-            page,
-            search,
-            row,
-            statistic,
-            f"{labels[statistic]}: {number(row[statistic] or 0)}",
-            counted(row["documents"]),
-        )
-        for row in table.iter_rows(named=True)
-        if row["documents"]
-    ]
-    caption = f"{labels[statistic]} per {_unit(table)}"
-    title = f"{name[:1].upper()}{name[1:]} over time"
-    return Chart("field", "columns", title, caption, [(name, points)], table, switches=[fields, statistics])
-
-
-def _period(page: Page) -> tuple[str | None, list[Option]]:
-    drawable = {by: by.capitalize() for by, days in _PERIOD_DAYS.items() if page.days / days <= _MOST_POINTS}
-    return page.choose("by", {None: "Auto", **drawable}, "volume")
+def _few(table: pl.DataFrame) -> float:
+    """A share of fewer documents than this is chance, and must not tower over those of ordinary periods."""
+    ordinary = table.select((pl.col("total") ** 2).sum() / pl.sum("total")).fill_nan(0).item()
+    return float(min(_FEW_DOCUMENTS, ordinary / 8))
 
 
 def _unit(table: pl.DataFrame) -> str:
@@ -89,11 +145,5 @@ def _unit(table: pl.DataFrame) -> str:
     return "day" if longest < 1 else "week" if longest < 7 else "month" if longest < 31 else "year"
 
 
-def _amount(row: dict[str, Any], whole: str) -> str:
-    return counted(row["documents"]) + (f", {percent(row['share'])} of {whole}" if whole and row["share"] else "")
-
-
-def _point(page: Page, search: str, row: dict[str, Any], value: str, *tip: str) -> Point:
-    first, last = row["period"], row["until"]
-    link = f"{search}&{urlencode(page.period(first, last))}"
-    return Point(first.isoformat(), row[value], link, (span(first, last), *tip))
+def _amount(row: Row, whole: str, with_share: bool = True) -> str:
+    return counted(row["documents"]) + (f", {percent(row['share'])} of {whole}" if with_share and row["share"] else "")

@@ -3,9 +3,10 @@
 // Plotly reads tags and entities in every label, so all text passes through here.
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const shortened = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
-const wrapped = (text) => (text.match(/\S.{0,15}(?=\s|$)|\S+/gu) ?? []).map(plain).join("<br>");
+const lines = (text) => text.split(/(?<=,) /).flatMap((part) => part.match(/\S.{0,13}(?=\s|$)|\S+/gu) ?? []);
 const column = (points, key) => points.map((point) => point[key]);
 const tips = (points) => ({ hoverinfo: "text", hovertext: points.map((point) => point.tip.map(plain).join("<br>")) });
+const opacities = (points) => points.map((point) => (point.faint ? 0.25 : 1));
 
 function theme() {
   const style = getComputedStyle(document.body);
@@ -14,14 +15,37 @@ function theme() {
 }
 
 function blend(colour, base, strength) {
-  const channels = (hex) => (hex.length === 4 ? hex.replace(/\w/g, "$&$&") : hex).match(/\w\w/g).map((pair) => parseInt(pair, 16));
+  const channels = (hex) =>
+    (hex.length === 4 ? hex.replace(/\w/g, "$&$&") : hex).match(/\w\w/g).map((pair) => parseInt(pair, 16));
   const under = channels(base);
   return `rgb(${channels(colour).map((value, index) => Math.round(value * strength + under[index] * (1 - strength)))})`;
 }
 
 function valueAxis(chart, look) {
   const tickformat = chart.shares ? ".2~%" : ",~f";
-  return { tickformat, nticks: 6, rangemode: "tozero", gridcolor: look.colour("line"), zerolinecolor: look.colour("edge"), fixedrange: true, automargin: true, ticklabelstandoff: 8 };
+  return {
+    tickformat,
+    nticks: 6,
+    rangemode: "tozero",
+    gridcolor: look.colour("line"),
+    zerolinecolor: look.colour("edge"),
+    fixedrange: true,
+    automargin: true,
+    ticklabelstandoff: 8,
+  };
+}
+
+// A faint point is the share of a handful of documents. It does not set the scale.
+function reliableRange({ series }) {
+  const points = series.flatMap((line) => line.points);
+  const highest = Math.max(
+    0,
+    ...column(
+      points.filter((point) => !point.faint),
+      "value",
+    ),
+  );
+  return highest && points.some((point) => point.faint) ? { range: [0, highest * 1.1] } : {};
 }
 
 function overTime(chart, look, trace) {
@@ -38,7 +62,7 @@ function overTime(chart, look, trace) {
     })),
     layout: {
       xaxis: { type: "date", showgrid: false, fixedrange: true, automargin: true, ticklabelstandoff: 6, ...ticks },
-      yaxis: valueAxis(chart, look),
+      yaxis: { ...valueAxis(chart, look), ...reliableRange(chart) },
       showlegend: chart.series.length > 1,
       legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
       hovermode: chart.series.length > 1 ? "closest" : "x",
@@ -49,14 +73,17 @@ function overTime(chart, look, trace) {
 }
 
 const figures = {
-  columns: (chart, look) => overTime(chart, look, (color) => ({ type: "bar", marker: { color } })),
+  columns: (chart, look) =>
+    overTime(chart, look, (color, points) => ({ type: "bar", marker: { color, opacity: opacities(points) } })),
 
   lines: (chart, look) =>
     overTime(chart, look, (color, points) => ({
       type: "scatter",
-      mode: points.length < 40 ? "lines+markers" : "lines",
+      y: points.map((point) => (point.faint ? null : point.value)),
+      mode: "lines+markers",
       line: { color, width: 2 },
-      marker: { size: 5 },
+      cliponaxis: false,
+      marker: { size: points.length > 60 ? 3 : 5 },
     })),
 
   // Pages show bars as a list of links; this draws them for the picture.
@@ -64,34 +91,65 @@ const figures = {
     const rows = points.map((_, index) => index);
     const ticktext = points.map((point) => plain(shortened(point.label, 60)));
     return {
-      data: [{ type: "bar", orientation: "h", y: rows, x: column(points, "value"), text: column(points, "text").map(plain), marker: { color: look.series[0] } }],
-      layout: { xaxis: valueAxis(chart, look), yaxis: { tickvals: rows, ticktext, autorange: "reversed", automargin: true, ticklabelstandoff: 8, showgrid: false, zeroline: false } },
+      data: [
+        {
+          type: "bar",
+          orientation: "h",
+          y: rows,
+          x: column(points, "value"),
+          text: column(points, "text").map(plain),
+          marker: { color: look.series[0] },
+        },
+      ],
+      layout: {
+        xaxis: valueAxis(chart, look),
+        yaxis: {
+          tickvals: rows,
+          ticktext,
+          autorange: "reversed",
+          automargin: true,
+          ticklabelstandoff: 8,
+          showgrid: false,
+          zeroline: false,
+        },
+      },
     };
   },
 
   treemap({ series: [{ points }] }, look) {
-    const themes = column(points.filter((point) => !point.parent), "id");
+    const themes = column(
+      points.filter((point) => !point.parent),
+      "id",
+    );
     const parents = new Set(column(points, "parent"));
     const hue = (point) => look.series[themes.indexOf(point.parent || point.id) % look.series.length];
     return {
-      data: [{
-        type: "treemap",
-        ids: column(points, "id"),
-        parents: column(points, "parent"),
-        labels: points.map((point) => (parents.has(point.id) ? `<b>${plain(point.label)}</b>` : wrapped(point.label))),
-        values: points.map((point) => (parents.has(point.id) ? 0 : point.value)),
-        ...tips(points),
-        textinfo: "label",
-        textfont: { color: look.colour("text"), size: 13 },
-        marker: {
-          colors: points.map((point) => blend(hue(point), look.colour("surface"), point.parent ? 0.36 : 0.14)),
-          line: { color: look.colour("surface"), width: 1 },
-          pad: { t: 24, l: 3, r: 3, b: 3 },
-          cornerradius: 4,
+      data: [
+        {
+          type: "treemap",
+          ids: column(points, "id"),
+          parents: column(points, "parent"),
+          labels: points.map((point) =>
+            parents.has(point.id) ? plain(point.label) : lines(point.label).map(plain).join("<br>"),
+          ),
+          values: points.map((point) => (parents.has(point.id) ? 0 : point.value)),
+          ...tips(points),
+          textinfo: "label",
+          textfont: {
+            color: look.colour("text"),
+            size: 12,
+            weight: points.map((point) => (parents.has(point.id) ? 700 : 400)),
+          },
+          marker: {
+            colors: points.map((point) => blend(hue(point), look.colour("surface"), point.parent ? 0.36 : 0.14)),
+            line: { color: look.colour("surface"), width: 1 },
+            pad: { t: 24, l: 3, r: 3, b: 3 },
+            cornerradius: 4,
+          },
+          tiling: { pad: 2 },
+          pathbar: { visible: false },
         },
-        tiling: { pad: 2 },
-        pathbar: { visible: false },
-      }],
+      ],
       layout: { margin: { t: 0, r: 0, b: 0, l: 0 } },
     };
   },
@@ -105,15 +163,30 @@ function figure(chart) {
     paper_bgcolor: look.colour("surface"),
     plot_bgcolor: look.colour("surface"),
     margin: { t: 8, r: 8, b: 24, l: 8 },
-    hoverlabel: { bgcolor: look.colour("surface"), bordercolor: look.colour("edge"), align: "left", font: { family: look.font, color: look.colour("text") } },
+    hoverlabel: {
+      bgcolor: look.colour("surface"),
+      bordercolor: look.colour("edge"),
+      align: "left",
+      font: { family: look.font, color: look.colour("text") },
+    },
     dragmode: false,
   };
-  return { data, layout: { ...common, ...layout }, config: { displayModeBar: false, responsive: true, showTips: false } };
+  return {
+    data,
+    layout: { ...common, ...layout },
+    config: { displayModeBar: false, responsive: true, showTips: false },
+  };
 }
 
 async function savePicture(chart) {
   const { data, layout } = figure(chart);
-  const title = { text: plain(chart.title), subtitle: { text: plain(chart.caption) }, x: 0.025, y: 0.95, font: { size: 18, color: theme().colour("text") } };
+  const title = {
+    text: plain(chart.title),
+    subtitle: { text: plain(chart.caption) },
+    x: 0.025,
+    y: 0.95,
+    font: { size: 18, color: theme().colour("text") },
+  };
   const framed = { ...layout, title, margin: { t: layout.showlegend ? 140 : 90, r: 30, b: 40, l: 30 } };
   const href = await Plotly.toImage({ data, layout: framed }, { format: "png", width: 1200, height: 630, scale: 2 });
   Object.assign(document.createElement("a"), { href, download: `${chart.name}.png` }).click();
@@ -138,11 +211,14 @@ function followKeys(plot, chart) {
 
 async function draw(plot, chart) {
   await Plotly.newPlot(plot, figure(chart));
-  plot.on(chart.kind === "treemap" ? "plotly_treemapclick" : "plotly_click", ({ points: [{ curveNumber, pointNumber }] }) => {
-    const point = chart.series[curveNumber].points[pointNumber];
-    if (point) location.assign(point.link);
-    return false;
-  });
+  plot.on(
+    chart.kind === "treemap" ? "plotly_treemapclick" : "plotly_click",
+    ({ points: [{ curveNumber, pointNumber }] }) => {
+      const point = chart.series[curveNumber].points[pointNumber];
+      if (point) location.assign(point.link);
+      return false;
+    },
+  );
   if (chart.kind !== "treemap") followKeys(plot, chart);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => Plotly.react(plot, figure(chart)));
 }

@@ -66,6 +66,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
         "preview": seen,
         "problem": _in_page_terms(seen.problem or ""),
         "roles": _roles(seen, request.POST),
+        "options": options,
         "encodings": _ENCODINGS,
         "into": request.POST.get("into", _suggested_corpus(page)),
     }

@@ -4,11 +4,12 @@ import polars as pl
 from django.http import HttpRequest, HttpResponseBase
 
 from newsglass.store.accounts.roles import Permission
-from newsglass.web import rankings, timelines
+from newsglass.web import rankings
 from newsglass.web.access import needs
 from newsglass.web.formatting import span
 from newsglass.web.page import open_page
 from newsglass.web.responses import charted, empty_corpus
+from newsglass.web.timelines import Timelines
 
 
 @needs(Permission.READ)
@@ -16,7 +17,7 @@ def overview(request: HttpRequest) -> HttpResponseBase:
     page = open_page(request)
     if empty := empty_corpus(request, page):
         return empty
-    selection = page.selection
+    selection, timelines = page.selection, Timelines(page)
     topics = selection.topics().filter(pl.col("documents") > 0)
     days = selection.days()
     context = {
@@ -26,9 +27,9 @@ def overview(request: HttpRequest) -> HttpResponseBase:
         "days": span(*days) if days else None,
         "topic_count": topics.height,
         "languages": selection.facet("language")["value"].to_list(),
-        "volume": timelines.volume_chart(page),
-        "trends": timelines.topics_chart(page, topics),
-        "field": timelines.field_chart(page),
+        "volume": timelines.volume(),
+        "trends": timelines.topics(topics),
+        "field": timelines.field(),
         "topics": rankings.top_topics_chart(page, topics),
         "rising": rankings.rising_chart(page),
         "sources": rankings.sources_chart(page),

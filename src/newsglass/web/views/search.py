@@ -8,7 +8,7 @@ from newsglass.web.access import needs
 from newsglass.web.formatting import language_name, number
 from newsglass.web.page import Option, Page, open_page
 from newsglass.web.responses import attachment, charted, empty_corpus, results
-from newsglass.web.timelines import volume_chart
+from newsglass.web.timelines import Timelines
 
 _HITS = 20
 _FACET_VALUES = 30
@@ -23,7 +23,7 @@ def search(request: HttpRequest) -> HttpResponseBase:
     sorts = {"relevance": "Best match", "newest": "Newest"} if page.query else {"newest": "Newest"}
     context = {
         "results": results(page, page, sorts, _HITS),
-        "volume": volume_chart(page),
+        "volume": Timelines(page).volume(),
         "facets": {title: options for name, title in _FACETS.items() if (options := _facet(page, name))},
     }
     return charted(request, "search.html", context)
@@ -31,10 +31,14 @@ def search(request: HttpRequest) -> HttpResponseBase:
 
 @needs(Permission.READ)
 def document(request: HttpRequest, document_id: int) -> HttpResponse:
-    workspace = open_page(request).workspace
+    page = open_page(request)
+    workspace = page.workspace
     found = workspace.document(document_id)
+    sought = workspace.select(page.query)
     context = {
         "document": found,
+        "title": sought.mark(found["title"], found["language"], is_title=True),
+        "paragraphs": [sought.mark(line, found["language"]) for line in found["text"].splitlines() if line.strip()],
         "fields": list(found["fields"].items()),
         "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"]],
         "similar": workspace.similar(document_id),

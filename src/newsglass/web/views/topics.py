@@ -6,10 +6,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from newsglass.store.accounts.roles import Permission
-from newsglass.web import rankings, timelines
+from newsglass.web import rankings
 from newsglass.web.access import needs
 from newsglass.web.page import open_page
 from newsglass.web.responses import charted, empty_corpus, results
+from newsglass.web.timelines import Timelines
 
 _HITS = 10
 
@@ -37,6 +38,7 @@ def one_topic(request: HttpRequest, topic_id: int) -> HttpResponseBase:
     page = open_page(request)
     topic = page.workspace.topic(topic_id)
     within = page.narrowed("topic", topic_id)
+    timelines = Timelines(within)
     members = page.selection.topics().filter(parent=topic.parent or topic.id)
     found = results(page, within, {"topic": "Strongest", "newest": "Newest"}, _HITS, "documents")
     context = {
@@ -45,8 +47,8 @@ def one_topic(request: HttpRequest, topic_id: int) -> HttpResponseBase:
         "share": found.total / (page.selection.count() or 1),
         "search": within.link("search"),
         "results": found,
-        "volume": timelines.volume_chart(within),
-        "field": timelines.field_chart(within),
+        "volume": timelines.volume(),
+        "field": timelines.field(),
         "words": rankings.words_chart(within, topic),
         "sources": rankings.sources_chart(within),
         "members": rankings.top_topics_chart(page, members, "In this theme", members.height),

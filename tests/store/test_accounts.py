@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from newsglass.errors import InputError, NotFoundError
+from newsglass.store.accounts import credentials
+from newsglass.store.accounts.models import SignInLink, Token
+from newsglass.store.accounts.roles import Permission, Role
+from newsglass.store.accounts.users import add_user, find_user, first_administrator
+
+pytestmark = pytest.mark.usefixtures("workspace")
+
+
+def secret_of(link):
+    return link.rpartition("/")[2]
+
+
+def test_each_role_includes_the_one_before():
+    viewer, analyst, developer, administrator = (role.permissions for role in Role)
+    assert viewer < analyst < developer < administrator == set(Permission)
+
+
+def test_a_user_has_the_rights_of_their_role_while_active():
+    user = add_user("ана", Role.ANALYST)
+    assert find_user("ана").can(Permission.EXPORT)
+    assert not user.can(Permission.IMPORT)
+    assert not user.has_usable_password()
+    user.is_active = False
+    assert not user.can(Permission.READ)
+
+
+@pytest.mark.parametrize("name", ["", "two words", "x" * 151, "TAKEN"])
+def test_a_bad_or_taken_name_is_refused(name):
+    add_user("taken", Role.VIEWER)
+    with pytest.raises(InputError):
+        add_user(name, Role.VIEWER)
+
+
+def test_the_first_administrator_is_made_once_and_never_from_a_lesser_user():
+    viewer = add_user("admin", Role.VIEWER)
+    assert first_administrator() == first_administrator() != viewer
+    assert find_user("admin").role == Role.VIEWER
+
+
+def test_a_link_works_once_and_only_the_newest_does():
+    user = add_user("reader", Role.VIEWER)
+    older, newer = (secret_of(credentials.issue_link(user)) for _ in range(2))
+    assert [credentials.redeem_link(secret) for secret in (older, newer, newer)] == [None, user, None]
+
+
+def test_a_link_expires():
+    link = credentials.issue_link(add_user("reader", Role.VIEWER))
+    SignInLink.objects.update(expires=timezone.now() - timedelta(seconds=1))
+    assert credentials.redeem_link(secret_of(link)) is None
+
+
+def test_secrets_are_not_stored():
+    user = add_user("reader", Role.VIEWER)
+    link, token = secret_of(credentials.issue_link(user)), credentials.issue_token(user, "script")
+    stored = str([*SignInLink.objects.values(), *Token.objects.values()])
+    assert link not in stored
+    assert token not in stored
+
+
+def test_only_its_owner_revokes_a_token():
+    owner, other = add_user("owner", Role.VIEWER), add_user("other", Role.ADMINISTRATOR)
+    token = credentials.issue_token(owner, "script")
+    with pytest.raises(NotFoundError):
+        credentials.revoke_token(other, "script")
+    assert credentials.token_owner(token) == owner
+    credentials.revoke_token(owner, "script")
+    assert credentials.token_owner(token) is None
+
+
+def test_users_and_tokens_are_managed_from_the_command_line(command):
+    added = command("users", "add", "desk", "--role", "analyst")
+    assert credentials.redeem_link(secret_of(added.stdout.strip())).role == Role.ANALYST
+    token = command("users", "token", "desk", "feed").stdout.strip()
+    assert credentials.token_owner(token).username == "desk"
+    assert command("users", "list").stdout == "desk\tanalyst\tfeed\n"
+    assert command("users", "revoke", "desk", "feed").returncode == 0
+    assert credentials.token_owner(token) is None
+    assert command("users", "link", "nobody").returncode == 2
