@@ -26,7 +26,7 @@ def explore(link):
     assets = re.findall(r'(?:src|href)="(/static/[^"]+)"', overview)
     assert len(assets) >= 3
     assert all(get(asset) for asset in assets)
-    assert "<mark>" in get("/search/?" + urllib.parse.urlencode({"q": "паводками"}))
+    assert "<mark>" in get("/search?" + urllib.parse.urlencode({"q": "паводками"}))
 
 
 with tempfile.TemporaryDirectory() as folder:

@@ -13,8 +13,9 @@ from tests.corpus import articles, contents
 
 
 def subjects_by_topic(news):
-    found = Counter((d["topics"][0]["id"], d["fields"]["subject"]) for d in news.select().documents())
-    return {topic: subject for topic, subject in found} if len(found) == len({t for t, _ in found}) else None
+    found = {(d["topics"][0]["id"], d["fields"]["subject"]) for d in news.select().documents()}
+    assert len(found) == len(dict(found)), "a topic mixes subjects"
+    return dict(found)
 
 
 def files(news):

@@ -60,7 +60,7 @@ def test_a_kill_while_the_home_is_created_leaves_one_that_opens(tmp_path):
         import os, sys, newsglass
         from django.db.migrations.recorder import MigrationRecorder
         record = MigrationRecorder.record_applied
-        MigrationRecorder.record_applied = lambda s, app, name: os._exit(9) if app == "records" else record(s, app, name)
+        MigrationRecorder.record_applied = lambda *called: os._exit(9) if "records" in called else record(*called)
         newsglass.open(sys.argv[1])
     """
     assert subprocess.run([sys.executable, "-c", dying, tmp_path], check=False).returncode == 9
