@@ -12,7 +12,7 @@ YEARS = range(1700, 2100)
 _LAST_SHORT_YEAR = 50
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-./年] ?(\d\d?) ?[-./月] ?(\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-./]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_YEAR_LAST = re.compile(r"(\d(?<![\d./-]\d)\d?)([-./]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _ERA = re.compile(r"(令和|平成|昭和)(\d\d?|元)年")
 _ERA_STARTS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 _MONTH_NAMES = (

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from newsglass.collect.dates import read_date
 from newsglass.collect.days import DayOrder
 from newsglass.collect.document import Document, source_of
-from newsglass.collect.files.decoding import TextFile, detect
+from newsglass.collect.files.decoding import TextFile
 from newsglass.collect.files.entries import Entry
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import Rejection, UnusableFileError, too_long
@@ -56,9 +56,13 @@ def read_pdf(entry: Entry, options: ReadOptions) -> Document | Rejection:
 
 
 def read_html(entry: Entry, options: ReadOptions) -> Document | Rejection:
-    with entry.open() as stream:
-        body = stream.read(options.max_page_bytes + 1)
-    content_type = f"text/html; charset={options.encoding}" if options.encoding else None
+    if options.encoding:
+        # The user may name an encoding that browsers do not know, such as KZ-1048.
+        with TextFile(entry, options.encoding).open() as text:
+            body, content_type = text.read(options.max_page_bytes + 1).encode(), "text/html; charset=utf-8"
+    else:
+        with entry.open() as stream:
+            body, content_type = stream.read(options.max_page_bytes + 1), None
     return _named(from_page(body, content_type, None, entry.name, options), entry)
 
 
@@ -70,7 +74,7 @@ def from_page(
     if len(body) > options.max_page_bytes:
         detail = f"The page is larger than {options.max_page_bytes:,} bytes. NEWSGLASS_MAX_PAGE_BYTES sets the limit."
         return Rejection(place, "page too large", detail)
-    _, html = html_to_unicode(content_type, body, auto_detect_fun=lambda data: detect(data)[0])
+    _, html = html_to_unicode(content_type, body, url=url)
     return from_article(extract(clean(html), url), place, options)
 
 
@@ -107,7 +111,7 @@ def _from_file(entry: Entry, parts: Iterable[str], options: ReadOptions) -> Docu
         kept.append(part)
         size += len(part)
         if size > options.max_text_chars:
-            return too_long(entry.name, options.max_text_chars)
+            return _named(too_long(entry.name, options.max_text_chars), entry)
     return _named(from_article(plain_article("\n".join(kept)), entry.name, options), entry)
 
 

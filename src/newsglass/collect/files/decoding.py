@@ -13,7 +13,7 @@ from newsglass.collect.files.entries import Entry
 from newsglass.collect.files.results import UnusableFileError
 
 # Shift_JIS-2004 reads a backslash as a yen sign; the files people have are its Windows relative, CP932.
-_NEVER = ("shift_jis_2004", "utf-7")
+_NEVER = ("shift_jis_2004", "utf-7", "hz")
 # Only the head is examined, and the rest may need more characters than it does.
 _SUPERSETS = {"ascii": "utf-8", "iso8859-1": "cp1252"}
 # Қ, қ and ң in KZ-1048. In Windows-1251 these are letters that only Macedonian has.
@@ -47,14 +47,14 @@ class TextFile:
 def text_file(entry: Entry, encoding: str | None, *, whole: bool = True) -> TextFile:
     """Settle a file's encoding. Unless `whole`, only its beginning is looked at."""
     if encoding is None:
-        encoding, language = detect(entry.head)
+        encoding, language = _detect(entry.head)
         # Russian is written alike in both, so Kazakh articles may first appear far into a "Windows-1251" file.
-        if encoding == "cp1251" and language == "ru" and _holds_kazakh(entry, whole):
+        if encoding == "cp1251" and language not in ("mk", "sr", "uk") and _holds_kazakh(entry, whole):
             encoding = "kz1048"
     return TextFile(entry, encoding)
 
 
-def detect(head: bytes) -> tuple[str, str | None]:
+def _detect(head: bytes) -> tuple[str, str | None]:
     """The encoding and language that the first bytes of a file suggest."""
     # Given UTF-8 with one damaged byte, chardet names a code page in which the whole file decodes to nonsense.
     text = head.decode("utf-8", "replace")

@@ -14,13 +14,18 @@ from newsglass.collect.files.results import Rejection, too_long
 from newsglass.collect.files.table import Row, Table
 
 _DELIMITERS = "\t,;|"
+# Lines after a stray quote are read again. A budget for that keeps the time linear.
+_REREADS_PER_LINE = 5
+_SPARE_LINES = 100_000
 
 
 @dataclass(frozen=True, slots=True)
 class _Layout:
     delimiter: str
     padded: bool = False
-    header: Header | None = None
+    header_row: int = 0
+    # Unknown, and 0, until the header is found.
+    width: int = 0
 
 
 def delimited_table(file: TextFile, options: ReadOptions) -> Table:
@@ -52,7 +57,7 @@ def _best_layout(head: str, options: ReadOptions) -> tuple[Header, _Layout]:
         # Any absent delimiter gives one perfectly regular column, so that is the weaker reading.
         score = (header.known, regular if width > 1 else 0.7 * regular, width)
         padded = width > 1 and bool(header.cells) and all(cell.startswith(" ") for cell in header.cells[1:])
-        return score, header, _Layout(delimiter, padded, header)
+        return score, header, _Layout(delimiter, padded, header.number, width)
 
     _, header, layout = max(map(tried, _DELIMITERS), key=lambda attempt: attempt[0])
     return header, layout
@@ -64,19 +69,27 @@ class _Lines:
     def __init__(self, source: Iterable[str | None]) -> None:
         self._source = iter(source)
         self._returned: deque[str] = deque()
+        self._credit = _SPARE_LINES
         self.taken: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
         return self
 
     def __next__(self) -> str:
-        line = self._returned.popleft() if self._returned else next(self._source)
+        if self._returned:
+            line: str | None = self._returned.popleft()
+        else:
+            line = next(self._source)
+            self._credit += _REREADS_PER_LINE
         if line is None:
             raise OverflowError
         self.taken.append(line)
         return line
 
     def keep_only_first(self) -> str:
+        self._credit -= len(self.taken)
+        if self._credit < 0:
+            raise ValueError("its quotes do not pair up")
         self._returned.extendleft(reversed(self.taken[1:]))
         del self.taken[1:]
         return self.taken[0]
@@ -88,7 +101,6 @@ def _records(
     """Rows by their number in a spreadsheet. A stray quote costs its own row, never the rows that it would swallow."""
     feed = _Lines(source)
     parser = csv.reader(feed, delimiter=layout.delimiter, skipinitialspace=layout.padded, strict=True)
-    width = len(layout.header.columns) if layout.header else 0
     number, in_damaged_row = 0, False
     while True:
         number += 1
@@ -102,18 +114,24 @@ def _records(
             yield too_long(f"{name}, row {number}", options.max_text_chars)
             continue
         except csv.Error:
-            cells = _with_literal_quotes(feed.keep_only_first(), layout.delimiter, width)
-        if layout.header and number <= layout.header.number:
+            cells = _with_literal_quotes(feed.keep_only_first(), layout.delimiter, layout.width)
+        if number <= layout.header_row:
             continue
-        if cells is not None and len(cells) >= width:
-            in_damaged_row = False
-        # A short line is the rest of a damaged row's text, or the point at which a download stopped.
-        elif cells is None or (any(cells) and (in_damaged_row or not feed.taken[-1].endswith(("\n", "\r")))):
+        if cells is None or (any(cells) and _is_fragment(cells, feed.taken, layout, in_damaged_row)):
             in_damaged_row = True
             detail = f"The row has an unclosed quote or is cut short: {feed.taken[0][:60].strip()!r}."
             yield Rejection(f"{name}, row {number}", "damaged row", detail)
             continue
+        in_damaged_row = in_damaged_row and not any(cells)
         yield number, cells
+
+
+def _is_fragment(cells: list[str], taken: list[str], layout: _Layout, in_damaged_row: bool) -> bool:
+    """Whether a line is the point at which a download stopped, or a paragraph of a damaged row's text."""
+    if not in_damaged_row or not layout.width:
+        return len(cells) < layout.width and not taken[-1].endswith(("\n", "\r"))
+    reads_as_prose = any(cell.startswith(" ") for cell in cells[1:]) or "".join(taken).count('"') % 2 == 1
+    return len(cells) != layout.width or reads_as_prose
 
 
 def _with_literal_quotes(line: str, delimiter: str, width: int) -> list[str] | None:

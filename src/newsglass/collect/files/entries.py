@@ -79,7 +79,7 @@ class _Gunzipped(io.RawIOBase):
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        count = self._stream.readinto(buffer)
+        count = self._stream.readinto1(buffer)
         self._position += count
         check_unpacked_size(self._position, self._allowance)
         return count

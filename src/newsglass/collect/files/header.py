@@ -47,8 +47,8 @@ def find_header(top: list[Numbered], named: Iterable[str] = ()) -> Header:
     usual = sorted(widths)[len(widths) // 2]
     index = next(index for index, width in enumerate(widths) if width > usual / 2 or known[index] > 1)
     best = known.index(max(known))
-    below_title = best > index and widths[best] > max(widths[:best]) and not any(map(_is_data, top[best][1]))
-    if known[best] > 1 or (known[best] and below_title):
+    stands_out = best > index and (known[best] > 1 or widths[best] > max(widths[:best]))
+    if stands_out and not any(map(_is_data, top[best][1])):
         index = best
     number, cells = top[index]
     if not known[index] and any(map(_is_data, cells)):

@@ -70,8 +70,15 @@ def _articles_in(value: Any) -> list[Any]:
         return []
     if _is_article(value, "text"):
         return [value]
-    main = [column for key, column in value.items() if names_a_role(key, "title", "text")]
-    if main and all(isinstance(column, dict) and all(map(str.isdigit, column)) for column in value.values()):
+    main = [
+        column
+        for key, column in value.items()
+        if names_a_role(key, "title", "text") and isinstance(column, list | dict)
+    ]
+    if main and all(isinstance(column, list) and len(column) == len(main[0]) for column in value.values()):
+        if not _holds_objects(main[0]):
+            return [dict(zip(value, cells, strict=True)) for cells in zip(*value.values(), strict=True)]
+    elif main and all(isinstance(column, dict) and all(map(str.isdigit, column)) for column in value.values()):
         # pandas writes a table column by column unless told otherwise.
         return [{key: column.get(index) for key, column in value.items()} for index in main[0]]
     inner = [article for member in value.values() for article in _articles_in(member)]

@@ -94,9 +94,14 @@ def _by_shape(shape: str, free: Mapping[str, Column]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def base_url_column(mapping: ColumnMapping, columns: Mapping[str, Column]) -> str | None:
+    """The column with the page that relative links were collected from, as scrapers save it."""
+    return _by_shape("url", {name: columns[name] for name in mapping.fields})
+
+
 def _longest_text(free: Mapping[str, Column], title: Column | None) -> str | None:
     def could_be(name: str, column: Column) -> bool:
-        if not column.chars or column.mostly("url", "date", "number", "comma", "grouped"):
+        if not column.chars or column.mostly("url", "date", "number"):
             return False
         if title is None or _SUMMARY.search(name.lower()):
             return True

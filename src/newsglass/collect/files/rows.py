@@ -1,8 +1,10 @@
 """From the rows of a table to documents."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
+from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
 from newsglass.collect.dates import join_time, read_date
@@ -10,11 +12,13 @@ from newsglass.collect.days import DayOrder
 from newsglass.collect.document import Document, source_of
 from newsglass.collect.files import exported
 from newsglass.collect.files.header import is_blank
+from newsglass.collect.files.mapping import base_url_column
+from newsglass.collect.files.numbers import read_number, typed
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import ColumnMapping, Rejection, UnusableFileError, too_long
 from newsglass.collect.files.survey import Survey
 from newsglass.collect.files.table import Row
-from newsglass.collect.files.values import as_json, as_names, as_text, clean, typed
+from newsglass.collect.files.values import as_json, as_names, as_text, clean
 from newsglass.collect.languages import language_code
 
 # What pandas, R and databases write into a cell that has no value.
@@ -47,12 +51,13 @@ class RowReader:
         self._zone = ZoneInfo(options.time_zone)
         self._language = language_code(options.language or "")
         self._is_export = exported.is_export(survey.columns)
-        # "1,250" alone could be a thousand; one "0,5" in the column shows that its commas are decimal.
-        self._decimal_commas = {
-            name
-            for name, column in survey.columns.items()
-            if survey.table.delimiter in (";", "\t") and column.shapes["comma"]
+        self._base_url = base_url_column(mapping, survey.columns)
+        self._marks = {
+            name: survey.decimal_mark(name) for name in mapping.fields if survey.columns[name].mostly("number")
         }
+        # Databases and data frames store a plain day as its midnight.
+        dates = survey.columns.get(mapping.roles.get("published", ""))
+        self._days_only = dates is not None and dates.midnights == dates.shapes["date"] > 0
 
     def read(self, row: Row) -> Document | Rejection:
         document = self._from_export(row.cells) if self._is_export else self._from_cells(row.cells)
@@ -70,6 +75,9 @@ class RowReader:
             if isinstance(value, dict) and len(value) > 1:
                 self._keep(role, values, fields)
         url = _word(values.get("url"))
+        if url and url.startswith("/") and self._base_url:
+            with suppress(ValueError):
+                url = urljoin(as_text(cells.get(self._base_url)).strip(), url)
         external_id = _word(values.get("id"))
         if external_id and (whole := _WHOLE_NUMBER.fullmatch(external_id)):
             external_id = whole[1]
@@ -121,14 +129,16 @@ class RowReader:
         for name, cell in cells.items():
             if name not in self._fields or is_blank(cell):
                 continue
-            if self._table.grid and isinstance(cell, str):
-                number = typed(cell.replace(",", ".") if name in self._decimal_commas else cell)
-                value = self._prose(cell) if isinstance(number, str) else number
-            else:
-                value = as_json(cell)
+            value = self._from_text(name, cell) if self._table.grid and isinstance(cell, str) else as_json(cell)
             if value is not None:
                 fields[self._fields[name]] = value
         return fields
+
+    def _from_text(self, name: str, cell: str) -> Any:
+        if name in self._marks and cell in _MISSING:
+            return None
+        value = read_number(cell, self._marks[name]) if name in self._marks else typed(cell)
+        return self._prose(cell) if isinstance(value, str) else value
 
     def _prose(self, value: Any) -> str:
         text = as_text(value)
@@ -141,6 +151,8 @@ class RowReader:
         published = read_date(values.get("published"), self._order, self._zone)
         if published is None:
             self._keep("published", values, fields)
+        elif self._days_only and isinstance(published, datetime) and not _has_clock(published):
+            published = published.date()
         if "time" not in values:
             return published
         if published and not _has_clock(published):

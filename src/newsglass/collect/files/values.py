@@ -9,10 +9,9 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
+from newsglass.collect.files.numbers import typed
+
 _MAX_DEPTH = 100
-# Up to 15 digits, which is all that a spreadsheet or a browser keeps of a number.
-_NUMERAL = re.compile(r"0|-?[1-9][0-9]{0,14}|(-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?(?:e-[0-9]{2,3})?)")
-_TRUTHS = {spelling: word == "true" for word in ("true", "false") for spelling in (word, word.title(), word.upper())}
 _LIST = re.compile(r"""\[\s*(?:["'{].*)?\]""", re.DOTALL)
 
 
@@ -66,19 +65,6 @@ def as_json(value: Any, depth: int = 0) -> Any:
             except UnicodeDecodeError:
                 return base64.b64encode(value).decode()
     return clean(str(value))
-
-
-def typed(cell: str) -> Any:
-    """The number or truth value that a cell spells, if no digit is lost by reading it so. `007` stays text."""
-    if len(cell) > 40:
-        return cell
-    word = cell.strip()
-    numeral = _NUMERAL.fullmatch(word)
-    if not numeral:
-        return _TRUTHS.get(word, cell)
-    if not numeral[1]:
-        return int(word)
-    return float(word) if Decimal(repr(float(word))) == Decimal(word) else cell
 
 
 def as_names(value: Any, *, people: bool) -> tuple[str, ...]:

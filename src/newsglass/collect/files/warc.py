@@ -1,7 +1,9 @@
 """Web archives: WARC with pages, and WET with their plain text."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
@@ -14,10 +16,25 @@ from newsglass.collect.files.results import Rejection, too_long
 _WITH_CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)
 
 
+class _Eager(io.RawIOBase):
+    """Hands bytes over as they come. A read that waits for more would lose the whole records before a break."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read1(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def tell(self) -> int:
+        return int(self._stream.tell())
+
+
 def read_warc(entry: Entry, options: ReadOptions) -> Iterator[Document | Rejection]:
     """Requests, redirects, error pages and pictures are passed over. The time of the crawl is no publication date."""
     with entry.open() as stream:
-        records = ArchiveIterator(stream, parse_http=False, stream_detect=False, fsspec_args=False)
+        records = ArchiveIterator(_Eager(stream), parse_http=False, stream_detect=False, fsspec_args=False)
         for number, record in enumerate(records, 1):
             if record.record_type not in _WITH_CONTENT:
                 continue
@@ -32,6 +49,12 @@ def read_warc(entry: Entry, options: ReadOptions) -> Iterator[Document | Rejecti
 def _read_record(record: WarcRecord, place: str, options: ReadOptions) -> Document | Rejection | None:
     url = (record.headers.get("WARC-Target-URI") or "").strip("<>") or None
     content_type = record.headers.get("Content-Type") or ""
+    if record.content_length <= 2 * options.max_page_bytes:
+        # FastWARC passes a record that the end of the file cuts short as if it were whole.
+        declared, block = record.content_length, record.reader.read()
+        if len(block) < declared:
+            raise OSError("it is cut short")
+        record.set_bytes_content(block)
     if record.is_http:
         record.parse_http(auto_decode="all", quirks_mode=True)
         if record.http_headers.status_code != 200:

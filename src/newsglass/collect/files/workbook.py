@@ -7,7 +7,7 @@ from functools import partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
-from newsglass.collect.files.entries import Entry, check_unpacked_size
+from newsglass.collect.files.entries import Entry
 from newsglass.collect.files.header import Header, Numbered, find_header, rows_under, top_rows
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import Rejection, UnusableFileError
@@ -40,7 +40,10 @@ def _check_extent(archive: zipfile.ZipFile, allowance: int) -> None:
                 corner = _DIMENSION.search(sheet.read(4096))
             if corner:
                 width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(corner[1][::-1]))
-                check_unpacked_size(4 * width * int(corner[2]), allowance)
+                if 4 * width * int(corner[2]) > allowance:
+                    cell = (corner[1] + corner[2]).decode()
+                    message = f"has a sheet that reaches the cell {cell}. Delete the unused rows and columns."
+                    raise UnusableFileError("sheet too large", message)
 
 
 def _table(sheet: CalamineSheet, name: str, options: ReadOptions) -> Table:
