@@ -35,12 +35,13 @@ def join(batches: Sequence[Passages]) -> Passages:
         for batch, ids in zip(batches, tokens, strict=True)
     ]
     lexicon = pl.concat(used).select(columns).unique().sort(columns).with_row_index("new")
-    renumbered = []
-    for batch, rows, ids in zip(batches, used, tokens, strict=True):
+    joined = np.concatenate(tokens)
+    parts = np.split(joined, np.cumsum([len(ids) for ids in tokens[:-1]], dtype=np.int64))
+    for batch, rows, ids in zip(batches, used, parts, strict=True):
         pairs = rows.join(lexicon, on=columns, nulls_equal=True)
         new = np.zeros(len(batch.lexicon), np.uint32)
         new[pairs["old"].to_numpy()] = pairs["new"].to_numpy()
-        renumbered.append(new[ids])
+        ids[:] = new[ids]
     offsets = np.concatenate([[0], *(np.diff(batch.offsets) for batch in batches)]).cumsum(dtype=np.int64)
     sources = np.concatenate([batch.sources for batch in batches])
-    return Passages(lexicon.drop("new"), np.concatenate(renumbered), offsets, sources)
+    return Passages(lexicon.drop("new"), joined, offsets, sources)

@@ -19,7 +19,7 @@ _THETA_SPARSING = 0.03
 _PHI_SPARSING = 0.001
 _SMOOTHING = 0.01
 _DUPLICATE_COSINE = 0.9
-_REVIVALS = 3
+_REVIVALS = 6
 _TINY = np.float32(1e-20)
 
 
@@ -28,15 +28,14 @@ def fit(
 ) -> tuple[Matrix, Matrix]:
     """Return `phi` and `theta`. Every topic leads in some document and differs from the rest, or it is left out."""
     phi = cluster(bag, min(topics, bag.shape[1]), np.random.default_rng(seed))
-    by_term = bag.T.tocsr()
     for attempt in range(1 + _REVIVALS):
         progress(1 - 0.6 ** (attempt + 1))
-        phi = _em(bag, by_term, phi)
+        phi = _em(bag, phi)
         theta = fold_in(bag, phi)
         sound = _sound(phi, theta)
         if sound.all() or attempt == _REVIVALS:
             break
-        phi = np.hstack([phi[:, sound], _worst_explained(bag, phi[:, sound], np.count_nonzero(~sound))])
+        phi = np.hstack([phi[:, sound], _worst_explained(bag, phi[:, sound], int((~sound).sum()))])
     while not sound.all():
         phi = np.ascontiguousarray(phi[:, sound])
         theta = fold_in(bag, phi)
@@ -55,10 +54,11 @@ def fold_in(bag: csr_array, phi: Matrix) -> Matrix:
     return theta
 
 
-def _em(bag: csr_array, by_term: csr_array, start: Matrix) -> Matrix:
+def _em(bag: csr_array, start: Matrix) -> Matrix:
     phi = np.ascontiguousarray(start + _SMOOTHING * start.mean(axis=0))
     phi /= phi.sum(axis=0)
     theta = np.ones((bag.shape[0], phi.shape[1]), np.float32)
+    by_term = bag.T.tocsr()
     mass = by_term.sum(axis=1)[:, None]
     for _ in range(_PASSES):
         refine(bag, theta, phi, 1, _THETA_SPARSING)

@@ -52,17 +52,20 @@ def without_boilerplate(
     A document with hardly anything but formulas is a reprint or a routine report: they are its subject, and it keeps
     them. One with nothing but footers keeps those.
     """
-    codes, kept = _codes(passages.lexicon), usable.copy()
+    codes, kept = _codes(passages.lexicon), np.zeros_like(usable)
     tiers = [(runs, _top_bits(runs), least_left) for runs, least_left in ((footers, 0), (formulas, _TERMS_OF_ITS_OWN))]
     for first in range(0, len(passages.offsets) - 1, 2 * _DOCUMENTS_AT_ONCE):
         offsets = passages.offsets[first : first + 2 * _DOCUMENTS_AT_ONCE + 1]
-        flags, bounds = kept[offsets[0] : offsets[-1]], offsets[::2] - offsets[0]
-        hashes, starts = _runs(codes, passages.ids[offsets[0] : offsets[-1]], offsets - offsets[0])
+        tokens, bounds = slice(offsets[0], offsets[-1]), offsets[::2] - offsets[0]
+        flags = usable[tokens]
+        # The copy is never read-only, which would have the kernel compiled a second time.
+        hashes, starts = _runs(codes, passages.ids[tokens].copy(), offsets - offsets[0])
         for runs, table, least_left in tiers:
             repeated = flags & _covered(hashes, starts, runs, table)
             total = _per_document(flags, bounds)
             cleared = total - _per_document(repeated, bounds) > np.minimum(least_left, total / 2)
-            flags ^= repeated & np.repeat(cleared, np.diff(bounds))
+            flags = flags ^ (repeated & np.repeat(cleared, np.diff(bounds)))
+        kept[tokens] = flags
     return kept
 
 

@@ -81,7 +81,7 @@ def _merge(sums: csr_array, clusters: int) -> _Labels:
         loss = np.sqrt(squares[of]) + np.sqrt(squares) - np.sqrt(squares[of] + squares + 2 * dots[of])
         return np.where((groups == np.arange(len(dots))) & (groups != of), loss, np.inf)
 
-    loss = np.array([losses(group) for group in groups], np.float32)
+    loss = np.array([losses(group) for group in range(len(dots))], np.float32)
     for _ in range(len(dots) - clusters):
         kept, gone = divmod(int(loss.argmin()), len(dots))
         dots[kept] += dots[gone]

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
+from newsglass.analysis.topics.kmeans import unit_rows
 from newsglass.analysis.topics.model import TopicModel
 
-_LEAST_LIKENESS = 0.5
+# Cosines of word weights. Themes are broad, so even different ones have much in common.
+_SAME_TOPIC = 0.55
+_SAME_THEME = 0.65
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ def match(old: TopicModel, new: TopicModel) -> Matches:
     """Pair topics, and themes, one to one where they are recognisably the same subject."""
     columns = {word: column for column, word in enumerate(dict.fromkeys(old.words + new.words))}
     before, after = _over_words(old, columns), _over_words(new, columns)
-    return Matches(_pair(before, after), _pair(_themes(old) @ before, _themes(new) @ after))
+    return Matches(_pair(before, after, _SAME_TOPIC), _pair(_themes(old) @ before, _themes(new) @ after, _SAME_THEME))
 
 
 def _over_words(model: TopicModel, columns: dict[str, int]) -> csr_array:
@@ -41,13 +43,8 @@ def _themes(model: TopicModel) -> csr_array:
     return csr_array((model.shares, (model.parents, range(len(model.topics)))))
 
 
-def _pair(before: csr_array, after: csr_array) -> dict[int, int]:
-    likeness = (after @ before.T).toarray() / np.outer(_lengths(after), _lengths(before))
+def _pair(before: csr_array, after: csr_array, least: float) -> dict[int, int]:
+    likeness = (unit_rows(after.tocsr()) @ unit_rows(before.tocsr()).T).toarray()
     # Unlike pairs count for nothing, so two of them never outbid one true match.
-    new, old = linear_sum_assignment(np.maximum(likeness - _LEAST_LIKENESS, 0), maximize=True)
-    return {int(i): int(j) for i, j in zip(new, old, strict=True) if likeness[i, j] > _LEAST_LIKENESS}
-
-
-def _lengths(rows: csr_array) -> NDArray[np.float64]:
-    lengths: NDArray[np.float64] = np.sqrt(rows.power(2).sum(axis=1))
-    return lengths
+    new, old = linear_sum_assignment(np.maximum(likeness - least, 0), maximize=True)
+    return {int(i): int(j) for i, j in zip(new, old, strict=True) if likeness[i, j] > least}

@@ -33,8 +33,9 @@ class TermStream:
     def read(cls, passages: Passages, words: pl.Series, footers: Hashes, formulas: Hashes) -> Self:
         """The tokens whose term is among `words`, numbered by their place there, without boilerplate."""
         numbered = pl.col("term").replace_strict(words, range(len(words)), default=-1, return_dtype=pl.Int32)
-        term_of = passages.lexicon.select(pl.when(USABLE).then(numbered).otherwise(-1)).to_series().to_numpy()
-        usable = without_boilerplate(passages, (term_of >= 0)[passages.ids], footers, formulas)
+        term_of = passages.lexicon.select(numbered.fill_null(-1)).to_series().to_numpy()
+        usable = passages.lexicon.select(USABLE).to_series().to_numpy()[passages.ids]
+        usable = without_boilerplate(passages, usable, footers, formulas) & (term_of >= 0)[passages.ids]
         starts = np.flatnonzero(usable).astype(np.int32)
         offsets = np.searchsorted(starts, passages.offsets.astype(np.int32))
         ends = starts + np.int32(1)

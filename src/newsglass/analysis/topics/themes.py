@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.sparse import csr_array
+from scipy.spatial.distance import pdist
 
 from newsglass.analysis.topics.kernels import Matrix, product
 from newsglass.analysis.topics.kmeans import unit_rows
@@ -22,5 +23,6 @@ def group(phi: Matrix, weights: csr_array) -> NDArray[np.int64]:
     np.fill_diagonal(likeness, likeness.max(axis=1))
     # Topics are compared by whom they resemble, which places a narrow topic as surely as a broad one.
     profiles = likeness / (np.linalg.norm(likeness, axis=1, keepdims=True) + 1e-20)
-    themes: NDArray[np.int64] = cut_tree(linkage(profiles, "ward"), min(topics - 1, round(1.5 * topics**0.5))).ravel()
+    count = min(topics - 1, round(1.5 * topics**0.5))
+    themes: NDArray[np.int64] = cut_tree(linkage(pdist(profiles), "ward"), count).ravel()
     return themes

@@ -17,7 +17,7 @@ _MOST_PHRASES = 10_000
 _PHRASE_NPMI = 0.55
 _COMMON_SHARE = 0.3
 # Verbs say more about an outlet's style than about its subjects, above all in headlines.
-_VERB_WEIGHT = 0.4
+_VERB_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,8 @@ class Vocabulary:
 
 
 def learn_vocabulary(passages: Passages, footers: Hashes, formulas: Hashes) -> Vocabulary:
-    uses = np.bincount(passages.ids, minlength=len(passages.lexicon))
+    # In parts, because counting makes a copy twice the size.
+    uses = sum(np.bincount(part, minlength=len(passages.lexicon)) for part in np.array_split(passages.ids, 8))
     forms = passages.lexicon.with_columns(uses=uses).filter(USABLE).sort("uses", descending=True, maintain_order=True)
     words = forms.group_by("term").agg(pl.col("uses").sum(), pl.col("kind").first())
     words = words.sort("uses", "term", descending=[True, False]).head(_MOST_WORDS)
@@ -52,7 +53,7 @@ def learn_vocabulary(passages: Passages, footers: Hashes, formulas: Hashes) -> V
 
 def _collocations(stream: TermStream, lefts: NDArray[np.bool_], rights: NDArray[np.bool_]) -> Terms:
     """Pairs of terms that stand together far more often than chance has it, the most tightly bound first."""
-    least = max(3, 2 * _least_documents(len(stream.offsets) // 2))
+    least = 2 * _least_documents(len(stream.offsets) // 2)
     uses = np.bincount(stream.terms, minlength=len(lefts))
     places = stream.neighbours(lefts & (uses >= least), rights & (uses >= least))
     keys, together = np.unique(pair_keys(stream.terms[places], stream.terms[places + 1]), return_counts=True)
