@@ -2,7 +2,9 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from typer.testing import CliRunner
 
+from newsglass.cli.app import app
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.accounts import credentials
 from newsglass.store.accounts.models import SignInLink, Token
@@ -73,12 +75,18 @@ def test_only_its_owner_revokes_a_token():
     assert credentials.token_owner(token) is None
 
 
-def test_users_and_tokens_are_managed_from_the_command_line(command):
-    added = command("users", "add", "desk", "--role", "analyst")
-    assert credentials.redeem_link(secret_of(added.stdout.strip())).role == Role.ANALYST
-    token = command("users", "token", "desk", "feed").stdout.strip()
+def test_users_and_tokens_are_managed_from_the_command_line(workspace):
+    def users(*arguments):
+        return (
+            CliRunner().invoke(app, ["--home", str(workspace.home), "users", *arguments], catch_exceptions=False).stdout
+        )
+
+    assert credentials.redeem_link(secret_of(users("add", "desk", "--role", "analyst").strip())).role == Role.ANALYST
+    assert users("link", "desk", "--address", "https://news.example/").startswith("https://news.example/sign-in/")
+    token = users("token", "desk", "feed").strip()
     assert credentials.token_owner(token).username == "desk"
-    assert command("users", "list").stdout == "desk\tanalyst\tfeed\n"
-    assert command("users", "revoke", "desk", "feed").returncode == 0
+    assert users("list") == "desk\tanalyst\tfeed\n"
+    users("revoke", "desk", "feed")
     assert credentials.token_owner(token) is None
-    assert command("users", "link", "nobody").returncode == 2
+    with pytest.raises(NotFoundError, match="no user named nobody"):
+        users("link", "nobody")

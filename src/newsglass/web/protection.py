@@ -5,6 +5,7 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.cache import patch_vary_headers
 
 from newsglass.web.assets import injected_styles
 
@@ -18,6 +19,8 @@ def protect(get_response: Handler) -> Handler:
         response = get_response(request)
         response["Content-Security-Policy"] = policy
         response.setdefault("Cache-Control", "private, no-cache")
+        # Or the Back button would show the part that htmx last fetched from an address in place of its page.
+        patch_vary_headers(response, ["HX-Request"])
         if request.is_secure():
             for cookie in response.cookies.values():
                 cookie["secure"] = True

@@ -4,6 +4,7 @@ import errno
 import ipaddress
 import logging
 import os
+import re
 import signal
 import socket
 import threading
@@ -14,6 +15,8 @@ from typing import TYPE_CHECKING
 from wsgiref.types import WSGIApplication
 
 import psutil
+from django.template.loader import get_template
+from django.urls import reverse
 from waitress import server as waitress
 
 from newsglass.errors import InputError, NewsglassError
@@ -114,15 +117,15 @@ def _first_link() -> str | None:
 
 
 def _warm_up(workspace: "Workspace") -> None:
-    """Load now what the first pages would otherwise wait for: templates, columns, the index and the lexicon."""
-    from django.template.loader import get_template
-
+    """Load now what the first pages would otherwise wait for: views, templates, columns, the index and the lexicon."""
     for name in ("base", "overview", "search"):
         get_template(f"{name}.html")
+    reverse("overview")
     everything = workspace.select()
     everything.topics()
     for hit in everything.hits(limit=1):
-        workspace.select(hit.title[:80]).hits(limit=1)
+        workspace.similar(hit.id)
+        workspace.select(" ".join(re.findall(r"\w+", hit.title[:80]))).hits(limit=1)
 
 
 @contextmanager

@@ -48,7 +48,7 @@ class Timelines:
     def topics(self, topics: pl.DataFrame) -> Chart:
         """A line for each of the first of `topics`."""
         names = dict(topics.head(_LINES).select("id", "name").iter_rows())
-        table = self.page.selection.topic_timeline(list(names), by=self._by[0] or self._period_of_lines())
+        table = self.page.selection.topic_timeline(list(names), by=self._period_of_lines())
         measure, measures = self.page.measure("trends")
         shares = measure == "share"
         whole = "the selection" if self.page.filters else "all coverage"

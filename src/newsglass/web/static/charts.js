@@ -178,16 +178,26 @@ function figure(chart) {
   };
 }
 
+// A picture travels without its page, so it names the corpus and the filters.
+function context() {
+  const parts = document.querySelectorAll(".corpus summary, .heading nav + h1, .filters .chip");
+  const query = document.getElementById("query").defaultValue;
+  return [...parts]
+    .map((part) => part.textContent.trim())
+    .concat(query ? `Query: ${query}` : [])
+    .join(" · ");
+}
+
 async function savePicture(chart) {
   const { data, layout } = figure(chart);
   const title = {
     text: plain(chart.title),
-    subtitle: { text: plain(chart.caption) },
+    subtitle: { text: plain(`${chart.caption} · ${shortened(context(), 110)}`) },
     x: 0.025,
     y: 0.95,
     font: { size: 18, color: theme().colour("text") },
   };
-  const framed = { ...layout, title, margin: { t: layout.showlegend ? 140 : 90, r: 30, b: 40, l: 30 } };
+  const framed = { ...layout, title, margin: { t: layout.showlegend ? 140 : 105, r: 30, b: 40, l: 30 } };
   const href = await Plotly.toImage({ data, layout: framed }, { format: "png", width: 1200, height: 630, scale: 2 });
   Object.assign(document.createElement("a"), { href, download: `${chart.name}.png` }).click();
 }
