@@ -2,11 +2,12 @@
 
 import os
 import tomllib
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import BeforeValidator, PositiveInt, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from newsglass.errors import InputError
@@ -21,12 +22,31 @@ def _split_at_commas(value: Any) -> Any:
 CommaSeparated = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_at_commas)]
 
 
+def _networks(value: Any) -> Any:
+    return [ip_network(str(part), strict=False) for part in _split_at_commas(value)]
+
+
+Networks = Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode, BeforeValidator(_networks)]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="NEWSGLASS_", env_ignore_empty=True, frozen=True)
 
     time_zone: str = "UTC"
     workers: PositiveInt | None = None
     allowed_hosts: CommaSeparated = ()
+    private_networks: Networks = ()
+    crawl_delay: float = Field(1, ge=0, le=86_400)
+    crawl_contact: str = Field("", pattern="^[ -~]*$")
+    poll_seconds: float = Field(60, ge=1, le=86_400)
+    fetch_seconds: float = Field(30, gt=0, le=3_600)
+    max_redirects: NonNegativeInt = 5
+    max_link_depth: PositiveInt = 5
+    max_archive_pages: NonNegativeInt = 2_000
+    max_sitemap_bytes: PositiveInt = 50 * 2**20
+    max_sitemap_urls: PositiveInt = 50_000
+    max_sitemap_levels: PositiveInt = 3
+    max_robots_bytes: PositiveInt = 500 * 2**10
     max_text_chars: PositiveInt = 5_000_000
     max_page_bytes: PositiveInt = 15 * 2**20
     max_upload_bytes: PositiveInt = 2 * 2**30

@@ -13,6 +13,7 @@ from newsglass.jobs.queue import Jobs
 from newsglass.jobs.runner import background_jobs
 from newsglass.jobs.status import Status, status
 from newsglass.jobs.tracking import run_here
+from newsglass.pipeline.crawling.control import CrawlStatus, control, crawl_status
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.pipeline.request import Request
 from newsglass.reports.filters import Filters, Moment, read_bound, several
@@ -25,10 +26,14 @@ from newsglass.store.uploads import Uploads
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.pipeline.analysis import AnalysisSummary
+    from newsglass.pipeline.crawling.outcomes import CrawlSummary
+    from newsglass.pipeline.crawling.preview import SourcePreview
+    from newsglass.pipeline.following import FollowSummary
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.reports.hits import Hit
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
+    from newsglass.reports.sources import SourceReport
 
 File = str | os.PathLike[str]
 Names = str | Iterable[str] | None
@@ -95,6 +100,62 @@ class Workspace:
 
         return preview(Path(path).expanduser(), read_options(self.settings, **options))
 
+    def follow(
+        self,
+        *inputs: File,
+        name: str | None = None,
+        group: Names = None,
+        include: Names = None,
+        exclude: Names = None,
+        since: Moment = None,
+    ) -> FollowSummary:
+        """Follow sites, feeds and sitemaps, given as addresses or in OPML files and tables. Nothing is fetched yet."""
+        from newsglass.collect.web.lists import Listed
+        from newsglass.pipeline.following import follow
+
+        day = str(read_bound(since, self.settings.time_zone, last=False) or "")
+        common = Listed("", "", name or "", several(group), several(include), several(exclude), day)
+        return follow(self._corpus, inputs, common)
+
+    def preview_source(self, url: str, include: Names = None, exclude: Names = None) -> SourcePreview:
+        """The feeds, the sitemaps and the first articles that following an address would find."""
+        from newsglass.collect.web.rules import Patterns
+        from newsglass.collect.web.urls import read_address
+        from newsglass.pipeline.crawling.preview import preview_source
+
+        return preview_source(self._corpus, read_address(url), Patterns(several(include), several(exclude)))
+
+    def unfollow(self, *sources: str | int) -> int:
+        """Stop following addresses, given by id, address or the source's name. The documents stay."""
+        from newsglass.pipeline.following import unfollow
+
+        return unfollow(self._corpus, sources)
+
+    def sources(self) -> list[SourceReport]:
+        from newsglass.reports.sources import list_sources
+
+        return list_sources(self._corpus)
+
+    def group_source(self, source: str, groups: Names) -> None:
+        """Set all the groups of a source, followed or imported."""
+        from newsglass.pipeline.following import group_source
+
+        group_source(self._corpus, source, several(groups))
+
+    def crawl(self, progress: Progress | None = None) -> CrawlSummary:
+        """Poll every followed source once and fetch what is new."""
+        from newsglass.pipeline.crawling.runs import crawl_now
+
+        return crawl_now(self._corpus, progress or unwatched)
+
+    def crawl_status(self) -> CrawlStatus:
+        return crawl_status(self._corpus)
+
+    def control_crawl(self, action: str) -> CrawlStatus:
+        """Have the corpus's crawlers, in any process, "start", "pause", "resume" or "stop"."""
+        control(self._corpus, action)
+        return self.crawl_status()
+
     def analyze(
         self,
         topics: int | None = None,
@@ -120,6 +181,7 @@ class Workspace:
         author: Names = None,
         tag: Names = None,
         topic: int | Iterable[int] | None = None,
+        group: Names = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
@@ -127,7 +189,7 @@ class Workspace:
         zone = self.settings.time_zone
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
         labels = several(source), several(language), several(author), several(tag)
-        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic))))
+        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic), several(group))))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""
@@ -173,7 +235,7 @@ class Workspace:
         return run_here(self._corpus, "rebuild", partial(rebuild, self._corpus), progress)
 
     def background_jobs(self) -> AbstractContextManager[None]:
-        """While inside, queued jobs are run and new documents are analysed."""
+        """While inside, queued jobs are run, followed sources are crawled and new documents are analysed."""
         return background_jobs(self._home)
 
     def _scope(self, filters: Filters | None = None) -> Scope:

@@ -24,7 +24,7 @@ Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and inclu
 Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this one. Repeat it for several.")]
 Topics = Annotated[list[int] | None, typer.Option(metavar="ID", help="Only documents about this topic or theme.")]
 
-_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic")
+_FILTERS = ("since", "until", "source", "group", "language", "author", "tag", "topic")
 
 
 @app.command()
@@ -38,6 +38,10 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
     show(f"home       {news.home}\ncorpus     {news.corpus}")
     for name in ("documents", "pending", "sources", "topics"):
         show(f"{name:<10} {getattr(found, name)}")
+    if (crawl := found.crawl).following:
+        show(
+            f"following  {crawl.following}; crawling is {crawl.state}, {crawl.crawlers} running, {crawl.waiting} links due"
+        )
     for job in found.jobs:
         outcome = f"{job.stage} {job.progress:.0%}" if job.state == "running" else job.error or job.summary
         show(f"job {job.id:<6} {job.kind}, {job.state}: {next(iter(outcome.splitlines()), '')}".rstrip(": "))
@@ -56,6 +60,7 @@ def search(
     since: Since = None,
     until: Until = None,
     source: Names = None,
+    group: Names = None,
     language: Names = None,
     author: Names = None,
     tag: Names = None,
@@ -89,6 +94,7 @@ def export(
     since: Since = None,
     until: Until = None,
     source: Names = None,
+    group: Names = None,
     language: Names = None,
     author: Names = None,
     tag: Names = None,

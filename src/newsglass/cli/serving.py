@@ -25,7 +25,7 @@ _PORT = 8000
 @app.command()
 def run(
     ctx: typer.Context,
-    inputs: Annotated[list[Path] | None, typer.Argument(metavar="[INPUT]...", help="Files or folders.")] = None,
+    inputs: Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help="Files, folders or URLs.")] = None,
     columns: loading.Columns = None,
     encoding: loading.Encoding = None,
     day_first: loading.DayFirst = None,
@@ -36,12 +36,20 @@ def run(
     port: Port = _PORT,
     browser: Browser = True,
 ) -> None:
-    """Import, analyse and serve."""
+    """Import files and follow URLs, analyse and serve."""
     news = workspace(ctx)
-    if inputs:
+    followed = [given for given in inputs or [] if _is_to_follow(given)]
+    if followed:
+        show(news.follow(*followed, name=source))
+    if files := [Path(given) for given in inputs or [] if given not in followed]:
         options = {"encoding": encoding, "day_first": day_first, "source": source, "language": language}
-        loading.show_import(loading.run_import(news, inputs, columns, options))
-    loading.run_analysis(news, topics)
+        loading.show_import(loading.run_import(news, files, columns, options))
+    if followed and (state := news.crawl_status().state) != "on":
+        news.control_crawl("resume" if state == "paused" else "start")
+    if files or not followed:
+        loading.run_analysis(news, topics)
+    if followed:
+        show("Articles are fetched and analysed while Newsglass runs. The Sources page shows how that is going.")
     _serve(news, host, port, browser)
 
 
@@ -58,8 +66,12 @@ def demo(ctx: typer.Context, host: Host = _LOOPBACK, port: Port = _PORT, browser
 
 @app.command()
 def serve(ctx: typer.Context, host: Host = _LOOPBACK, port: Port = _PORT) -> None:
-    """Serve the web app, and analyse what arrives."""
+    """Serve the web app, crawl the followed sources, and analyse what arrives."""
     _serve(workspace(ctx), host, port, browser=False)
+
+
+def _is_to_follow(given: str) -> bool:
+    return "://" in given or given.lower().endswith(".opml") or (given.startswith("www.") and not Path(given).exists())
 
 
 def _serve(news: "Workspace", host: str, port: int, browser: bool) -> None:

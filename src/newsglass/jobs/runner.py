@@ -12,15 +12,17 @@ from contextlib import contextmanager, suppress
 from django.db import connection
 from filelock import Timeout
 
+from newsglass.jobs.crawling import keep_crawling
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
 from newsglass.store.corpus import list_corpora
 from newsglass.store.home import Home
-from newsglass.store.records.models import Job
+from newsglass.store.records.models import Job, Subscription
 
 _POLL_SECONDS = 0.25
 _SCHEDULE_SECONDS = 5
+_SECONDS_AFTER_HALT = 60
 
 logger = logging.getLogger(__name__)
 
@@ -28,13 +30,15 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def background_jobs(home: Home) -> Iterator[None]:
     stopping = threading.Event()
-    thread = threading.Thread(target=_serve_queue, args=(home, stopping), name="jobs", daemon=True)
-    thread.start()
+    threads = [threading.Thread(target=t, args=(home, stopping), daemon=True) for t in (_serve_queue, keep_crawling)]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stopping.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
 def _serve_queue(home: Home, stopping: threading.Event) -> None:
@@ -60,6 +64,10 @@ def _schedule_analyses(home: Home) -> None:
         jobs = Job.objects.filter(corpus=corpus.name)
         last = jobs.order_by("id").last()
         halted = last and last.kind == "analyze" and last.request is not None and last.state != Job.State.DONE
+        if halted and last and last.finished:
+            # Or one failure would keep all later news from being analysed.
+            since = last.finished.timestamp() + _SECONDS_AFTER_HALT
+            halted = not Subscription.objects.filter(corpus_id=corpus.id, last_article__gt=since).exists()
         if not halted and not jobs.filter(finished=None).exists() and status(corpus).pending:
             Jobs(corpus).submit_analysis()
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from newsglass.jobs.queue import JobReport, Jobs
+from newsglass.pipeline.crawling.control import CrawlStatus, crawl_status
 from newsglass.store.columns.manifest import read_manifest
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.reading import count_documents, count_sources
+from newsglass.store.records.segments import count_revised
 from newsglass.store.records.topics import count_topics
 
 _JOBS_SHOWN = 5
@@ -14,10 +16,11 @@ _JOBS_SHOWN = 5
 @dataclass(frozen=True)
 class Status:
     documents: int
-    # Documents that searches and reports do not include yet.
+    # Documents that searches and reports do not include yet, or only as they were before an update.
     pending: int
     sources: int
     topics: int
+    crawl: CrawlStatus
     # The newest few.
     jobs: tuple[JobReport, ...]
 
@@ -26,6 +29,6 @@ def status(corpus: Corpus) -> Status:
     manifest = read_manifest(corpus.folder)
     documents = count_documents(corpus.id)
     jobs = tuple(Jobs(corpus).recent(_JOBS_SHOWN))
-    return Status(
-        documents, documents - manifest.documents, count_sources(corpus.id), count_topics(manifest.models), jobs
-    )
+    pending = documents - manifest.documents + count_revised(corpus.id, (segment.id for segment in manifest.segments))
+    topics = count_topics(manifest.models)
+    return Status(documents, pending, count_sources(corpus.id), topics, crawl_status(corpus), jobs)

@@ -18,7 +18,7 @@ from newsglass.pipeline.steps.words import WORDS, learn_new_forms
 from newsglass.pipeline.workers import Workers
 from newsglass.store.columns.manifest import Manifest, Segment, discard, publish
 from newsglass.store.corpus import Corpus
-from newsglass.store.records.segments import claim_documents
+from newsglass.store.records.segments import claim_documents, forget_revisions
 from newsglass.store.records.topics import read_topics
 from newsglass.store.snapshot import current_snapshot
 
@@ -97,6 +97,7 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSu
     finally:
         workers.stop()
     publish(run.draft)
+    forget_revisions(corpus.id)
     levels = [topic.level for topic in read_topics(corpus.id, run.draft.models).values()]
     documents = run.draft.documents
     return AnalysisSummary(documents, documents - before.size, levels.count("topic"), levels.count("theme"))

@@ -11,7 +11,7 @@ from newsglass.pipeline.progress import Progress
 from newsglass.store.backup import restore_backup
 from newsglass.store.corpus import list_corpora
 from newsglass.store.home import Home
-from newsglass.store.records.models import Job
+from newsglass.store.records.models import Crawler, Job
 from newsglass.store.records.topics import current_model_ids
 
 
@@ -27,6 +27,7 @@ def restore(home: Home, file: Path, replace: bool, progress: Progress) -> None:
         for corpus in corpora:
             locks.enter_context(exclusively(corpus, progress))
         restore_backup(home, file)
+        Crawler.objects.update(expires=0)
         Job.objects.filter(finished=None).delete()
     for corpus in list_corpora(home):
         # A corpus that had never been analysed stays so: its owner has yet to choose the number of topics.

@@ -5,6 +5,8 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import loky
@@ -33,22 +35,32 @@ class Workers:
     def __init__(self, home: Home) -> None:
         self.count = worker_count(home.settings)
         self._home = home
-        self._pool: Any = None
+        self._pool: Executor | None = None
 
     def map(self, work: Callable[..., Result], tasks: Sequence[tuple[Any, ...]], *, heavy: bool) -> Iterator[Result]:
         """Results in order. Work that is not heavy is done here, sooner than a process would start."""
         if not heavy or min(self.count, len(tasks)) < 2:
             return (work(*task) for task in tasks)
+        futures = [self.submit(work, *task) for task in tasks]
+        return (future.result() for future in futures)
+
+    def submit(self, work: Callable[..., Result], *task: object) -> Future[Result]:
+        """After a worker has died, this starts new ones."""
+        with suppress(BrokenExecutor):
+            return self._started().submit(work, *task)
+        self.stop()
+        return self._started().submit(work, *task)
+
+    def _started(self) -> Executor:
         if self._pool is None:
             arguments = (str(self._home.path), os.getpid())
             self._pool = loky.ProcessPoolExecutor(self.count, initializer=attach, initargs=arguments, env=_LARGE_TASKS)
-        futures = [self._pool.submit(work, *task) for task in tasks]
-        return (future.result() for future in futures)
+        return self._pool
 
     def stop(self) -> None:
         """Free the workers' memory. Whatever they were still writing is never published."""
         if self._pool is not None:
-            self._pool.shutdown(kill_workers=True)
+            self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
             self._pool = None
 
 

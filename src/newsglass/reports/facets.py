@@ -6,7 +6,7 @@ import polars as pl
 from newsglass.errors import InputError
 from newsglass.reports.scope import Scope
 
-FACETS = ("source", "author", "tag", "language")
+FACETS = ("source", "author", "tag", "language", "group")
 
 
 def facet(scope: Scope, name: str) -> pl.DataFrame:

@@ -28,6 +28,7 @@ class Filters:
     author: tuple[str, ...] = ()
     tag: tuple[str, ...] = ()
     topic: tuple[int, ...] = ()
+    group: tuple[str, ...] = ()
 
 
 def several(values: Value | Iterable[Value] | None) -> tuple[Value, ...]:

@@ -71,7 +71,7 @@ class Scope:
 
     @cached_property
     def _outlets(self) -> Mask:
-        return self._labelled("source") & self._labelled("language")
+        return self._labelled("source") & self._labelled("group") & self._labelled("language")
 
     def _labelled(self, facet: str) -> Mask:
         if not (wanted := getattr(self.filters, facet)):

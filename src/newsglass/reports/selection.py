@@ -76,7 +76,7 @@ class Selection:
         return rising.rising(self._scope)
 
     def facet(self, name: str) -> pl.DataFrame:
-        """`value`, `documents` and `share` for each "source", "author", "tag" or "language"."""
+        """`value`, `documents` and `share` for each "source", "author", "tag", "language" or "group"."""
         return facets.facet(self._scope, name)
 
     def numeric_fields(self) -> list[str]:

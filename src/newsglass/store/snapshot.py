@@ -12,7 +12,7 @@ from newsglass.store.columns import schemas
 from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Manifest, Segment, manifest_version, read_manifest
 from newsglass.store.corpus import Corpus
-from newsglass.store.records.reading import source_names
+from newsglass.store.records.reading import source_groups, source_names
 from newsglass.store.search.engine import Ids, Searcher
 from newsglass.store.search.expansion import Expander
 from newsglass.store.search.parser import parse_query
@@ -43,7 +43,8 @@ class Snapshot:
         self.size = manifest.documents
         self._starts = np.cumsum([0, *(segment.size for segment in manifest.segments)])
         self.matches = lru_cache(_CACHED_MATCH_SETS)(self._matches)
-        self.labels = lru_cache(None)(self._labels)
+        self._fixed_labels = lru_cache(None)(self._labels)
+        self._grouped = lru_cache(1)(self._groups)
 
     @cached_property
     def documents(self) -> pl.DataFrame:
@@ -85,6 +86,10 @@ class Snapshot:
         settings = self.corpus.home.settings
         return parse_query(text, self._expand, settings.max_query_chars, settings.max_query_depth)
 
+    def labels(self, facet: str) -> Labels:
+        """Groups are looked up each time, so that a change to them shows without an analysis."""
+        return self._grouped(tuple(source_groups(self.corpus.id))) if facet == "group" else self._fixed_labels(facet)
+
     def rows_of(self, ids: Ids) -> Rows:
         """The row of each id, or -1 for a document that this view does not hold."""
         return self._row_by_id[np.where((ids >= 0) & (ids < len(self._row_by_id)), ids, 0)]
@@ -114,6 +119,16 @@ class Snapshot:
             known = source_names(self.corpus.id)
             names = pl.Series("value", [known[source] for source in names], pl.String)
         return Labels(coded["row"].to_numpy(), coded["code"].to_numpy(), names)
+
+    def _groups(self, memberships: tuple[tuple[str, str], ...]) -> Labels:
+        members = pl.DataFrame(list(memberships), {"value": pl.String, "group": pl.String}, orient="row")
+        groups = members.select(pl.col("group").unique().sort()).with_row_index("code")
+        sources = self.labels("source")
+        codes = sources.values.to_frame("value").with_row_index("source").join(members, "value").join(groups, "group")
+        rows = pl.DataFrame({"row": sources.rows, "source": sources.codes}).join(
+            codes.select("source", "code"), "source"
+        )
+        return Labels(rows["row"].to_numpy(), rows["code"].to_numpy(), groups["group"])
 
     @cached_property
     def _expand(self) -> Expander:

@@ -76,6 +76,7 @@ class Filters(Schema):
     since: date | None = None
     until: date | None = Field(None, description="The last day to include.")
     source: list[str] = []
+    group: list[str] = []
     language: list[str] = []
     author: list[str] = []
     tag: list[str] = []

@@ -20,9 +20,10 @@ _SECTIONS = {
     "search": Permission.READ,
     "topics": Permission.READ,
     "import": Permission.IMPORT,
+    "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
 }
-_SECTION_OF = {"topic": "topics", "document": "search", "preview": "import"}
+_SECTION_OF = {"topic": "topics", "document": "search", "preview": "import", "follow": "sources", "source": "sources"}
 _FILTERED_VIEWS = ("overview", "search", "topics", "topic")
 # How a page is shown, which a new query leaves as it is.
 _DISPLAY = ("measure", "by", "sort", "field", "statistic")
@@ -88,9 +89,11 @@ class Layout:
         return options
 
     def pickers(self) -> list[dict[str, Any]]:
+        choices = {name: self._choices(name) for name in ALTERNATIVES}
         return [
-            {"name": name, "active": bool(self.page.values(name)), "choices": self._choices(name)}
+            {"name": name, "active": bool(self.page.values(name)), "choices": choices[name]}
             for name in ALTERNATIVES
+            if choices[name] or name != "group"
         ]
 
     @cached_property

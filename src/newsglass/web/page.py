@@ -16,7 +16,7 @@ from newsglass.reports.selection import Selection
 from newsglass.workspace import Workspace
 
 # A document has one source and one language, so several of them are alternatives.
-ALTERNATIVES = ("source", "language")
+ALTERNATIVES = ("source", "group", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
 REQUIREMENTS = ("author", "tag", "topic")
 FILTERS = ("q", "since", "until", *ALTERNATIVES, *REQUIREMENTS)
@@ -65,6 +65,7 @@ class Page:
             since=self.value("since"),
             until=self.value("until"),
             source=self.values("source"),
+            group=self.values("group"),
             language=self.values("language"),
         )
         for author in self.values("author"):

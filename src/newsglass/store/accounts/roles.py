@@ -30,6 +30,7 @@ class Permission(StrEnum):
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
     IMPORT = "import"
+    MANAGE_SOURCES = "manage_sources"
     RUN_JOBS = "run_jobs"
     MANAGE_USERS = "manage_users"
 
@@ -41,6 +42,6 @@ class Permission(StrEnum):
 _ADDS = {
     Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
     Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS),
-    Role.DEVELOPER: (Permission.IMPORT, Permission.RUN_JOBS),
+    Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
     Role.ADMINISTRATOR: (Permission.MANAGE_USERS,),
 }

@@ -16,6 +16,10 @@ _INSERT_DOCUMENT = """
     INSERT INTO records_document (corpus_id, fingerprint, external_id, title, url, source_id, authors, tags,
                                   published, declared_language, fields, characters, added)
     VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"""
+_REWRITE_DOCUMENT = """
+    UPDATE records_document SET fingerprint = %s, external_id = %s, title = %s, url = %s, source_id = %s, authors = %s,
+        tags = %s, published = %s, declared_language = %s, fields = %s, characters = %s
+    WHERE id = %s"""
 _INSERT_BODY = "INSERT INTO records_body (document_id, text) VALUES (%s, %s)"
 
 
@@ -42,6 +46,24 @@ def add_documents(corpus: int, documents: Sequence[Document]) -> list[Document]:
         ids = _stored_ids(corpus, list(new))
         cursor.executemany(_INSERT_BODY, [(ids[key], document.text) for key, document in new.items()])
     return list(new.values())
+
+
+def document_id(corpus: int, document: Document) -> int | None:
+    key = fingerprint(document)
+    return _stored_ids(corpus, [key]).get(key)
+
+
+def rewrite_document(corpus: int, stored: models.Document, document: Document) -> bool:
+    """Change a document under the same id and have it analysed again, unless that would make it another's twin."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        if document_id(corpus, document) not in (None, stored.id):
+            return False
+        sources = _source_ids(corpus, [document.source] if document.source else [])
+        cursor.execute(_REWRITE_DOCUMENT, [fingerprint(document), *_columns(document, sources), stored.id])
+        models.Body.objects.filter(document_id=stored.id).update(text=document.text)
+        if stored.segment_id:
+            models.Revision.objects.create(corpus_id=corpus, document_id=stored.id, segment=stored.segment_id)
+    return True
 
 
 def _columns(document: Document, sources: dict[str, int]) -> tuple[str | int | None, ...]:

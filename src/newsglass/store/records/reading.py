@@ -57,5 +57,11 @@ def source_names(corpus: int) -> dict[int, str]:
     return dict(models.Source.objects.filter(corpus_id=corpus).values_list("id", "name"))
 
 
+def source_groups(corpus: int) -> list[tuple[str, str]]:
+    """Each source's name with each of its groups."""
+    memberships = models.Membership.objects.filter(source__corpus_id=corpus).order_by("group")
+    return list(memberships.values_list("source__name", "group"))
+
+
 def count_sources(corpus: int) -> int:
     return models.Source.objects.filter(corpus_id=corpus).count()

@@ -1,7 +1,7 @@
 """Shares documents out among segments, the units of analysis."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from django.db import transaction
@@ -23,6 +23,7 @@ def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int
     # Asking for the corpus as well would make SQLite walk the corpus's index and read every row of it.
     free = models.Document.objects.filter(segment=None)
     with transaction.atomic():
+        _dissolve(list(set(models.Revision.objects.filter(corpus_id=corpus).values_list("segment", flat=True))))
         if waiting := sum(owner == corpus for owner in free.values_list("corpus_id", flat=True)):
             _dissolve(_small_segments(dict(segments.values_list("id", "size")), waiting))
             rows = np.array(free.order_by("id").values_list("corpus_id", "id", "characters"), dtype=np.int64)
@@ -31,6 +32,17 @@ def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int
                 segment = segments.create(corpus_id=corpus, size=len(ids), known_languages=dict(known_languages))
                 models.Document.objects.filter(id__in=ids.tolist()).update(segment=segment)
         return dict(segments.values_list("id", "size"))
+
+
+def count_revised(corpus: int, published: Iterable[int]) -> int:
+    """The documents that have changed since the published segments were analysed."""
+    revisions = models.Revision.objects.filter(corpus_id=corpus, segment__in=list(published))
+    return revisions.values("document").distinct().count()
+
+
+def forget_revisions(corpus: int) -> None:
+    """Once an analysis is published, drop the revisions that it took in."""
+    models.Revision.objects.filter(corpus_id=corpus).exclude(segment__in=models.Segment.objects.values("id")).delete()
 
 
 def known_languages(segment: int) -> dict[str, int]:

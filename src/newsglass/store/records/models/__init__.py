@@ -1,5 +1,34 @@
-from newsglass.store.records.models.documents import Body, Corpus, Document, Segment, Source
+from newsglass.store.records.models.crawling import (
+    Alias,
+    Crawl,
+    Crawler,
+    Host,
+    Link,
+    Original,
+    RobotsFile,
+    Subscription,
+)
+from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.jobs import Job
 from newsglass.store.records.models.topics import Topic, TopicModel
 
-__all__ = ["Body", "Corpus", "Document", "Job", "Segment", "Source", "Topic", "TopicModel"]
+__all__ = [
+    "Alias",
+    "Body",
+    "Corpus",
+    "Crawl",
+    "Crawler",
+    "Document",
+    "Host",
+    "Job",
+    "Link",
+    "Membership",
+    "Original",
+    "Revision",
+    "RobotsFile",
+    "Segment",
+    "Source",
+    "Subscription",
+    "Topic",
+    "TopicModel",
+]

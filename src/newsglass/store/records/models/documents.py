@@ -15,6 +15,16 @@ class Source(models.Model):
         constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_source_per_name")]
 
 
+class Membership(models.Model):
+    """A source's place in a group, such as a country."""
+
+    source = models.ForeignKey(Source, models.CASCADE)
+    group = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "group"], name="one_membership_per_group")]
+
+
 class Segment(models.Model):
     """A fixed set of documents that is analysed together. To change the set, a new segment replaces it."""
 
@@ -27,6 +37,8 @@ class Segment(models.Model):
 
 class Document(models.Model):
     id: int
+    segment_id: int | None
+    body: "Body"
     corpus = models.ForeignKey(Corpus, models.CASCADE, db_index=False)
     segment = models.ForeignKey(Segment, models.SET_NULL, null=True)
     fingerprint = models.BinaryField(max_length=16)
@@ -45,6 +57,16 @@ class Document(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "fingerprint"], name="one_document_per_fingerprint")]
+        indexes = [models.Index(fields=["url"], condition=models.Q(url__isnull=False), name="document_by_url")]
+
+
+class Revision(models.Model):
+    """A document has changed since its segment was made. The next analysis replaces the segment."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE)
+    document = models.ForeignKey(Document, models.CASCADE)
+    # Not a foreign key: readers go on seeing the segment until its replacement is published.
+    segment = models.BigIntegerField()
 
 
 class Body(models.Model):

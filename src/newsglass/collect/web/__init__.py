@@ -1,0 +1,1 @@
+"""Fetching and reading feeds, sitemaps and pages. Nothing here knows the database."""

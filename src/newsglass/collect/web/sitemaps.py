@@ -1,0 +1,59 @@
+"""Sitemaps: plain, news and index, in XML or as text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import Any
+
+from newsglass.collect.dates import read_date
+from newsglass.collect.days import DayOrder
+from newsglass.collect.web.items import Item, iso
+from newsglass.collect.web.markup import local_name, xml_root
+from newsglass.collect.web.urls import absolute, key_of
+
+
+@dataclass(frozen=True, slots=True)
+class Sitemap:
+    # Further sitemaps if this is an index, and otherwise pages.
+    items: tuple[Item, ...]
+    is_index: bool = False
+    # Whether it lists more than the limit allows.
+    cut: bool = False
+
+
+def read_xml_sitemap(text: str, url: str, zone: tzinfo, max_urls: int) -> Sitemap | None:
+    root = xml_root(text)
+    if root is None:
+        return None
+    return _sitemap((_item(entry, url, zone) for entry in root), url, max_urls, local_name(root) == "sitemapindex")
+
+
+def read_text_sitemap(text: str, url: str, max_urls: int) -> Sitemap:
+    return _sitemap((Item(link, "sitemap") for line in text.splitlines() if (link := absolute(line))), url, max_urls)
+
+
+def _item(entry: Any, base: str, zone: tzinfo) -> Item | None:
+    # Pictures and videos have addresses and dates too, one level further down.
+    values = {local_name(child): (child.text or "").strip() for child in entry}
+    news = {
+        local_name(part): (part.text or "").strip() for child in entry if local_name(child) == "news" for part in child
+    }
+    link = values.get("loc") or (entry.text or "").strip()
+    if not link or not (url := absolute(link, base)):
+        return None
+    published, modified = (
+        iso(read_date(text, DayOrder(), zone)) for text in (news.get("publication_date"), values.get("lastmod"))
+    )
+    tags = tuple(filter(None, map(str.strip, news.get("keywords", "").split(","))))
+    return Item(url, "sitemap", news.get("title", ""), published=published, modified=modified, tags=tags)
+
+
+def _sitemap(items: Iterable[Item | None], own: str, max_urls: int, is_index: bool = False) -> Sitemap:
+    found: dict[bytes, Item] = {}
+    itself = key_of(own)
+    for item in filter(None, items):
+        if (key := key_of(item.url)) != itself and key not in found:
+            if len(found) == max_urls:
+                return Sitemap(tuple(found.values()), is_index, cut=True)
+            found[key] = item
+    return Sitemap(tuple(found.values()), is_index)

@@ -1,0 +1,62 @@
+"""Keeps a crawler running for each corpus that has something due, beside the jobs so that neither waits.
+
+As `python -m newsglass.jobs.crawling HOME CORPUS SERVER_PID` it is that crawler's process.
+"""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+
+from django.db import connection
+
+from newsglass.pipeline.progress import unwatched
+from newsglass.pipeline.workers import attach
+from newsglass.store.home import Home
+
+_LOOK_SECONDS = 1
+_SECONDS_AFTER_FAILURE = 30
+
+logger = logging.getLogger(__name__)
+
+
+def keep_crawling(home: Home, stopping: threading.Event) -> None:
+    processes: dict[str, subprocess.Popen[bytes]] = {}
+    pause = 0.0
+    while not stopping.wait(pause):
+        try:
+            ended = [processes.pop(name) for name in list(processes) if processes[name].poll() is not None]
+            if any(process.returncode for process in ended):
+                pause = _SECONDS_AFTER_FAILURE
+                continue
+            pause = _LOOK_SECONDS
+            for name in set(_corpora_with_work(home)) - set(processes):
+                command = [sys.executable, "-P", "-m", __name__, str(home.path), name, str(os.getpid())]
+                processes[name] = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+        except Exception:
+            logger.exception("Scheduling a crawl failed and will be tried again")
+            pause = _SECONDS_AFTER_FAILURE
+    for process in processes.values():
+        process.kill()
+        process.wait()
+    connection.close()
+
+
+def _corpora_with_work(home: Home) -> list[str]:
+    from newsglass.store.records.frontier import dismiss_dead, has_work
+    from newsglass.store.records.models import Crawl
+
+    dismiss_dead(home)
+    crawls = Crawl.objects.filter(state="on").values_list("corpus_id", "corpus__name")
+    return [name for corpus, name in crawls if has_work(corpus, time.time())]
+
+
+if __name__ == "__main__":
+    opened = attach(sys.argv[1], int(sys.argv[3]))
+    # The records' models can be imported only once a home is open.
+    from newsglass.pipeline.crawling.runs import crawl_on_schedule
+    from newsglass.store.corpus import Corpus
+
+    crawl_on_schedule(Corpus(opened, sys.argv[2]), unwatched)

@@ -1,0 +1,103 @@
+"""Stores crawled articles: one document for each, however it is reached and however often it changes."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from typing import Literal
+
+from django.db.models.functions import Length
+
+from newsglass.collect.document import Document
+from newsglass.collect.web.urls import digest, key_of, path_of, site_of, spellings
+from newsglass.store.records import models
+from newsglass.store.records.adding import add_documents, document_id, rewrite_document
+
+_SENTENCE_END = re.compile(r"[.!?。\n]\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Crawled:
+    document: Document
+    # Identities that are certain: those of the addresses that led to it, the last one first.
+    keys: tuple[bytes, ...]
+    # The address that it was fetched from, its type and its compressed HTML. None if only a feed told of it.
+    original: tuple[str, str, bytes] | None = None
+    guid: str = ""
+
+
+def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", "unchanged"]:
+    document = crawled.document
+    certain = [*crawled.keys, *_same_page(crawled)]
+    # Sites give one canonical address or one GUID to many articles by mistake, so the text has to bear these out.
+    claimed = [key_of(document.url)] if document.url and crawled.original else []
+    claimed += [digest("guid", document.source or "", crawled.guid)] if crawled.guid else []
+    aliases = models.Alias.objects.filter(corpus_id=corpus, key__in=[*certain, *claimed])
+    known = {bytes(key): id_ for key, id_ in aliases.values_list("key", "document_id")}
+    stored = _recognise(document, [known[k] for k in certain if k in known], [known[k] for k in claimed if k in known])
+    if crawled.original and known.get(claimed[0]) not in (None, stored and stored.id):
+        document = replace(document, url=crawled.original[0])
+    outcome: Literal["added", "updated", "unchanged"] = "unchanged"
+    if stored is None:
+        if _was_imported(corpus, document, crawled):
+            return outcome
+        outcome = "added" if add_documents(corpus, [document]) else outcome
+    elif _supersedes(document, stored) and rewrite_document(corpus, stored, _keeping_date(document, stored)):
+        outcome = "updated"
+    id_ = stored.id if stored else document_id(corpus, document)
+    fresh = [models.Alias(corpus_id=corpus, key=key, document_id=id_) for key in {*certain, *claimed} - set(known)]
+    models.Alias.objects.bulk_create(fresh)
+    if outcome != "unchanged" and crawled.original and crawled.original[2]:
+        models.Original(id_, *crawled.original).save(force_insert=outcome == "added")
+    return outcome
+
+
+def _same_page(crawled: Crawled) -> list[bytes]:
+    """The same words at the same path are the same article, whatever parameters the address has gained."""
+    if not crawled.original:
+        return []
+    url, document = crawled.original[0], crawled.document
+    return [digest("page", site_of(url), path_of(url), document.title, document.text)]
+
+
+def _recognise(document: Document, certain: list[int], claimed: list[int]) -> models.Document | None:
+    for id_ in [*certain[:1], *claimed]:
+        stored = models.Document.objects.select_related("body").get(id=id_)
+        if certain or _resembles(document, stored):
+            return stored
+    return None
+
+
+def _resembles(document: Document, stored: models.Document) -> bool:
+    if "feed" in (document.fields.get("text_from"), stored.fields.get("text_from")) and document.title == stored.title:
+        return True
+    ours, theirs = (set(filter(None, _SENTENCE_END.split(text))) for text in (document.text, stored.body.text))
+    return 2 * sum(map(len, ours & theirs)) >= max(1, min(sum(map(len, ours)), sum(map(len, theirs))))
+
+
+def _supersedes(document: Document, stored: models.Document) -> bool:
+    """A feed's summary never replaces the page's own text."""
+    was_summary, is_summary = (fields.get("text_from") == "feed" for fields in (stored.fields, document.fields))
+    if was_summary != is_summary:
+        return was_summary
+    return (document.title, document.text) != (stored.title, stored.body.text)
+
+
+def _keeping_date(document: Document, stored: models.Document) -> Document:
+    """A correction does not move an article to the day of the correction."""
+    if not stored.published or (document.fields.get("date_from") == "page" != stored.fields.get("date_from")):
+        return document
+    published = (datetime if "T" in stored.published else date).fromisoformat(stored.published)
+    return replace(
+        document, published=published, fields={**document.fields, "date_from": stored.fields.get("date_from")}
+    )
+
+
+def _was_imported(corpus: int, document: Document, crawled: Crawled) -> bool:
+    """Whether a file has brought the article already. What a user imported is never overwritten."""
+    if not document.url or not (crawled.original or key_of(document.url) in crawled.keys):
+        return False
+    urls = {document.url, crawled.original[0] if crawled.original else document.url}
+    same = models.Document.objects.filter(url__in=[form for url in urls for form in spellings(url)], alias=None)
+    with_text = same.filter(characters__gt=Length("title"))
+    # One address on many rows is that of a site, not of an article.
+    return list(with_text.values_list("corpus_id", flat=True)).count(corpus) == 1

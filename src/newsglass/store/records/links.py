@@ -1,0 +1,145 @@
+"""Puts addresses into the frontier, each once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import orjson
+from django.db import connection
+
+from newsglass.collect.web.items import Item
+from newsglass.collect.web.urls import host_of, key_of
+from newsglass.store.records.models import Host, Link, Subscription
+
+_BATCH = 500
+_SECONDS_PER_TIER = 1e11
+# Plain SQL, because a sitemap brings 50,000 rows at once.
+_INSERT = """
+    INSERT INTO records_link (corpus_id, subscription_id, "key", url, host_id, role, depth, item, stamps, due, rank,
+                              "interval", location, redirects, attempts, etag, modified, outcome)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, '', 0, 0, '', '', '')"""
+
+
+class Tier(IntEnum):
+    """What goes first on a host, so that no backfill delays the news."""
+
+    POLL = 0
+    NEWS = 1
+    SITEMAP = 2
+    LINK = 3
+    ARCHIVE = 4
+
+
+def rank(tier: Tier, timestamp: float | None = None) -> float:
+    """Within a tier the newest comes first, and the undated last."""
+    return (tier + 1) * _SECONDS_PER_TIER - max(1, timestamp or 1)
+
+
+def is_archive(link: Link) -> bool:
+    return link.rank >= Tier.ARCHIVE * _SECONDS_PER_TIER
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """An address as its lister gives it. A new `stamp` from the same lister means that it has changed."""
+
+    item: Item
+    role: Link.Role
+    tier: Tier
+    stamp: str = ""
+    # Seconds to the second poll, for what is polled.
+    interval: float | None = None
+    # False to note it without fetching it, so that it is not taken for new later.
+    wanted: bool = True
+
+
+def start_at(subscription: Subscription) -> None:
+    url = subscription.url
+    values = {"subscription": subscription, "url": url, "host_id": host_id(url), "location": "", "redirects": 0}
+    values |= {"role": Link.Role.START, "depth": 0, "due": 0, "rank": 0, "interval": 0, "etag": "", "modified": ""}
+    Link.objects.update_or_create(corpus_id=subscription.corpus_id, key=key_of(url), defaults=values)
+
+
+def reread(subscription: Subscription) -> None:
+    """Have its feeds and sitemaps read afresh, since what was passed over may be wanted now."""
+    links = Link.objects.filter(subscription=subscription)
+    links.filter(due=None, outcome__in=["", "excluded"]).delete()
+    links.exclude(role=Link.Role.PAGE, interval=None).update(due=0, etag="", modified="", outcome="")
+
+
+def host_id(url: str) -> int:
+    return Host.objects.get_or_create(name=host_of(url))[0].id
+
+
+def unknown(corpus: int, items: Sequence[Item]) -> list[Item]:
+    by_key = {key_of(item.url): item for item in items}
+    for key, *_ in _known(corpus, list(by_key)):
+        del by_key[bytes(key)]
+    return list(by_key.values())
+
+
+def add_links(lister: Link, found: Sequence[Found], depth: int) -> int:
+    """Queue the addresses that are new or have changed. Returns how many those are."""
+    new = {key_of(one.item.url): one for one in reversed(found)}
+    changed = sum(_meet_again(lister, new.pop(bytes(key)), *row) for key, *row in _known(lister.corpus_id, list(new)))
+    urls = {host_of(one.item.url): one.item.url for one in new.values()}
+    hosts = {name: host_id(url) for name, url in urls.items()}
+    rows = [
+        (
+            *(
+                lister.corpus_id,
+                lister.subscription_id,
+                key,
+                one.item.url,
+                hosts[host_of(one.item.url)],
+                one.role.value,
+            ),
+            *(depth, orjson.dumps(one.item.stored()).decode(), orjson.dumps({str(lister.id): one.stamp}).decode()),
+            *(0 if one.wanted else None, rank(one.tier, one.item.timestamp), one.interval),
+        )
+        for key, one in reversed(new.items())
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_INSERT, rows)
+    return changed + sum(one.wanted for one in new.values())
+
+
+def _known(corpus: int, keys: list[bytes]) -> Iterator[tuple[Any, ...]]:
+    for start in range(0, len(keys), _BATCH):
+        links = Link.objects.filter(corpus_id=corpus, key__in=keys[start : start + _BATCH])
+        yield from list(links.values_list("key", "id", "role", "stamps", "rank", "interval", "outcome", "due"))
+
+
+def _meet_again(
+    lister: Link,
+    one: Found,
+    link: int,
+    role: str,
+    stamps: dict[str, str],
+    former_rank: float,
+    interval: float | None,
+    outcome: str,
+    due: float | None,
+) -> bool:
+    """Returns whether the address has changed since this lister last gave it."""
+    if role == Link.Role.START or (role != Link.Role.PAGE and one.role in (Link.Role.PAGE, Link.Role.GUESS)):
+        return False
+    former = stamps.get(str(lister.id))
+    changed = former is not None and former != one.stamp
+    changes: dict[str, Any] = {}
+    if former != one.stamp:
+        changes["stamps"] = stamps | {str(lister.id): one.stamp}
+        better = rank(one.tier, one.item.timestamp) < former_rank
+        if one.item.listed_in == "feed" or better:
+            changes |= {"item": one.item.stored(), "rank": rank(one.tier, one.item.timestamp)}
+        passed_over = due is None and outcome in ("", "excluded", "skipped") and better
+        if changed or (
+            one.wanted and (passed_over or (one.item.text and outcome not in ("added", "updated", "unchanged", "")))
+        ):
+            changes |= {"due": 0, "attempts": 0, "subscription_id": lister.subscription_id}
+    if one.role not in (Link.Role.PAGE, Link.Role.GUESS) and (interval is None) != (one.interval is None):
+        changes |= {"role": one.role, "interval": one.interval, "due": 0}
+    if changes:
+        Link.objects.filter(id=link).update(**changes)
+    return changed
