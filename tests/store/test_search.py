@@ -11,6 +11,8 @@ TEXTS = {
     "tokayev1": ("Токаев выступил в парламенте", "Президент Токаев рассказал о паводках на севере страны."),
     "tokayev2": ("Встреча в Астане", "Министры встретились с Токаевым и обсудили весенний паводок."),
     "tokayev3": ("Указ подписан", "По словам Токаева, новые плотины построят уже в следующем году."),
+    "singer1": ("Шнуров дал концерт", "Зрители ждали Шнурова целый час и остались довольны Шнуровым."),
+    "cord": ("Причина пожара", "Пожар начался из-за старого шнура от утюга."),
     "fir": ("Праздник в городе", "На главной площади поставили ёлку, и дети водили хоровод."),
     "covid": ("Clinics reopen", "The U.S. has lifted its COVID-19 rules, and the clinics are open again."),
     "cpp": ("Old languages", "Banks still look for people who write C++ and for those who know Fortran."),
@@ -49,6 +51,8 @@ def test_every_case_of_a_name_gives_the_same_hits_in_the_same_order(find, query)
     ("query", "expected"),
     [
         ("паводками", "tokayev1 tokayev2"),
+        ("Шнуров", "singer1"),
+        ("Шнурову", "singer1"),
         ("елка", "fir"),
         ("flooding", "river"),
         ("Haus", "haus"),

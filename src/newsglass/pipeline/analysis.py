@@ -50,8 +50,12 @@ class AnalysisSummary:
     def __str__(self) -> str:
         if not self.documents:
             return "There are no documents to analyse. Import some first."
-        topics = f"{self.topics} topics in {self.themes} themes"
-        return f"{self.documents} documents analysed ({self.new_documents} new), {topics}"
+        topics = f"{_some(self.topics, 'topic')} in {_some(self.themes, 'theme')}"
+        return f"{_some(self.documents, 'document')} analysed ({self.new_documents} new), {topics}"
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSummary:

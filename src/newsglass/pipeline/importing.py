@@ -49,8 +49,8 @@ class ImportSummary:
 
 
 def read_options(settings: Settings, columns: Mapping[str, str] | None = None, **chosen: Any) -> ReadOptions:
-    limits = {"max_text_chars": settings.max_text_chars, "max_page_bytes": settings.max_page_bytes}
-    return ReadOptions(columns=columns or {}, time_zone=settings.time_zone, **limits, **chosen)
+    fixed = settings.model_dump(include={"time_zone", "max_text_chars", "max_page_bytes"})
+    return ReadOptions(columns=columns or {}, **fixed, **chosen)
 
 
 def import_files(corpus: Corpus, paths: Sequence[Path], options: ReadOptions, progress: Progress) -> ImportSummary:

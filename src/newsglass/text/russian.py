@@ -16,10 +16,14 @@ _PLAUSIBLE = 0.03
 
 # People in the news whose names the dictionary knows only as forms of something else.
 _SHADOWED_NAMES = frozenset({"токаев", "маск"})
+# Lemmas that the dictionary ranks above their everyday rivals: нашли, парка, ИИ.
+_RARE_IN_NEWS = frozenset({"наслать", "парка", "ия"})
+# Lemmas that nobody would recognise as the word that they read.
+_SHOWN_AS = {"деньга": "деньги", "вица": "вице", "тенг": "тенге"}
 _FUNCTION_WORDS = frozenset(
     """
     быть есть нет это еще уже также очень более менее больше меньше только даже около однако впрочем например именно
-    почти лишь поэтому здесь вместе позже
+    почти лишь поэтому здесь вместе позже ли
     """.split()  # noqa: SIM905
 )
 _FILLER = frozenset(
@@ -56,7 +60,7 @@ def _read_known(form: str, word: str, entries: list[Entry]) -> Reading:
     keys = [term, *(_term(entry) for entry in entries if _is_plausible(entry, best, form))]
     if best.name or form.istitle() or word.endswith(_GENITIVE_PLURAL):
         keys += _as_unknown_name(word)
-    lemma = best.lemma
+    lemma = _SHOWN_AS.get(best.lemma, best.lemma)
     if best.name:
         lemma = form if form.isupper() and term == word else lemma.capitalize()
     elif form.istitle() and best.kind == "noun" and word.endswith(_GENITIVE_PLURAL) and term != word:
@@ -69,7 +73,7 @@ def _choose(form: str, word: str, entries: list[Entry]) -> Entry:
     """The most frequent reading, unless a capital letter points to a surname."""
     if form.istitle() and _SURNAME.fullmatch(word):
         return next((entry for entry in entries if entry.name == "Surn"), entries[0])
-    return entries[0]
+    return next((entry for entry in entries if entry.lemma not in _RARE_IN_NEWS), entries[0])
 
 
 def _term(entry: Entry) -> str:
@@ -111,7 +115,7 @@ def _read_unknown(form: str, word: str) -> Reading:
     keys = [_apart_from_nouns(key) for key in keys]
     if not form.islower():
         lemma, kind = form if form.isupper() else lemma.capitalize(), "name"
-    return Reading(keys[0], lemma, tuple(keys), kind)
+    return Reading(keys[0], _SHOWN_AS.get(lemma, lemma), tuple(keys), kind)
 
 
 def _apart_from_nouns(stem: str) -> str:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+import regex
 from numpy.typing import NDArray
 
 from newsglass.text import japanese
@@ -68,15 +70,21 @@ def spans(text: str, language: str | None) -> list[Span]:
     """The tokens that `tokenize` finds in one text, with their places."""
     # A command line in the wrong encoding yields lone surrogates, which Polars cannot hold.
     text = _SURROGATE.sub("\ufffd", text)
-    pieces = _cut(pl.Series([text]), language)[0]
+    pieces = _compiled(language == "ja").findall(text)
     if language == "ja":
-        pieces = _flatten(japanese.segment(pieces))
+        pieces = _flatten(japanese.segment(pl.Series(pieces, dtype=pl.String))).to_list()
     found, end = [], 0
-    for form in pieces.to_list():
+    for form in pieces:
         start = text.index(form, end)
         end = start + len(form)
         found.append(Span(start, end, "\n" if form[0] in _BREAKS else form))
     return found
+
+
+@cache
+def _compiled(is_japanese: bool) -> regex.Pattern[str]:
+    """The same rules for one short text: Polars would spend milliseconds compiling them on every call."""
+    return regex.compile((_JAPANESE_TOKEN if is_japanese else _TOKEN).replace("(?-u:", "(?a:"), regex.VERSION1)
 
 
 def _cut(texts: pl.Series, language: str | None) -> pl.Series:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
-from whitenoise import WhiteNoise  # type: ignore[import-untyped]
+from whitenoise import WhiteNoise
 
 
 def with_static_files(application: WSGIApplication) -> WSGIApplication:

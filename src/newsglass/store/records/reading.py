@@ -12,6 +12,7 @@ from newsglass.store.records import models
 _BATCH = 500
 _PLAIN = {
     "id": "id",
+    "corpus": "corpus_id",
     "external_id": "external_id",
     "title": "title",
     "text": "body__text",
@@ -40,9 +41,10 @@ def read_documents(corpus: int, ids: Sequence[int]) -> Iterator[list[dict[str, A
     names = ("id", "external_id", "title", "text", "url", "source", "authors", "tags", "published", "language")
     for start in range(0, len(ids), _BATCH):
         batch = ids[start : start + _BATCH]
-        columns = read_columns((*names, "fields"), id__in=batch, corpus_id=corpus)
+        # Filtering by the corpus as well would make SQLite walk the corpus's whole index.
+        columns = read_columns((*names, "fields", "corpus"), id__in=batch)
         found = {row[0]: dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)}
-        yield [found[id_] for id_ in batch if id_ in found]
+        yield [found[id_] for id_ in batch if id_ in found and found[id_].pop("corpus") == corpus]
 
 
 def document_ids(corpus: int) -> list[int]:

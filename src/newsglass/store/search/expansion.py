@@ -11,6 +11,8 @@ from newsglass.text.tokens import Span, spans
 
 # A prefix matches every word that has it, but is scored by this many lemmas at most.
 _PREFIX_TERMS = 40
+# Шнуров means the surname alone, and no longer шнур, in a corpus that has this many of the surname's cases.
+_CASES_OF_A_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,17 @@ class Expander:
     def _slots(self, text: str, cut: Sequence[Span], exact: bool) -> tuple[Slot, ...]:
         slots = []
         for span in cut:
-            word, keys = _readings(span.form, tuple(self.languages))
+            word, keys, surname = _readings(span.form, tuple(self.languages))
             if word is None:
                 continue
             if text[span.end : span.end + 1] == "*":
                 slots.append(self._beginning(word))
             else:
-                slots.append(self._forms(word, keys, exact))
+                slots.append(self._forms(word, frozenset([word]) if surname and self._declines(word) else keys, exact))
         return tuple(slots)
+
+    def _declines(self, name: str) -> bool:
+        return len({word for word, _ in self.lexicon.family([name])}) >= _CASES_OF_A_NAME
 
     def _forms(self, word: str, keys: frozenset[str], exact: bool) -> Slot:
         family = self.lexicon.family(keys)
@@ -50,6 +55,12 @@ class Expander:
 
 
 @lru_cache(maxsize=10_000)
-def _readings(form: str, languages: tuple[str, ...]) -> tuple[str | None, frozenset[str]]:
-    rows = [describe_forms([form], language).row(0, named=True) for language in languages or (None,)]
-    return rows[0]["word"], frozenset(key for row in rows for key in row["keys"] or ())
+def _readings(form: str, languages: tuple[str, ...]) -> tuple[str | None, frozenset[str], bool]:
+    """The folded word, its keys, and whether it is a name that in lower case would be a form of some noun."""
+    readings = [describe_forms([form, form.lower()], language).rows(named=True) for language in languages or (None,)]
+    keys = frozenset(key for typed, _ in readings for key in typed["keys"])
+    surname = any(
+        (typed["kind"], lower["kind"]) == ("name", "noun") and typed["term"] == typed["word"] != lower["term"]
+        for typed, lower in readings
+    )
+    return readings[0][0]["word"], keys, surname
