@@ -45,9 +45,8 @@ def compare(file, folder, topics):
 def time_commands(home):
     print("\n| Command | Median s |\n|---|---|")
     for arguments in (["--help"], ["status"], ["search", QUERIES[0]], ["export", "documents"]):
-        print(
-            f"| `{' '.join(arguments)}` | {statistics.median(measure(newsglass(home, *arguments))[0] for _ in range(5)):.2f} |"
-        )
+        seconds = statistics.median(measure(newsglass(home, *arguments))[0] for _ in range(5))
+        print(f"| `{' '.join(arguments)}` | {seconds:.2f} |")
 
 
 def time_pages(home):
