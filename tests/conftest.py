@@ -4,18 +4,20 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
 
 import newsglass
 from tests.corpus import articles, write_jsonl
+from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
 # The developer's own home and settings stay out of the tests.
-for name in [name for name in os.environ if name.startswith("NEWSGLASS_")]:
+for name in [name for name in os.environ if name.startswith("NEWSGLASS_") or name.lower().endswith("_proxy")]:
     del os.environ[name]
 
 
@@ -84,3 +86,40 @@ def command(tmp_path):
         return subprocess.run(line, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
 
     return run
+
+
+@pytest.fixture
+def serve_site():
+    """`serve_site(address)` starts a news site on a loopback address."""
+    sites = []
+
+    def start(address="127.0.0.1", tls=None):
+        sites.append(Site(address, tls))
+        return sites[-1]
+
+    yield start
+    for started in sites:
+        started.close()
+
+
+@pytest.fixture
+def site(serve_site):
+    return serve_site()
+
+
+@pytest.fixture
+def open_crawling(tmp_path, empty_home, monkeypatch):
+    """`open_crawling(**settings)` opens a home that may crawl loopback sites without delay."""
+    with ExitStack() as stack:
+
+        def open_home(template=empty_home, **settings):
+            for name, value in ({"private_networks": "127.0.0.0/8", "crawl_delay": 0, "workers": 1} | settings).items():
+                monkeypatch.setenv(f"NEWSGLASS_{name.upper()}", str(value))
+            return stack.enter_context(newsglass.open(shutil.copytree(template, tmp_path / "home")))
+
+        yield open_home
+
+
+@pytest.fixture
+def crawling(open_crawling):
+    return open_crawling()

@@ -39,9 +39,7 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
     for name in ("documents", "pending", "sources", "topics"):
         show(f"{name:<10} {getattr(found, name)}")
     if (crawl := found.crawl).following:
-        show(
-            f"following  {crawl.following}; crawling is {crawl.state}, {crawl.crawlers} running, {crawl.waiting} links due"
-        )
+        show(f"following  {crawl.following}; crawling is {crawl.state}, {crawl.waiting} links due")
     for job in found.jobs:
         outcome = f"{job.stage} {job.progress:.0%}" if job.state == "running" else job.error or job.summary
         show(f"job {job.id:<6} {job.kind}, {job.state}: {next(iter(outcome.splitlines()), '')}".rstrip(": "))

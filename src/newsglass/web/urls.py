@@ -6,7 +6,7 @@ from django.urls import path
 from newsglass.web import problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
-from newsglass.web.views import account, imports, jobs, overview, search, topics
+from newsglass.web.views import account, imports, jobs, overview, search, sources, topics
 
 
 @needs(PUBLIC)
@@ -24,6 +24,11 @@ urlpatterns = [
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
+    path("sources", sources.sources, name="sources"),
+    path("sources/follow", sources.follow, name="follow"),
+    path("sources/follow-list", sources.follow_list, name="follow-list"),
+    path("sources/crawl", sources.control, name="crawl"),
+    path("sources/source", sources.source, name="source"),
     path("jobs", jobs.jobs, name="jobs"),
     path("jobs/analyse", jobs.analyse, name="analyse"),
     path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),

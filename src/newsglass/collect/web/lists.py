@@ -18,14 +18,16 @@ from newsglass.collect.files.values import as_text
 from newsglass.collect.web.markup import decoded, local_name, xml_root
 from newsglass.errors import InputError
 
-_HEADERS = {
-    "address": ["feed", "feedurl", "rss", "rssurl", "xmlurl", "лента"] + NAMES["url"] + ["address", "адрес", "adresse"],
-    "name": ["name", "имя", "название", "атауы", "名前", "名称", *NAMES["source"], "title"],
-    "groups": ["group", "groups", "country", "region", "category", "folder", "группа", "группы", "страна", "регион", "категория", "топ", "ел", "gruppe", "land", "kategorie", "グループ", "国"],
-    "include": ["include"],
-    "exclude": ["exclude"],
-    "since": ["since"],
+_NAMES = {
+    "address": f"feed feedurl rss rssurl xmlurl лента {' '.join(NAMES['url'])} address адрес adresse",
+    "name": f"name имя название атауы 名前 名称 {' '.join(NAMES['source'])} title",
+    "groups": """group groups country region category folder группа группы страна регион категория топ ел
+        gruppe land kategorie グループ 国""",
+    "include": "include",
+    "exclude": "exclude",
+    "since": "since",
 }
+_HEADERS = {role: names.split() for role, names in _NAMES.items()}
 # Exports put titles into attributes with their quotes and tags unescaped.
 _ATTRIBUTE = re.compile(r"""="(.{0,5000}?)"(?=\s+[\w:.-]+\s*=\s*["']|\s*[/?]?>)""")
 _ADDRESS = re.compile(r"(?i)(?:\w+://\S+|(?:[\w-]+\.)+[^\W\d]{2,}(?:[:/?]\S*)?)")

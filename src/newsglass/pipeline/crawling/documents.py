@@ -7,7 +7,7 @@ from typing import Any
 from newsglass.collect.document import Document
 from newsglass.collect.web.exchange import Response
 from newsglass.collect.web.items import Item
-from newsglass.collect.web.urls import digest, is_within, key_of, site_of
+from newsglass.collect.web.urls import digest, is_within, key_of
 from newsglass.store.records.articles import Crawled
 from newsglass.store.records.models import Subscription
 from newsglass.store.records.subscriptions import site_name
@@ -40,7 +40,7 @@ def from_feed(item: Item, reached: str, why: str, subscription: Subscription, no
         title=item.title,
         text=item.text,
         url=reached or None,
-        source=_source(reached or subscription.url, item, subscription),
+        source=_source(reached or f"https://{subscription.sites[-1]}/", item, subscription),
         authors=item.authors,
         tags=item.tags,
         published=published,
@@ -54,16 +54,12 @@ def from_feed(item: Item, reached: str, why: str, subscription: Subscription, no
 
 def _source(url: str, item: Item, subscription: Subscription) -> str:
     """An article on another site than the followed one is that site's, and so is one that an aggregator says is."""
-    if not is_within(url, *subscription.sites):
+    own = [site for site in subscription.sites if is_within(url, site)]
+    if not own:
         return site_name(url)
-    if (
-        item.publisher
-        and item.has_page
-        and not is_within(item.publisher, site_of(url))
-        and subscription.kind == "aggregator"
-    ):
+    if item.publisher and subscription.kind == "aggregator":
         return site_name(item.publisher)
-    return subscription.source.name
+    return subscription.source.name if subscription.named else site_name(f"https://{min(own, key=len)}/")
 
 
 def _date(on_page: date | None, item: Item, now: datetime) -> tuple[date | None, str | None]:

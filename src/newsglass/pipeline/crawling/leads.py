@@ -42,9 +42,9 @@ def archive_room(subscription: Subscription, settings: Settings) -> int | None:
 
 
 def main_site(items: Sequence[Item]) -> str | None:
-    """The site that most of the items are on."""
+    """The site that nearly all the items are on."""
     sites = Counter(site_of(item.url) for item in items if item.url)
-    return next((site for site, count in sites.most_common(1) if 2 * count > len(items)), None)
+    return next((site for site, count in sites.most_common(1) if 5 * count >= 4 * len(items)), None)
 
 
 @dataclass

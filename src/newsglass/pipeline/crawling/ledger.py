@@ -32,13 +32,13 @@ class Ledger:
 
     def load(self, links: Iterable[Link]) -> None:
         if missing := {link.subscription_id for link in links} - set(self._subscriptions):
-            for row in Subscription.objects.filter(id__in=missing):
+            for row in Subscription.objects.filter(id__in=missing).select_related("source"):
                 self._subscriptions[row.id], self._as_read[row.id] = row, _learned(row)
 
     def settlement(self, link: Link) -> Settlement | None:
         """None if the link's source was removed while it was being fetched."""
         subscription = self._subscriptions.get(link.subscription_id)
-        return subscription and Settlement(link, subscription, self._settings, self._outcomes)
+        return Settlement(link, subscription, self._settings, self._outcomes) if subscription else None
 
     def close(self) -> None:
         for id_, row in self._subscriptions.items():

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from newsglass.collect.document import Document
 from newsglass.collect.web.discovery import discover
 from newsglass.collect.web.exchange import Response, too_many_redirects
 from newsglass.collect.web.feeds import Feed
@@ -21,10 +22,11 @@ from newsglass.store.records.articles import Crawled, store_article
 from newsglass.store.records.frontier import put_back
 from newsglass.store.records.links import host_id
 from newsglass.store.records.models import Link, Subscription
-from newsglass.store.records.subscriptions import name_source, site_name
+from newsglass.store.records.subscriptions import name_source
 
 # A page that nothing vouches for is a document only with this much text.
 _LEAST_CHARS = 100
+_CUT = "Only its first {:,} addresses were read. NEWSGLASS_MAX_SITEMAP_URLS sets the limit."
 _NO_PAGE = "The feed gives no page for it."
 _NO_ARTICLE = "No article was found on the page."
 
@@ -114,7 +116,7 @@ class Settlement:
             subscription.kind = role.value
         if isinstance(channel, Sitemap):
             if channel.cut:
-                limit = f"Only its first {len(channel.items):,} addresses were read. NEWSGLASS_MAX_SITEMAP_URLS sets the limit."
+                limit = _CUT.format(len(channel.items))
                 subscription.error, subscription.error_at = f"{shown(link.url)}: {limit}", self.now.timestamp()
             return Outcome.POLLED, self._leads.of_sitemap(channel)
         self._learn_from(channel)
@@ -128,20 +130,14 @@ class Settlement:
         subscription.has_feeds |= bool(feed.items)
         if self.link.role != Link.Role.START:
             return
-        publishers = {site_of(item.publisher) for item in feed.items if item.publisher}
-        if publishers and all(item.publisher for item in feed.items):
+        if len({site_of(item.publisher) for item in feed.items if item.publisher}) > 1 or _is_relayed(feed):
             subscription.kind = "aggregator"
-        elif feed.home and main_site(feed.items):
-            self._add_site(site_of(feed.home))
-        elif (site := main_site(feed.items)) and is_within(subscription.url, site):
+            return
+        for site in filter(None, (feed.home and site_of(feed.home), main_site(feed.items))):
             self._add_site(site)
 
     def _add_site(self, site: str) -> None:
-        subscription = self.subscription
-        if site not in subscription.sites:
-            subscription.sites = [*subscription.sites, site]
-            if not subscription.named:
-                name_source(subscription, site_name(f"https://{site}/"))
+        self.subscription.sites = list(dict.fromkeys([*self.subscription.sites, site]))
 
     def _read_page(self, response: Response, page: Page, robots: Robots) -> tuple[Outcome, int]:
         link, subscription, item = self.link, self.subscription, self._item
@@ -193,6 +189,22 @@ class Settlement:
     def _store(self, crawled: Crawled) -> Outcome:
         outcome = Outcome(store_article(self.link.corpus_id, crawled))
         if outcome == Outcome.ADDED:
+            self._claim_source(crawled.document)
             self.subscription.last_article = self.now.timestamp()
             self.subscription.last_title = (crawled.document.title or crawled.document.text)[:300]
         return outcome
+
+    def _claim_source(self, document: Document) -> None:
+        """Only an article shows what a feed's outlet is called. The outlet then joins the subscription's groups."""
+        subscription = self.subscription
+        is_own = subscription.kind != "aggregator" and (
+            not document.url or is_within(document.url, *subscription.sites)
+        )
+        if is_own and document.source and document.source != subscription.source.name:
+            name_source(subscription, document.source)
+
+
+def _is_relayed(feed: Feed) -> bool:
+    return bool(feed.items) and all(
+        i.url and i.publisher and not is_within(i.url, site_of(i.publisher)) for i in feed.items
+    )

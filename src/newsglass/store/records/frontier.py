@@ -81,7 +81,7 @@ def free_host(host: int, delay: float, rest: float = 0, failures: int = 0) -> No
 
 
 def failures_of(host: int) -> int:
-    return Host.objects.values_list("failures", flat=True).get(id=host)
+    return Host.objects.get(id=host).failures
 
 
 def put_back(link: Link) -> None:

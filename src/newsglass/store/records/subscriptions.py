@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from django.db import transaction
@@ -21,7 +21,7 @@ class Wish:
     address: Address
     name: str = ""
     groups: tuple[str, ...] = ()
-    patterns: Patterns = Patterns()
+    patterns: Patterns = field(default_factory=Patterns)
     since: date | None = None
 
 
