@@ -40,7 +40,7 @@ def page(title, text, head="", after=""):
 
 def listing(teasers, head="", after=""):
     cards = "".join(
-        f'<div><h2><a href="{path}">{title}</a></h2><p>A few words to say what the story under this link is about.</p></div>'
+        f'<div><h2><a href="{path}">{title}</a></h2><p>A few words on what the story is about, in brief.</p></div>'
         for path, title in teasers.items()
     )
     return f"<!doctype html><html><head><title>News</title>{head}</head><body><h1>News</h1>{cards}{after}</body></html>"

@@ -47,5 +47,6 @@ def test_a_group_set_on_the_page_filters_search(client):
     assert 'name="group"' not in client.get("/search").text
     client.post("/sources/source?name=north.example", {"groups": "Cold"})
     response = client.get("/search?group=Cold")
-    assert response.context["results"].total == 40
+    assert "south.example" not in response.text.partition("<main")[2]
+    assert "north.example" in response.text.partition("<main")[2]
     assert 'name="group" value="Cold" checked' in response.text

@@ -11,6 +11,7 @@ _FULL_DATE = r"""(?x) {year}[-./年\ ]*0?{month}[-./月\ ]*0?{day}(?!\d) | {year
     | {year}[-/][^\W\d]+[-/]0?{day}(?!\d)
     | (?<!\d)(?:0?{day}[-./]\ ?0?{month}|0?{month}[-./]0?{day})[-./]\ ?(?:\d\d)?{short_year}
     | (?<![\d:/-])0?{day}(?:st|nd|rd|th|\.|,)*[\s-]+(?:[^\W\d]+[.,\s-]+){{0,3}}{year}"""
+_NOTICE = re.compile(r"(?i)(?:cookies?|consent|gdpr)[-_]?(?:notice|banner|bar|law|consent|popup|modal|dialog|message)")
 _YEAR_OR_MONTH = re.compile(r"\s*(\d{4}([-./]\d\d?)?|[^\W\d]+\.?,? \d{4})\s*")
 
 
@@ -41,6 +42,9 @@ def extract(html: str, url: str | None = None) -> Article:
             if _YEAR_OR_MONTH.fullmatch(element.get(name, "")):
                 element.set(name, "")
     about = trafilatura.extract_metadata(tree, default_url=url, date_config=dict(_DATE_SEARCH))
+    for element in tree.xpath("//body//*[self::div or self::section or self::dialog][@id or @class]"):
+        if _NOTICE.search(f"{element.get('id')} {element.get('class')}") and not element.xpath(".//h1|.//article"):
+            element.drop_tree()
     content = trafilatura.bare_extraction(tree, url=url, include_comments=False)
     tags = (tag.strip() for group in about.tags or () for tag in group.split(","))
     return Article(

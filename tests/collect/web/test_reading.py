@@ -21,7 +21,8 @@ def read(body, content_type="", **settings):
     return read_response(Response(URL, 200, body, content_type), Settings(**settings))
 
 
-def test_a_broken_feed_gives_all_its_items_with_the_intended_text():
+@pytest.mark.parametrize("start", ['\n<?xml version="1.0" encoding="utf-8"?>', '<?xml version="1.0"?>', ""])
+def test_a_broken_feed_gives_all_its_items_with_the_intended_text(start):
     titles = [
         "AT&T & Co",
         "a&nbsp;b &laquo;c&raquo;",
@@ -31,7 +32,7 @@ def test_a_broken_feed_gives_all_its_items_with_the_intended_text():
         "Сбой?",
     ]
     items = "".join(f"<item><title>{t}</title><link>/a?n={n}&copy=1</link></item>" for n, t in enumerate(titles))
-    body = f'\n<?xml version="1.0" encoding="utf-8"?><rss><channel>{items}</channel></rss>'.encode()
+    body = f"{start}<rss><channel>{items}</channel></rss>".encode()
     feed = read(body.replace("й?".encode(), "й".encode() + b"\xff"), "text/html")
     assert [i.title for i in feed.items] == ["AT&T & Co", "a b «c»", "bell rung", "Река & море", "1 < 2", "Сбой\ufffd"]
     assert feed.items[1].url == "https://news.example/a?n=1&copy=1"

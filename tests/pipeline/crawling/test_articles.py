@@ -104,8 +104,7 @@ def test_links_through_an_aggregator_are_credited_to_the_publishers(crawling, si
     site["/out/2"] = page("", "", f'<meta http-equiv="refresh" content="0; url={items[1]["link"]}">')
     links = ["/out/1", "/out/2", f"/click?url={items[2]['link']}"]
     shut = {"title": "Shut", "link": "/out/3", "description": "Gist.", 'source url="https://far.example"': "Far"}
-    other = shut | {"link": "/out/4", 'source url="https://far.example"': "Far"}
-    found = feed(crawling, *({"link": link} for link in links), shut, other, group="Hub")
+    found = feed(crawling, *({"link": link} for link in links), shut, group="Hub")
     assert {d["source"] for d in found} == {"127.0.0.2", "127.0.0.3", "127.0.0.4", "far.example"}
     assert [source.name for source in crawling.sources() if source.groups] == ["127.0.0.1"]
 

@@ -6,7 +6,6 @@ import threading
 import time
 
 import newsglass
-from newsglass.store.records.models import Link
 from tests.site import listing, rss, sitemap
 
 
@@ -81,7 +80,7 @@ def test_a_source_can_be_removed_during_its_crawl(crawling, site):
     crawling.follow(f"{site.url}/feed")
     site.on_visit = lambda: len(site.visits) == 10 and crawling.unfollow("127.0.0.1")
     crawling.crawl()
-    assert (len(site.visits), Link.objects.count(), crawling.check()) == (10, 0, [])
+    assert (len(site.visits), crawling.crawl_status().waiting, crawling.check()) == (10, 0, [])
 
 
 def test_in_the_background_a_new_article_gets_topics_while_a_backfill_goes_on(open_crawling, analysed_home, site):

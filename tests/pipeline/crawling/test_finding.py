@@ -105,7 +105,8 @@ def test_files_that_an_article_links_to_become_documents(crawling, site):
     site["/r.pdf"] = Reply(
         """%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
         3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R>>endobj
-        4 0 obj<</Length 39>>stream\nBT /F1 9 Tf 9 9 Td (The dam held.) Tj ET\nendstream endobj trailer<</Root 1 0 R>>"""
+        4 0 obj<</Length 48>>stream
+        BT /F1 9 Tf 9 9 Td (The dam held.) Tj ET\nendstream endobj trailer<</Root 1 0 R>>"""
     )
     links = '<a href="/r.docx">Word</a> <a href="/r.pdf">PDF</a><footer><a href="/rates.pdf">Rates</a></footer>'
     site["/feed"] = rss(site.publish(0, after=links))

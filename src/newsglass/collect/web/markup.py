@@ -14,10 +14,15 @@ from newsglass.collect.files.values import clean
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);)(#?\w{1,32};)?", re.DOTALL)
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*>")
+_NAMES_NO_ENCODING = re.compile(rb"<\?xml(?![^>]*encoding)|<(?:rss|feed|opml)\b|\{")
 _BLOCKS = "p, div, br, li, tr, h1, h2, h3, h4, h5, h6, blockquote, pre, figcaption"
 
 
 def decoded(body: bytes, content_type: str | None, url: str | None = None) -> str:
+    """As a browser would: XML and JSON are UTF-8 unless they say otherwise."""
+    body = body.lstrip()
+    if "charset" not in (content_type or "").lower() and _NAMES_NO_ENCODING.match(body):
+        content_type = "text/xml; charset=utf-8"
     return clean(html_to_unicode(content_type, body, url=url)[1])
 
 

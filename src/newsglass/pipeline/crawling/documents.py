@@ -23,7 +23,7 @@ def from_page(
     document = replace(
         page,
         title=page.title or item.title,
-        source=_source(response.url, item, subscription),
+        source=_source(response.url, item.publisher if subscription.kind == "aggregator" else None, subscription),
         authors=page.authors or item.authors,
         tags=tuple(dict.fromkeys([*page.tags, *item.tags])),
         published=published,
@@ -40,7 +40,7 @@ def from_feed(item: Item, reached: str, why: str, subscription: Subscription, no
         title=item.title,
         text=item.text,
         url=reached or None,
-        source=_source(reached or f"https://{subscription.sites[-1]}/", item, subscription),
+        source=_source(reached or f"https://{subscription.sites[-1]}/", item.publisher, subscription),
         authors=item.authors,
         tags=item.tags,
         published=published,
@@ -52,13 +52,13 @@ def from_feed(item: Item, reached: str, why: str, subscription: Subscription, no
     return Crawled(document, (digest("item", subscription.url, identity),))
 
 
-def _source(url: str, item: Item, subscription: Subscription) -> str:
+def _source(url: str, publisher: str | None, subscription: Subscription) -> str:
     """An article on another site than the followed one is that site's, and so is one that an aggregator says is."""
     own = [site for site in subscription.sites if is_within(url, site)]
     if not own:
         return site_name(url)
-    if item.publisher and subscription.kind == "aggregator":
-        return site_name(item.publisher)
+    if publisher and not is_within(publisher, *own):
+        return site_name(publisher)
     return subscription.source.name if subscription.named else site_name(f"https://{min(own, key=len)}/")
 
 

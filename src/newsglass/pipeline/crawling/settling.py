@@ -22,7 +22,7 @@ from newsglass.store.records.articles import Crawled, store_article
 from newsglass.store.records.frontier import put_back
 from newsglass.store.records.links import host_id
 from newsglass.store.records.models import Link, Subscription
-from newsglass.store.records.subscriptions import name_source
+from newsglass.store.records.subscriptions import name_source, site_name
 
 # A page that nothing vouches for is a document only with this much text.
 _LEAST_CHARS = 100
@@ -94,7 +94,7 @@ class Settlement:
         if link.location:
             link.location, link.host_id, link.redirects = "", host_id(link.url), 0
         if outcome:
-            self.outcomes[outcome] += 1
+            self.outcomes[outcome.value] += 1
         put_back(link)
 
     @property
@@ -130,7 +130,7 @@ class Settlement:
         subscription.has_feeds |= bool(feed.items)
         if self.link.role != Link.Role.START:
             return
-        if len({site_of(item.publisher) for item in feed.items if item.publisher}) > 1 or _is_relayed(feed):
+        if _is_relayed(feed):
             subscription.kind = "aggregator"
             return
         for site in filter(None, (feed.home and site_of(feed.home), main_site(feed.items))):
@@ -183,7 +183,7 @@ class Settlement:
         crawled = documents.from_feed(item, link.location if elsewhere else item.url, why, self.subscription, self.now)
         outcome = self._store(crawled)
         if outcome != Outcome.UNCHANGED:
-            self.outcomes.update([outcome, Outcome.FEED_TEXT])
+            self.outcomes.update([outcome.value, Outcome.FEED_TEXT.value])
         return outcome != Outcome.UNCHANGED
 
     def _store(self, crawled: Crawled) -> Outcome:
@@ -197,14 +197,16 @@ class Settlement:
     def _claim_source(self, document: Document) -> None:
         """Only an article shows what a feed's outlet is called. The outlet then joins the subscription's groups."""
         subscription = self.subscription
-        is_own = subscription.kind != "aggregator" and (
-            not document.url or is_within(document.url, *subscription.sites)
-        )
+        is_own = subscription.kind != "aggregator" and document.source in {
+            site_name(f"https://{site}/") for site in subscription.sites
+        }
         if is_own and document.source and document.source != subscription.source.name:
             name_source(subscription, document.source)
 
 
 def _is_relayed(feed: Feed) -> bool:
-    return bool(feed.items) and all(
-        i.url and i.publisher and not is_within(i.url, site_of(i.publisher)) for i in feed.items
+    """Whether most items name another publisher than the feed's own site."""
+    own = [site_of(feed.home)] if feed.home else []
+    return 2 * sum(bool(item.publisher and not is_within(item.publisher, *own)) for item in feed.items) > len(
+        feed.items
     )
