@@ -10,6 +10,7 @@ from newsglass.cli.output import progress_bar, show, show_json, tell
 
 if TYPE_CHECKING:
     from newsglass.reports.sources import SourceReport
+    from newsglass.workspace import Workspace
 
 app = typer.Typer()
 sources = typer.Typer(help="Follow sites, feeds and sitemaps, and put sources into groups.", no_args_is_help=True)
@@ -90,6 +91,10 @@ def crawl(
         return
     if not news.crawl_status().following:
         tell(f"The corpus {news.corpus} follows nothing. Add a site with `newsglass sources add URL`.")
+    run_crawl(news, as_json)
+
+
+def run_crawl(news: "Workspace", as_json: bool = False) -> None:
     with progress_bar() as progress:
         summary = news.crawl(progress)
     problems = list(summary.problems.values())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from newsglass.cli import loading
+from newsglass.cli import following, loading
 from newsglass.cli.context import workspace
 from newsglass.cli.output import progress_bar, show
 
@@ -46,7 +46,10 @@ def run(
         loading.show_import(loading.run_import(news, files, columns, options))
     if followed and (state := news.crawl_status().state) != "on":
         news.control_crawl("resume" if state == "paused" else "start")
-    if files or not followed:
+    if followed and topics:
+        # A number of topics can be chosen only for documents that are there.
+        following.run_crawl(news)
+    if files or topics or not followed:
         loading.run_analysis(news, topics)
     if followed:
         show("Articles are fetched and analysed while Newsglass runs. The Sources page shows how that is going.")

@@ -52,9 +52,7 @@ def list_sources(corpus: Corpus) -> list[SourceReport]:
     groups, polled = defaultdict(list), defaultdict(list)
     for name, group in source_groups(id_):
         groups[name].append(group)
-    for link in Link.objects.filter(corpus_id=id_, interval__isnull=False).only(
-        "subscription", "role", "outcome", "due"
-    ):
+    for link in Link.objects.filter(interval__isnull=False).only("subscription", "role", "outcome", "due"):
         polled[link.subscription_id].append(link)
     plain = {key: SourceReport(name, tuple(groups[name]), counts.get(key, 0)) for key, name in names.items()}
     subscriptions = [row for row in Subscription.objects.filter(corpus_id=id_).order_by("id") if row.source_id in plain]

@@ -109,6 +109,20 @@ def test_links_through_an_aggregator_are_credited_to_the_publishers(crawling, si
     assert [source.name for source in crawling.sources() if source.groups] == ["127.0.0.1"]
 
 
+def test_articles_behind_one_sign_in_page_each_keep_their_feeds_text(crawling, site, feed):
+    site["/a"] = site["/b"] = redirect("/login")
+    found = feed(crawling, *({"link": path, "description": f"About {path}."} for path in ("/a", "/b")))
+    assert [document["text"] for document in found] == ["About /a.", "About /b."]
+
+
+def test_an_undated_article_takes_its_date_from_a_feed_that_lists_it_later(crawling, site, feed):
+    item = site.publish(0)
+    site["/map.txt"] = item["link"]
+    crawling.follow(f"{site.url}/map.txt")
+    crawling.crawl()
+    assert [(d["id"], d["published"]) for d in feed(crawling, item | {"pubDate": "2024-03-01"})] == [(1, "2024-03-01")]
+
+
 def test_a_feed_on_another_host_takes_the_name_of_its_outlet(crawling, serve_site, feed):
     feed(crawling, serve_site("127.0.0.2").publish(0), group="North")
     assert [(s.name, s.groups, s.documents) for s in crawling.sources()] == [("127.0.0.2", ("North",), 1)]

@@ -56,6 +56,24 @@ def test_without_feeds_sections_are_explored_and_then_watched(crawling, site, se
     assert elsewhere.visits == []
 
 
+def test_a_site_whose_feed_is_broken_is_explored(crawling, site):
+    site["/"] = listing({"/world": "World"}, FEED_LINK)
+    site["/world"] = listing({site.publish(n)["link"]: f"Story {n}" for n in range(2)})
+    assert len(crawled(crawling, site.url)) == 2
+
+
+def test_a_section_in_a_sitemap_gives_its_links_and_no_document(crawling, site):
+    site["/map.xml"] = sitemap({"/world": ""})
+    site["/world"] = listing({site.publish(n)["link"]: f"Story {n}" for n in range(2)})
+    assert sorted(crawled(crawling, f"{site.url}/map.xml")) == ["/news/10000", "/news/10001"]
+
+
+def test_a_sitemap_that_dates_everything_now_is_not_all_news(open_crawling, site):
+    site["/"] = listing({})
+    site["/sitemap.xml"] = sitemap({site.publish(n)["link"]: time.strftime("%Y-%m-%dT%H:%M") for n in range(100)})
+    assert len(crawled(open_crawling(max_archive_pages=2), site.url)) == 2
+
+
 def test_an_endless_calendar_ends_at_the_depth_limit(open_crawling, site):
     site["/"] = listing({"/day?n=1": "Next", "/loop/": "Loop"})
     site.update({f"/day?n={n}": listing({f"/day?n={n + 1}": "Next", "/": "Home"}) for n in range(50)})

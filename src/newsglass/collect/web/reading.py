@@ -19,6 +19,7 @@ from newsglass.collect.web.exchange import Response, too_large
 from newsglass.collect.web.feeds import Feed, read_json_feed, read_xml_feed
 from newsglass.collect.web.links import Links, canonical_url, read_links, refresh_target
 from newsglass.collect.web.markup import decoded
+from newsglass.collect.web.rules import is_attachment
 from newsglass.collect.web.sitemaps import Sitemap, read_text_sitemap, read_xml_sitemap
 from newsglass.collect.web.urls import is_front_page
 from newsglass.pages.article import extract
@@ -87,16 +88,20 @@ def _read_page(html: str, body: bytes, url: str, options: ReadOptions, headline:
     tree = LexborHTMLParser(html)
     if target := refresh_target(tree, url):
         return Moved(target)
-    has_files = tree.css_first("a[href*='.pdf' i], a[href*='.docx' i]") is not None
-    links = read_links(tree, url) if all_links else None
+    everywhere = read_links(tree, url) if all_links else Links()
     canonical = canonical_url(tree, url)
-    if is_front_page(url) or is_listing(tree, headline):
-        return Page(links or Links())
+    listing = is_listing(tree, headline) or is_front_page(url)
+    # By now the tree has lost its menus and footers, so their files are not taken for the page's own.
+    has_files = tree.css_first("a[href*='.pdf' i], a[href*='.docx' i]") is not None
+    own = read_links(tree, url).items if has_files or (listing and not all_links) else ()
+    pages = [item for item in (everywhere.items if all_links else own) if not is_attachment(item.url)]
+    links = replace(everywhere, items=(*pages, *(item for item in own if is_attachment(item.url))))
+    if listing:
+        return Page(links)
     document = articles.from_article(replace(extract(html, url), url=canonical), url, options)
     if isinstance(document, Rejection):
-        return Page(links or Links()) if document.reason == "no title or text" else Unreadable(document.detail)
-    # By now the tree has lost its menus and footers, so their files are not taken for the article's.
-    return Page(links or (read_links(tree, url) if has_files else Links()), document, zlib.compress(body, 3))
+        return Page(links) if document.reason == "no title or text" else Unreadable(document.detail)
+    return Page(links, document, zlib.compress(body, 3))
 
 
 def _read_file(response: Response, options: ReadOptions) -> Page | Unreadable:

@@ -17,7 +17,8 @@ _NOT_TEXT = re.compile(
     |avi|mov|webm|zip|gz|rar|7z|exe|dmg|apk|xlsx?|csv|pptx?|doc|rtf|epub)$"""
 )
 _NOT_NEWS = re.compile(
-    r"""(?ix)/(?:log-?(?:in|out)|sign-?(?:in|up|out)|register|account|cart|search|subscribe|wp-admin|wp-login|cdn-cgi
+    r"""(?ix)/(?:log-?(?:in|out)|sign-?(?:in|up|out)|register|account|cart|search|subscribe|paywall|consent
+    |wp-admin|wp-login|cdn-cgi
     |about(?:-us)?|contacts?(?:-us)?|kontakty?|privacy(?:-policy)?|terms(?:-of-\w+)?|cookies?(?:-policy)?|impressum
     |datenschutz\w*|agb|advertis\w+|reklama)(?:\.\w+)?/?$"""
 )
@@ -43,13 +44,18 @@ def is_attachment(url: str) -> bool:
     return path_of(url).lower().endswith((".pdf", ".docx"))
 
 
+def is_service_page(url: str) -> bool:
+    """A form to sign in or subscribe, or a page about the site itself."""
+    return bool(_NOT_NEWS.search(path_of(url)))
+
+
 def is_worth_a_request(url: str) -> bool:
-    """Not a picture, a form or a page about the site itself, and not an address that grows without end."""
+    """Not a picture or a service page, and not an address that grows without end."""
     path = path_of(url)
     segments = [segment for segment in path.split("/") if segment]
     repeats = Counter(segment for segment in segments if not segment.isdigit())
     endless = len(segments) > _MAX_SEGMENTS or max(repeats.values(), default=0) > _MAX_REPEATS
-    return not (endless or url.count("&") >= _MAX_PARAMETERS or _NOT_TEXT.search(path) or _NOT_NEWS.search(path))
+    return not (endless or url.count("&") >= _MAX_PARAMETERS or _NOT_TEXT.search(path) or is_service_page(url))
 
 
 def looks_like_article(item: Item) -> bool:

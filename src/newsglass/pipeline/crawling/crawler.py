@@ -9,7 +9,7 @@ from http import HTTPStatus
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from django.db import transaction
+from django.db import DataError, IntegrityError, transaction
 
 from newsglass.collect.web.exchange import Request, Response
 from newsglass.collect.web.fetcher import Fetcher
@@ -125,15 +125,17 @@ class Crawler:
 
     def _got_response(self, robots: Robots, link: Link, ledger: Ledger, future: Future[Response]) -> None:
         response = future.result()
-        self._free_host(link, robots, response)
-        if not (settlement := ledger.settlement(link)):
+        settlement = ledger.settlement(link)
+        if not (settlement and response.ok and _holds_host(link)):
+            self._free_host(link, robots, response)
+        if not settlement:
             return
         if response.ok:
             headline = link.item.get("title", "") if link.item.get("listed_in") == "feed" else ""
             reading = self._readers.submit(response, headline, follows_links(link, settlement.subscription))
             self._await(link, partial(self._got_reading, robots, replace(response, body=b"")), reading)
         elif response.status == HTTPStatus.NOT_MODIFIED:
-            settlement.finish(Outcome.UNCHANGED)
+            settlement.finish(Outcome.POLLED if _holds_host(link) or link.interval else Outcome.UNCHANGED)
         elif response.location:
             settlement.redirect(response.location)
         else:
@@ -143,12 +145,19 @@ class Crawler:
         self, robots: Robots, response: Response, link: Link, ledger: Ledger, future: Future[Reading]
     ) -> None:
         reading = self._readers.result(future)
+        if _holds_host(link):
+            self._free_host(link, robots, response)
         if not (settlement := ledger.settlement(link)):
             return
         if reading is None:
             settlement.fail(Outcome.FAILED, "The process that was reading it ended.", may_pass=True, at_once=True)
-        else:
-            settlement.read(response, reading, robots)
+            return
+        try:
+            with transaction.atomic():
+                settlement.read(response, reading, robots)
+        except (ValueError, OverflowError, DataError, IntegrityError) as error:
+            # Left in the frontier, the one link would end every later crawl in the same way.
+            settlement.fail(Outcome.FAILED, f"Storing it failed ({type(error).__name__}).")
 
     def _free_host(self, link: Link, robots: Robots | None, response: Response) -> None:
         delay = self._permissions.delay(robots)
@@ -159,6 +168,11 @@ class Crawler:
         failures = max(1, frontier.failures_of(link.host_id) + (not link.attempts or not robots))
         rest = pacing.rest(failures, of_robots=robots is None)
         frontier.free_host(link.host_id, max(delay, response.retry_after), rest, failures)
+
+
+def _holds_host(link: Link) -> bool:
+    """A feed or a sitemap keeps its host until it is read, since it decides what is next and tells its date."""
+    return link.role != Link.Role.PAGE
 
 
 def _failure(response: Response) -> Outcome:

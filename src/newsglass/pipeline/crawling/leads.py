@@ -23,6 +23,7 @@ _RECENT_SECONDS = 2 * 86_400
 # Of an index's sitemaps, new articles turn up in the newest or, where none is dated, in the first or the last.
 _NEWEST_POLLED = 3
 _ENDS_POLLED = 10
+_MANY = 100
 
 
 def patterns_of(subscription: Subscription) -> Patterns:
@@ -70,12 +71,12 @@ class Leads:
         return add_links(self.lister, found, 1)
 
     def of_sitemap(self, sitemap: Sitemap) -> int:
-        items = sorted(sitemap.items, key=lambda item: -(item.timestamp or 0))
+        items = sorted(self._credible(sitemap.items), key=lambda item: -(item.timestamp or 0))
         if sitemap.is_index:
             return self._of_index([i for i in items if not self._patterns.excludes(i.url) and self._is_in_period(i)])
         items = [item for item in items if self._is_own(item) and self.admits(item)]
         # What a sitemap has gained since it was last read is news, dated or not.
-        seen_before = self.lister.outcome in ("polled", "unchanged")
+        seen_before = self.lister.was_read
         recent = [i for i in items if (i.timestamp >= self._horizon if i.timestamp else seen_before)]
         old = [i for i in items if not (i.timestamp >= self._horizon if i.timestamp else seen_before)]
         left_out = self._beyond_room(old)
@@ -88,14 +89,15 @@ class Leads:
         return add_links(self.lister, found, 1)
 
     def of_page(self, links: Links, is_article: bool) -> int:
-        """With feeds, only the start page's headlines are followed. Without, the site is explored."""
+        """With feeds, only the headlines of listings are followed. Without, the site is explored."""
         lister, subscription = self.lister, self.subscription
+        follows = follows_links(lister, subscription)
         items = [i for i in links.items if is_within(i.url, *subscription.sites) and self._is_own(i)]
         items = [item for item in items if not self._patterns.excludes(item.url)]
         files = [i for i in items if is_attachment(i.url) and self._patterns.admits(i.url)]
-        pages = [i for i in items if not is_attachment(i.url)] if follows_links(lister, subscription) else []
+        pages = [i for i in items if not is_attachment(i.url)] if follows or not is_article else []
         headlines = [item for item in pages if looks_like_article(item) and self._patterns.admits(item.url)]
-        explores = not subscription.has_feeds and (lister.depth <= 1 or not is_article)
+        explores = follows and not subscription.has_feeds and (lister.depth <= 1 or not is_article)
         others = [item for item in pages if not looks_like_article(item)] if explores else []
         if lister.depth >= self.settings.max_link_depth:
             headlines, others = [], []
@@ -111,6 +113,14 @@ class Leads:
 
     def admits(self, item: Item) -> bool:
         return self._patterns.admits(item.url) and self._is_in_period(item)
+
+    def _credible(self, items: Sequence[Item]) -> Sequence[Item]:
+        """Some sitemaps date every page by the moment that they were generated, which would make all of them news."""
+        if len(items) < _MANY:
+            return items
+        minutes = Counter((item.modified or "")[:16] for item in items if (item.timestamp or 0) >= self._horizon)
+        is_generated = any(minute and count > 0.9 * len(items) for minute, count in minutes.items())
+        return [replace(item, modified=None) for item in items] if is_generated else items
 
     def _of_index(self, items: list[Item]) -> int:
         if self.lister.depth + 1 >= self.settings.max_sitemap_levels:

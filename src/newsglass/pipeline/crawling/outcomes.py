@@ -25,7 +25,7 @@ class Outcome(StrEnum):
 
 _LABELS = {
     Outcome.FEED_TEXT: "kept as the feed's text",
-    Outcome.POLLED: "feeds and sitemaps read",
+    Outcome.POLLED: "polls",
     Outcome.LISTING: "listings",
     Outcome.SKIPPED: "not articles",
     Outcome.DISALLOWED: "disallowed by robots.txt",

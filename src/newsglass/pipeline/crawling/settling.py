@@ -11,7 +11,7 @@ from newsglass.collect.web.feeds import Feed
 from newsglass.collect.web.items import Item
 from newsglass.collect.web.reading import Moved, Page, Reading, Unreadable
 from newsglass.collect.web.robots import Robots
-from newsglass.collect.web.rules import is_attachment, looks_like_article
+from newsglass.collect.web.rules import is_attachment, is_service_page, looks_like_article
 from newsglass.collect.web.sitemaps import Sitemap
 from newsglass.collect.web.urls import is_within, shown, site_of
 from newsglass.pipeline.crawling import documents, pacing
@@ -20,7 +20,7 @@ from newsglass.pipeline.crawling.outcomes import Outcome
 from newsglass.settings import Settings
 from newsglass.store.records.articles import Crawled, store_article
 from newsglass.store.records.frontier import put_back
-from newsglass.store.records.links import host_id
+from newsglass.store.records.links import Tier, host_id, rank, start_at, working_feeds
 from newsglass.store.records.models import Link, Subscription
 from newsglass.store.records.subscriptions import name_source, site_name
 
@@ -47,6 +47,9 @@ class Settlement:
         if link.redirects >= self.settings.max_redirects:
             self.fail(Outcome.FAILED, too_many_redirects(url, self.settings.max_redirects).problem)
             return
+        if link.role == Link.Role.PAGE and is_service_page(url):
+            self.fail(Outcome.FAILED, "It leads to a page for signing in, subscribing or giving consent.")
+            return
         link.location, link.host_id, link.redirects = url, host_id(url), link.redirects + 1
         put_back(link)
 
@@ -63,6 +66,11 @@ class Settlement:
         self.subscription.error = f"{shown(link.location or link.url)}: {problem}"
         self.subscription.error_at = self.now.timestamp()
         self._keep_feed_text(self._item, problem)
+        subscription = self.subscription
+        if link.role == Link.Role.FEED and subscription.has_feeds and working_feeds(subscription) <= {link.id}:
+            # The start page is read again, this time as that of a site without feeds.
+            subscription.has_feeds = False
+            start_at(subscription)
         self.finish(outcome, retry=retry, attempts=link.attempts)
 
     def read(self, response: Response, reading: Reading, robots: Robots) -> None:
@@ -79,7 +87,7 @@ class Settlement:
                 outcome, news = self._read_page(response, reading, robots)
             else:
                 outcome, news = self._read_channel(reading)
-            self.link.etag, self.link.modified = response.etag, response.modified
+            self.link.etag, self.link.modified, self.link.was_read = response.etag, response.modified, True
             self.finish(outcome, brought_news=news > 0)
 
     def finish(
@@ -112,6 +120,7 @@ class Settlement:
             return Outcome.SKIPPED, 0
         if link.role == Link.Role.GUESS:
             link.role, link.interval = role, self.settings.poll_seconds
+            link.rank = rank(Tier.POLL if role == Link.Role.FEED else Tier.SITEMAP)
         if link.role == Link.Role.START:
             subscription.kind = role.value
         if isinstance(channel, Sitemap):
@@ -143,8 +152,8 @@ class Settlement:
         link, subscription, item = self.link, self.subscription, self._item
         if link.role == Link.Role.START:
             channels = discover(response.url, page.links, robots)
-            subscription.kind, subscription.has_feeds = "site", bool(channels.feeds)
             self._leads.of_site(channels)
+            subscription.kind, subscription.has_feeds = "site", bool(working_feeds(subscription))
         outcome = self._store_page(response, page, item)
         is_section = link.depth == 1 and follows_links(link, subscription) and not looks_like_article(item)
         if is_section and outcome == Outcome.LISTING and link.interval is None:
@@ -153,7 +162,7 @@ class Settlement:
 
     def _store_page(self, response: Response, page: Page, item: Item) -> Outcome:
         document = page.document
-        is_vouched_for = item.listed_in == "feed" or is_attachment(response.url) or (document and document.published)
+        is_vouched_for = item.listed_in != "page" or looks_like_article(item) or is_attachment(response.url)
         # A page that is watched for links changes all the time, and is no article unless it is dated.
         if not document or (self.link.interval is not None and not document.published):
             self._keep_feed_text(item, _NO_ARTICLE)
@@ -162,7 +171,7 @@ class Settlement:
         if len(document.text) < min(len(item.text), _LEAST_CHARS) or not document.text:
             self._keep_feed_text(item, _NO_ARTICLE)
             return Outcome.SKIPPED
-        if not is_vouched_for and len(document.text.encode()) < _LEAST_CHARS:
+        if not is_vouched_for and not document.published and len(document.text.encode()) < _LEAST_CHARS:
             return Outcome.SKIPPED
         crawled = documents.from_page(document, page.html, response, item, self.subscription, self.now)
         patterns, since = patterns_of(self.subscription), backfill_start(self.subscription, self.settings)
@@ -197,16 +206,13 @@ class Settlement:
     def _claim_source(self, document: Document) -> None:
         """Only an article shows what a feed's outlet is called. The outlet then joins the subscription's groups."""
         subscription = self.subscription
-        is_own = subscription.kind != "aggregator" and document.source in {
-            site_name(f"https://{site}/") for site in subscription.sites
-        }
-        if is_own and document.source and document.source != subscription.source.name:
+        own = {site_name(f"https://{site}/") for site in subscription.sites} - {subscription.source.name}
+        if document.source in own and subscription.kind != "aggregator":
             name_source(subscription, document.source)
 
 
 def _is_relayed(feed: Feed) -> bool:
     """Whether most items name another publisher than the feed's own site."""
     own = [site_of(feed.home)] if feed.home else []
-    return 2 * sum(bool(item.publisher and not is_within(item.publisher, *own)) for item in feed.items) > len(
-        feed.items
-    )
+    relayed = [item for item in feed.items if item.publisher and not is_within(item.publisher, *own)]
+    return 2 * len(relayed) > len(feed.items)

@@ -79,7 +79,8 @@ def _supersedes(document: Document, stored: models.Document) -> bool:
     was_summary, is_summary = (fields.get("text_from") == "feed" for fields in (stored.fields, document.fields))
     if was_summary != is_summary:
         return was_summary
-    return (document.title, document.text) != (stored.title, stored.body.text)
+    gains_date = document.published is not None and stored.published is None
+    return gains_date or (document.title, document.text) != (stored.title, stored.body.text)
 
 
 def _keeping_date(document: Document, stored: models.Document) -> Document:

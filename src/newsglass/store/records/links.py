@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from django.db import connection
 
 from newsglass.collect.web.items import Item
 from newsglass.collect.web.urls import host_of, key_of
-from newsglass.store.records.models import Host, Link, Subscription
+from newsglass.store.records.models import Alias, Host, Link, Subscription
 
 _BATCH = 500
 _SECONDS_PER_TIER = 1e11
 # Plain SQL, because a sitemap brings 50,000 rows at once.
 _INSERT = """
     INSERT INTO records_link (corpus_id, subscription_id, "key", url, host_id, role, depth, item, stamps, due, rank,
-                              "interval", location, redirects, attempts, etag, modified, outcome)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, '', 0, 0, '', '', '')"""
+                              "interval", location, redirects, attempts, etag, modified, was_read, outcome)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, '', 0, 0, '', '', FALSE, '')"""
 
 
 class Tier(IntEnum):
@@ -65,7 +65,13 @@ def reread(subscription: Subscription) -> None:
     """Have its feeds and sitemaps read afresh, since what was passed over may be wanted now."""
     links = Link.objects.filter(subscription=subscription)
     links.filter(due=None, outcome__in=["", "excluded"]).delete()
-    links.exclude(role=Link.Role.PAGE, interval=None).update(due=0, etag="", modified="", outcome="")
+    links.exclude(role=Link.Role.PAGE, interval=None).update(due=0, etag="", modified="", was_read=False)
+
+
+def working_feeds(subscription: Subscription) -> set[int]:
+    """Its feeds that answered the last time, or have yet to be tried."""
+    feeds = Link.objects.filter(subscription=subscription, role=Link.Role.FEED, interval__isnull=False)
+    return set(feeds.filter(outcome__in=["", "polled"]).values_list("id", flat=True))
 
 
 def host_id(url: str) -> int:
@@ -74,15 +80,15 @@ def host_id(url: str) -> int:
 
 def unknown(corpus: int, items: Sequence[Item]) -> list[Item]:
     by_key = {key_of(item.url): item for item in items}
-    for key, *_ in _known(corpus, list(by_key)):
-        del by_key[bytes(key)]
+    for known in _known(corpus, list(by_key)):
+        del by_key[known.key]
     return list(by_key.values())
 
 
 def add_links(lister: Link, found: Sequence[Found], depth: int) -> int:
     """Queue the addresses that are new or have changed. Returns how many those are."""
     new = {key_of(one.item.url): one for one in reversed(found)}
-    changed = sum(_meet_again(lister, new.pop(bytes(key)), *row) for key, *row in _known(lister.corpus_id, list(new)))
+    changed = sum(_meet_again(lister, new.pop(known.key), known) for known in _known(lister.corpus_id, list(new)))
     urls = {host_of(one.item.url): one.item.url for one in new.values()}
     hosts = {name: host_id(url) for name, url in urls.items()}
     rows = [
@@ -105,41 +111,51 @@ def add_links(lister: Link, found: Sequence[Found], depth: int) -> int:
     return changed + sum(one.wanted for one in new.values())
 
 
-def _known(corpus: int, keys: list[bytes]) -> Iterator[tuple[Any, ...]]:
+class _Known(NamedTuple):
+    key: bytes
+    id: int
+    role: str
+    stamps: dict[str, str]
+    rank: float
+    interval: float | None
+    outcome: str
+    due: float | None
+
+
+def _known(corpus: int, keys: list[bytes]) -> Iterator[_Known]:
     for start in range(0, len(keys), _BATCH):
         links = Link.objects.filter(corpus_id=corpus, key__in=keys[start : start + _BATCH])
-        yield from list(links.values_list("key", "id", "role", "stamps", "rank", "interval", "outcome", "due"))
+        yield from [_Known(bytes(key), *rest) for key, *rest in links.values_list(*_Known._fields)]
 
 
-def _meet_again(
-    lister: Link,
-    one: Found,
-    link: int,
-    role: str,
-    stamps: dict[str, str],
-    former_rank: float,
-    interval: float | None,
-    outcome: str,
-    due: float | None,
-) -> bool:
+def _meet_again(lister: Link, one: Found, known: _Known) -> bool:
     """Returns whether the address has changed since this lister last gave it."""
-    if role == Link.Role.START or (role != Link.Role.PAGE and one.role in (Link.Role.PAGE, Link.Role.GUESS)):
+    is_channel = one.role in (Link.Role.FEED, Link.Role.SITEMAP)
+    if known.role == Link.Role.START or (known.role != Link.Role.PAGE and not is_channel):
         return False
-    former = stamps.get(str(lister.id))
-    changed = former is not None and former != one.stamp
+    former, new_rank = known.stamps.get(str(lister.id)), rank(one.tier, one.item.timestamp)
+    changed = former not in (None, one.stamp)
     changes: dict[str, Any] = {}
     if former != one.stamp:
-        changes["stamps"] = stamps | {str(lister.id): one.stamp}
-        better = rank(one.tier, one.item.timestamp) < former_rank
-        if one.item.listed_in == "feed" or better:
-            changes |= {"item": one.item.stored(), "rank": rank(one.tier, one.item.timestamp)}
-        passed_over = due is None and outcome in ("", "excluded", "skipped") and better
-        if changed or (
-            one.wanted and (passed_over or (one.item.text and outcome not in ("added", "updated", "unchanged", "")))
-        ):
-            changes |= {"due": 0, "attempts": 0, "subscription_id": lister.subscription_id}
-    if one.role not in (Link.Role.PAGE, Link.Role.GUESS) and (interval is None) != (one.interval is None):
+        changes["stamps"] = known.stamps | {str(lister.id): one.stamp}
+        if one.item.listed_in == "feed" or new_rank < known.rank:
+            changes |= {"item": one.item.stored(), "rank": new_rank}
+            if known.due is None and one.wanted and _adds_to(known, one.item, lister.corpus_id):
+                changes |= {"due": 0, "etag": "", "modified": "", "subscription_id": lister.subscription_id}
+    if changed:
+        changes |= {"due": 0, "attempts": 0}
+    if is_channel and (known.interval is None) != (one.interval is None):
         changes |= {"role": one.role, "interval": one.interval, "due": 0}
     if changes:
-        Link.objects.filter(id=link).update(**changes)
+        Link.objects.filter(id=known.id).update(**changes)
     return changed
+
+
+def _adds_to(known: _Known, item: Item, corpus: int) -> bool:
+    """Whether another lister's word makes a finished link worth fetching: it gave no document, or an undated one."""
+    if known.outcome not in ("added", "updated", "unchanged"):
+        return item.listed_in == "feed" or known.outcome in ("", "excluded")
+    return (
+        bool(item.published)
+        and Alias.objects.filter(corpus_id=corpus, key=known.key, document__published=None).exists()
+    )

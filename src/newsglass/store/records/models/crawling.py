@@ -104,6 +104,7 @@ class Link(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     etag = models.TextField(blank=True)
     modified = models.TextField(blank=True)
+    was_read = models.BooleanField(default=False)
     outcome = models.CharField(max_length=16, blank=True)
 
     class Meta:
@@ -114,7 +115,7 @@ class Link(models.Model):
                 fields=["corpus", "host", "rank", "due"], condition=models.Q(due__isnull=False), name="waiting"
             ),
             models.Index(fields=["crawler"], condition=models.Q(crawler__isnull=False), name="leased"),
-            models.Index(fields=["corpus", "role"], condition=models.Q(interval__isnull=False), name="polled"),
+            models.Index(fields=["subscription", "role"], condition=models.Q(interval__isnull=False), name="polled"),
         ]
 
 
