@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, Self
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.runner import background_jobs
 from newsglass.jobs.status import Status, status
-from newsglass.jobs.tracking import run_here
+from newsglass.jobs.tracking import run_here, settle_abandoned
 from newsglass.pipeline.progress import Progress, unwatched
-from newsglass.pipeline.request import Request
-from newsglass.reports.filters import Filters, Moment, read_bound, several
+from newsglass.pipeline.request import Request, TopicCount
+from newsglass.reports.filters import Filters, Moment, read_bound, read_id, read_language, several
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
 from newsglass.store.records.topics import Topic, rename_topic
@@ -66,10 +66,19 @@ class Workspace:
         """Another corpus of the same home. The first import into it creates it."""
         return Workspace(self._home, corpus)
 
+    def remove(self) -> int:
+        """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
+        from newsglass.pipeline.removing import remove_corpus
+
+        settle_abandoned(self._home)
+        return remove_corpus(self._corpus)
+
     def status(self) -> Status:
         return status(self._corpus)
 
-    def import_files(self, *paths: File, progress: Progress | None = None, **options: Any) -> ImportSummary:
+    def import_files(
+        self, *paths: File | Iterable[File], progress: Progress | None = None, **options: Any
+    ) -> ImportSummary:
         """Add the documents in files and folders.
 
         The options are `columns` (role → column), `encoding`, `day_first`, and a `source` and `language` for
@@ -77,7 +86,7 @@ class Workspace:
         """
         from newsglass.pipeline.importing import import_files, read_options
 
-        files = [Path(path).expanduser() for path in paths]
+        files = [Path(path).expanduser() for given in paths for path in several(given, os.fspath)]
         work = partial(import_files, self._corpus, files, read_options(self.settings, **options))
         return run_here(self._corpus, "import", work, progress)
 
@@ -97,7 +106,7 @@ class Workspace:
 
     def analyze(
         self,
-        topics: int | None = None,
+        topics: TopicCount = None,
         seed: int | None = None,
         retrain: bool = False,
         progress: Progress | None = None,
@@ -126,8 +135,8 @@ class Workspace:
 
         zone = self.settings.time_zone
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
-        labels = several(source), several(language), several(author), several(tag)
-        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic))))
+        labels = several(source, str), several(language, read_language), several(author, str), several(tag, str)
+        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic, read_id))))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

@@ -63,6 +63,22 @@ def test_bad_usage_exits_2_with_a_message(workspace, command, tmp_path, argument
     assert "Traceback" not in done.stderr
 
 
+def test_a_slip_does_not_empty_an_earlier_export(workspace, add, command, tmp_path):
+    add(workspace, articles(3))
+    file = tmp_path / "earlier.jsonl"
+    file.write_text("precious")
+    assert command("--corpus", "typo", "export", "documents", "--output", file).returncode == 2
+    assert command("export", "documents", "--since", "2000", "--output", file).returncode == 2
+    assert file.read_text() == "precious"
+
+
+def test_a_dry_run_shows_the_mapping_and_stores_nothing(workspace, command, tmp_path):
+    file = tmp_path / "news.csv"
+    file.write_text("a,b\n" + f"The river has flooded three villages in the north,{'It rained all week. ' * 20}\n" * 3)
+    assert "title=a, text=b" in command("import", file, "--dry-run").stdout
+    assert workspace.corpora() == []
+
+
 def test_a_documents_text_cannot_command_the_terminal(workspace, add, command):
     add(workspace, [{"title": "Alarm \x1b]0;owned\x07 [bold]", "text": "alarm \x9b2J"}])
     workspace.analyze()

@@ -36,6 +36,15 @@ def test_documents_that_arrive_are_analysed_unasked(analysed, add):
         wait_until(lambda: analysed.select().count() == 123)
 
 
+def test_a_damaged_corpus_does_not_hold_up_the_others(analysed):
+    next(analysed.home.glob("derived/*/manifest.json")).write_text("")
+    other = analysed.switch("other")
+    other.jobs.submit_import(other.uploads.add("news.csv", [b"title\nOne"]))
+    with analysed.background_jobs():
+        wait_until(lambda: states(other)[0] == ("import", "done") and states(analysed)[-1] == ("analyze", "failed"))
+    assert "rebuild" in analysed.jobs.recent()[0].error
+
+
 def test_a_failed_job_says_why(workspace):
     workspace.jobs.submit_import(workspace.uploads.add("empty.csv", [b""]))
     with workspace.background_jobs():

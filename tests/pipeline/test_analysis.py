@@ -60,16 +60,45 @@ def test_a_doubled_corpus_is_retrained_and_keeps_its_ids_and_names(analysed, add
 def test_another_number_of_topics_retrains_and_is_remembered(analysed):
     assert analysed.analyze(topics=2).topics == 2
     assert analysed.analyze(retrain=True).topics == 2
+    assert analysed.analyze(topics="auto").topics > 2
 
 
 def test_each_language_gets_its_own_topics(analysed, add):
     english = contents(analysed)[0]
-    add(analysed, [*articles(60, "ru"), {"title": "Le gouvernement veut construire de nouvelles écoles en province"}])
+    french = {"text": "Le gouvernement veut construire de nouvelles écoles en province, selon le ministre. " * 6}
+    add(analysed, [*articles(60, "ru"), french])
     analysed.analyze()
     assert Counter(analysed.select().topics()["language"]) == {"en": 4, "ru": 4, "fr": 1}
     documents = contents(analysed)[0]
     assert documents[:120] == english
     assert all(analysed.topic(d["topics"][0]["id"]).language == d["language"] for d in documents)
+
+
+def test_a_stray_headline_in_another_language_borrows_a_topic(analysed, add):
+    add(analysed, [{"id": "stray", "title": "Satellite, orbit et rocket", "language": "fr"}])
+    assert analysed.analyze().topics == 4
+    (stray,) = analysed.select(language="French").documents()
+    assert "rocket" in analysed.topic(stray["topics"][0]["id"]).words
+
+
+def test_derived_data_of_other_records_is_never_taken_for_these(analysed, add, empty_home):
+    analysed.close()
+    shutil.copy(empty_home / "records.sqlite3", analysed.home)
+    with newsglass.open(analysed.home) as news:
+        add(news, articles(120, "ru"))
+        assert news.analyze().new_documents == 120
+        assert (news.select("flood").count(), news.select(language="ru").count()) == (0, 120)
+
+
+def test_a_removed_corpus_leaves_nothing_and_harms_no_other(analysed, add):
+    twin = analysed.switch("twin")
+    add(twin, articles())
+    twin.analyze(topics=4)
+    assert twin.remove() == 120
+    assert (analysed.corpora(), analysed.check(), analysed.select().count()) == (["main"], [], 120)
+    assert analysed.remove() == 120
+    assert [*analysed.home.glob("derived/*"), *analysed.home.glob("models/*")] == []
+    assert not models.Body.objects.exists()
 
 
 @pytest.mark.parametrize("titles", [[], ["Alone"], ["123", "?!"], ["the", "and the"], ["Тест", "雨", "Rain", "…"]])

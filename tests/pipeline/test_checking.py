@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-import newsglass
 from tests.corpus import articles, contents
 
 
@@ -49,10 +48,26 @@ def test_damage_is_found_and_a_rebuild_gives_the_same_corpus(analysed, analysed_
     assert (contents(analysed), analysed.select("flood").hits()) == before
 
 
-def test_a_lost_model_is_named_and_retraining_replaces_it(analysed):
+def test_readers_keep_the_old_index_during_a_rebuild_and_after_a_stopped_one(analysed):
+    def stop(stage, done):
+        assert analysed.select("flood").count() == found
+        if stage == "Assigning topics":
+            raise KeyboardInterrupt
+
+    found = analysed.select("flood").count()
+    with pytest.raises(KeyboardInterrupt):
+        analysed.rebuild(progress=stop)
+    assert analysed.select("flood").count() == found > 0
+    analysed.rebuild()
+    assert len(list(analysed.home.glob("derived/*/index-*"))) == 1
+
+
+def test_a_lost_model_is_trained_again_and_keeps_its_ids_and_names(analysed):
+    topic = analysed.select().topics()["id"][0]
+    analysed.rename_topic(topic, "My own name")
+    before = contents(analysed)
     truncate(next(analysed.home.glob("models/*")))
-    assert "--retrain" in analysed.check()[0]
-    with pytest.raises(newsglass.NewsglassError, match="damaged"):
-        analysed.rebuild()
-    assert analysed.analyze(retrain=True).topics == 4
+    assert "missing or damaged" in analysed.check()[0]
+    analysed.rebuild()
     assert analysed.check() == []
+    assert contents(analysed) == before

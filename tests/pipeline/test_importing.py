@@ -53,7 +53,7 @@ def test_an_export_imports_back_without_loss(analysed, add, tmp_path, ending):
     add(analysed, [{"title": "=SUM(A1)", "text": 'Two\nlines, "quoted"', "published": "2024-05-01", "code": "007"}])
     analysed.analyze()
     file = tmp_path / f"export.{ending}"
-    assert analysed.select().export("documents", None, file) == 121
+    assert analysed.select().export("documents", file) == 121
     assert analysed.import_files(file).known == 121
     copy = analysed.switch("copy")
     copy.import_files(file)

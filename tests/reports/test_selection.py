@@ -29,6 +29,8 @@ def topic_of(news, subject):
         ({"since": "2024-03-02", "until": date(2024, 3, 3)}, 6),
         ({"until": "2024-03"}, 93),
         ({"since": "2025"}, 0),
+        ({"until": 2023}, 0),
+        ({"language": "English"}, 120),
         ({"since": "2024-03-01T12:00", "until": "2024-03-02T09:00+05:00"}, 3),
     ],
 )
@@ -63,6 +65,18 @@ def test_a_ranked_page_is_exact_under_a_filter(analysed, monkeypatch, named_to_e
     filtered = analysed.select(query, until="2024-03-03")
     assert [key for offset in range(0, 10, 2) for key in ids(filtered, limit=2, offset=offset)] == expected
     assert len(expected) == 9
+
+
+def test_documents_that_match_by_exclusion_alone_come_last_and_newest_first(analysed):
+    query = "(flood dam river rain) OR NOT goal"
+    assert ids(analysed.select(query), limit=40) == ids(analysed.select(query))[:40]
+
+
+@pytest.mark.parametrize("name", ["records.sqlite3", "models/export.jsonl", "../export.xls"])
+def test_an_export_refuses_a_name_that_would_do_harm(analysed, name):
+    with pytest.raises(newsglass.InputError):
+        analysed.select().export("topics", analysed.home / name)
+    assert analysed.check() == []
 
 
 def test_a_topics_count_is_what_its_filter_finds(analysed):

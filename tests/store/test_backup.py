@@ -43,6 +43,19 @@ def test_a_home_in_use_is_overwritten_only_on_request(analysed, add, backup):
     assert analysed.select().count() == analysed.status().documents == 120
 
 
+def test_a_stopped_restore_can_be_run_again(analysed, backup, empty_home, tmp_path):
+    def stop(stage, done):
+        if stage == "Indexing":
+            raise KeyboardInterrupt
+
+    analysed.close()
+    with newsglass.open(shutil.copytree(empty_home, tmp_path / "new")) as news:
+        with pytest.raises(KeyboardInterrupt):
+            news.restore(backup, progress=stop)
+        news.restore(backup)
+        assert news.select().count() == 120
+
+
 @pytest.mark.parametrize("damage", [lambda data: data[:-40], lambda data: data[:2000] + bytes(50) + data[2050:]])
 def test_a_damaged_backup_changes_nothing(analysed, backup, damage):
     backup.write_bytes(damage(backup.read_bytes()))

@@ -57,6 +57,8 @@ def test_every_case_of_a_name_gives_the_same_hits_in_the_same_order(find, query)
         ("flooding", "river"),
         ("Haus", "haus"),
         ("電車", "tokyo"),
+        ("降る", "tokyo"),
+        ("止まった", "tokyo"),
         ("東京都", "tokyo"),
         ("COVID-19", "covid"),
         ("covid", "covid"),

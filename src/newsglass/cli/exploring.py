@@ -97,9 +97,21 @@ def export(
     """Write documents or topics as a table."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
-    rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer)
+    if output:
+        _ensure_exportable(ctx, needs_analysis=what != "documents" or any(ctx.params[n] for n in ("query", *_FILTERS)))
+    rows = _select(ctx, query).export(what, output or sys.stdout.buffer, format)
     if output:
         tell(f"Wrote {rows} rows to {output}")
+
+
+def _ensure_exportable(ctx: typer.Context, needs_analysis: bool) -> None:
+    """A slip must not replace an earlier export with an empty one."""
+    news = workspace(ctx)
+    if news.corpora() and news.corpus not in news.corpora():
+        raise InputError(f"There is no corpus {news.corpus}. Choose from {', '.join(news.corpora())} with --corpus.")
+    found = news.status()
+    if needs_analysis and found.pending == found.documents > 0:
+        raise InputError("This corpus has not been analysed yet. Run `newsglass analyze` first.")
 
 
 def _select(ctx: typer.Context, query: str) -> "Selection":

@@ -11,6 +11,7 @@ from newsglass.cli.output import progress_bar, show, show_json, tell
 from newsglass.errors import InputError
 
 if TYPE_CHECKING:
+    from newsglass.collect.files.reader import ColumnMapping, Preview
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.workspace import Workspace
 
@@ -29,7 +30,7 @@ DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help
 Source = Annotated[str | None, typer.Option(metavar="NAME", help="The source of documents that name none.")]
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language of documents that name none.")]
 Topics = Annotated[
-    int | None, typer.Option(metavar="N", help="Topics per language. At first it follows from the corpus's size.")
+    str | None, typer.Option(metavar="N|auto", help="Topics per language. At first it follows from the corpus's size.")
 ]
 
 _MAPPINGS_SHOWN = 5
@@ -45,9 +46,14 @@ def import_files(
     source: Source = None,
     language: Language = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show how the files would be read.")] = False,
 ) -> None:
     """Add documents from files."""
     options = {"encoding": encoding, "day_first": day_first, "source": source, "language": language}
+    if dry_run:
+        for path in paths:
+            _show_preview(path, workspace(ctx).preview(path, columns=_roles(columns), **options))
+        return
     summary = run_import(workspace(ctx), paths, columns, options)
     if as_json:
         counts = {name: getattr(summary, name) for name in ("added", "known", "rejected", "undated", "reasons")}
@@ -71,27 +77,43 @@ def analyze(
 def run_import(
     news: "Workspace", paths: list[Path], columns: list[str] | None, options: dict[str, Any]
 ) -> "ImportSummary":
-    if malformed := [column for column in columns or [] if "=" not in column]:
-        raise InputError(f"Write --column as ROLE=NAME, such as --column text={malformed[0]}.")
-    roles = {role.strip(): name for role, _, name in (column.partition("=") for column in columns or [])}
     with progress_bar() as progress:
-        return news.import_files(*paths, columns=roles, progress=progress, **options)
+        return news.import_files(*paths, columns=_roles(columns), progress=progress, **options)
 
 
 def show_import(summary: "ImportSummary") -> None:
     for file, mapping in list(summary.mappings.items())[:_MAPPINGS_SHOWN]:
-        roles = ", ".join(f"{role}={column}" for role, column in mapping.roles.items())
-        show(
-            f"Columns of {file}: {roles}" + (f"; kept as fields: {', '.join(mapping.fields)}" if mapping.fields else "")
-        )
+        _show_mapping(file, mapping)
     if len(summary.mappings) > _MAPPINGS_SHOWN:
         show(f"and {len(summary.mappings) - _MAPPINGS_SHOWN} more tables; --json lists them all")
     show(summary)
 
 
-def run_analysis(news: "Workspace", topics: int | None = None, seed: int | None = None, retrain: bool = False) -> None:
+def run_analysis(news: "Workspace", topics: str | None = None, seed: int | None = None, retrain: bool = False) -> None:
+    count: Any = int(topics) if topics and topics.isdecimal() else topics
     with progress_bar() as progress:
-        summary = news.analyze(topics, seed, retrain, progress)
+        summary = news.analyze(count, seed, retrain, progress)
     show(summary)
-    if topics and 0 < summary.topics < topics:
+    if isinstance(count, int) and 0 < summary.topics < count:
         tell(f"The documents are too few or too alike for {topics} topics.")
+
+
+def _roles(columns: list[str] | None) -> dict[str, str]:
+    if malformed := [column for column in columns or [] if "=" not in column]:
+        raise InputError(f"Write --column as ROLE=NAME, such as --column text={malformed[0]}.")
+    return {role.strip(): name for role, _, name in (column.partition("=") for column in columns or [])}
+
+
+def _show_mapping(file: str, mapping: "ColumnMapping") -> None:
+    roles = ", ".join(f"{role}={column}" for role, column in mapping.roles.items())
+    show(f"Columns of {file}: {roles}" + (f"; kept as fields: {', '.join(mapping.fields)}" if mapping.fields else ""))
+
+
+def _show_preview(path: Path, preview: "Preview") -> None:
+    if preview.mapping:
+        _show_mapping(path.name, preview.mapping)
+    for document in preview.documents:
+        parts = (document.published or "undated", document.source, document.title[:60], document.text[:60])
+        show("  " + " · ".join(" ".join(str(part).split()) for part in parts if part))
+    if preview.problem:
+        raise InputError(preview.problem)

@@ -1,4 +1,4 @@
-"""The commands that look after a home: `backup`, `restore`, `check` and `rebuild`."""
+"""The commands that look after a home: `corpora`, `backup`, `restore`, `check` and `rebuild`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,8 +9,31 @@ from newsglass.cli.context import workspace
 from newsglass.cli.output import progress_bar, show
 
 app = typer.Typer()
+corpora = typer.Typer(help="List the corpora, or remove one.", no_args_is_help=True)
+app.add_typer(corpora, name="corpora")
 
 File = Annotated[Path, typer.Argument(help="The backup, a zip file.")]
+
+
+@corpora.command("list")
+def list_corpora(ctx: typer.Context) -> None:
+    """Print each corpus with the number of its documents."""
+    news = workspace(ctx)
+    for name in news.corpora():
+        show(f"{name}\t{news.switch(name).status().documents}")
+
+
+@corpora.command()
+def remove(
+    ctx: typer.Context,
+    name: Annotated[str, typer.Argument(help="The corpus.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Delete a corpus for good, with its documents and topics."""
+    news = workspace(ctx).switch(name)
+    if not yes and name in news.corpora():
+        typer.confirm(f"Delete {name} and all that it holds?", abort=True, err=True)
+    show(f"Removed {name} and its {news.remove()} documents")
 
 
 @app.command()

@@ -12,10 +12,11 @@ from contextlib import contextmanager, suppress
 from django.db import connection
 from filelock import Timeout
 
+from newsglass.errors import NewsglassError
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
-from newsglass.store.corpus import list_corpora
+from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
 from newsglass.store.records.models import Job
 
@@ -60,8 +61,16 @@ def _schedule_analyses(home: Home) -> None:
         jobs = Job.objects.filter(corpus=corpus.name)
         last = jobs.order_by("id").last()
         halted = last and last.kind == "analyze" and last.request is not None and last.state != Job.State.DONE
-        if not halted and not jobs.filter(finished=None).exists() and status(corpus).pending:
+        if not halted and not jobs.filter(finished=None).exists() and _needs_analysis(corpus):
             Jobs(corpus).submit_analysis()
+
+
+def _needs_analysis(corpus: Corpus) -> bool:
+    try:
+        return status(corpus).pending > 0
+    except NewsglassError:
+        # The analysis will fail once, with the message on the jobs page, and other corpora go on.
+        return True
 
 
 def _run_in_process(home: Home, job: int, stopping: threading.Event) -> None:

@@ -56,12 +56,20 @@ def perform(job: int, work: Callable[[Progress], Outcome], progress: Progress) -
         finish(job, Job.State.CANCELLED)
         raise
     except Exception as error:
+        if isinstance(error, SystemError) and _interrupted(error):
+            finish(job, Job.State.CANCELLED)
+            raise KeyboardInterrupt from None
         # The database itself may be what failed.
         with suppress(DatabaseError):
             finish(job, Job.State.FAILED, error=str(error) or type(error).__name__)
         raise
     finish(job, Job.State.DONE, summary=str(outcome), progress=1)
     return outcome
+
+
+def _interrupted(error: BaseException | None) -> bool:
+    """Ctrl-C inside a Numba function comes out wrapped in SystemErrors."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _interrupted(error.__cause__))
 
 
 def finish(job: int, state: Job.State, **outcome: object) -> None:

@@ -16,7 +16,8 @@ from newsglass.pipeline.steps.topics import TOPICS
 from newsglass.pipeline.steps.training import train_topics
 from newsglass.pipeline.steps.words import WORDS, learn_new_forms
 from newsglass.pipeline.workers import Workers
-from newsglass.store.columns.manifest import Manifest, Segment, discard, publish
+from newsglass.store.columns.files import DamagedError
+from newsglass.store.columns.manifest import Manifest, Segment, publish, read_manifest, sweep, withdraw
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.segments import claim_documents
 from newsglass.store.records.topics import read_topics
@@ -65,10 +66,16 @@ def analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSum
 
 
 def rebuild(corpus: Corpus, progress: Progress) -> AnalysisSummary:
-    """Make the index and the columns anew from the records and the models."""
+    """Make the index and the columns anew from the records and the models. Readers keep the old until then."""
     with exclusively(corpus, progress):
-        discard(corpus.folder)
-        return _analyze(corpus, Request(), progress)
+        try:
+            current_snapshot(corpus).languages  # noqa: B018
+        except DamagedError:
+            withdraw(corpus.folder)
+        corpus.renew()
+        summary = _analyze(corpus, Request(), progress)
+        sweep(read_manifest(corpus.folder))
+        return summary
 
 
 @contextmanager
@@ -89,11 +96,11 @@ def exclusively(corpus: Corpus, progress: Progress) -> Iterator[None]:
 def _analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSummary:
     before = current_snapshot(corpus)
     workers = Workers(corpus.home)
-    sizes = claim_documents(corpus.id, workers.count, before.languages)
-    if not sizes:
+    claimed = claim_documents(corpus.id, workers.count, before.languages)
+    if not claimed:
         return AnalysisSummary(0, 0, 0, 0)
     folder = corpus.folder
-    segments = tuple(Segment(segment, size, folder) for segment, size in sizes.items())
+    segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
     run = Run(corpus, request, Manifest(folder, segments), workers, progress)
     try:
         for step in STEPS:

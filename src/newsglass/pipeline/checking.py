@@ -34,7 +34,7 @@ def find_problems(home: Home, progress: Progress) -> list[str]:
 def _corpus_problems(corpus: Corpus) -> Iterator[str]:
     for model in current_models(corpus.id).values():
         if not is_intact(model, corpus.home.models):
-            yield f"the model {model.file} is missing or damaged. Restore a backup, or run `analyze --retrain`."
+            yield f"the model {model.file} is missing or damaged. Restore a backup, or `analyze` will retrain it."
     try:
         manifest = read_manifest(corpus.folder)
         for folder in sorted(manifest.paths() - {manifest.folder / str(manifest.index)}):

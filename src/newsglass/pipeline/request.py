@@ -1,8 +1,11 @@
 """What a user can ask of an analysis."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from newsglass.errors import InputError
+
+TopicCount = int | Literal["auto"] | None
 
 MAX_TOPICS = 1000
 MAX_SEED = 2**32 - 1
@@ -12,12 +15,12 @@ MAX_SEED = 2**32 - 1
 class Request:
     """None keeps the last choice. A choice that differs from the last one trains the topics again."""
 
-    topics: int | None = None
+    topics: TopicCount = None
     seed: int | None = None
     retrain: bool = False
 
     def __post_init__(self) -> None:
-        if self.topics is not None and not 1 <= self.topics <= MAX_TOPICS:
-            raise InputError(f"The number of topics must be from 1 to {MAX_TOPICS}.")
+        if self.topics not in (None, "auto", *range(1, MAX_TOPICS + 1)):
+            raise InputError(f"The number of topics must be from 1 to {MAX_TOPICS}, or auto.")
         if self.seed is not None and not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"The seed must be from 0 to {MAX_SEED}.")

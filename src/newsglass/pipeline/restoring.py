@@ -1,5 +1,6 @@
 """Fills a home from a backup, and makes it searchable again."""
 
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,19 +17,37 @@ from newsglass.store.records.topics import current_model_ids
 
 
 def restore(home: Home, file: Path, replace: bool, progress: Progress) -> None:
+    """A restore that was stopped after it had replaced the records goes on from there."""
+    unfinished = home.path / "restoring"
+    backup = f"{file.resolve()} {file.stat().st_mtime_ns}" if file.is_file() else None
+    if replace or not unfinished.exists() or unfinished.read_text(encoding="utf-8") != backup or not _in_use(home):
+        if not replace and _in_use(home):
+            raise InputError(
+                f"The home {home.path} is in use, and restoring would overwrite it. "
+                "Restore into a new home with --home, or pass --replace."
+            )
+        _replace_records(home, file, progress)
+        unfinished.write_text(str(backup), encoding="utf-8")
     corpora = list_corpora(home)
-    if not replace and (corpora or get_user_model().objects.exists()):
-        raise InputError(
-            f"The home {home.path} is in use, and restoring would overwrite it. "
-            "Restore into a new home with --home, or pass --replace."
-        )
-    progress("Restoring the records", 0)
-    with ExitStack() as locks:
-        for corpus in corpora:
-            locks.enter_context(exclusively(corpus, progress))
-        restore_backup(home, file)
-        Job.objects.filter(finished=None).delete()
-    for corpus in list_corpora(home):
+    for folder in set(home.derived.glob("*")) - {corpus.folder for corpus in corpora}:
+        shutil.rmtree(folder, ignore_errors=True)
+    for corpus in corpora:
         # A corpus that had never been analysed stays so: its owner has yet to choose the number of topics.
         if current_model_ids(corpus.id):
             rebuild(corpus, progress)
+    unfinished.unlink()
+
+
+def _in_use(home: Home) -> bool:
+    return bool(list_corpora(home)) or get_user_model().objects.exists()
+
+
+def _replace_records(home: Home, file: Path, progress: Progress) -> None:
+    progress("Restoring the records", 0)
+    with ExitStack() as locks:
+        for corpus in list_corpora(home):
+            locks.enter_context(exclusively(corpus, progress))
+        restore_backup(home, file)
+        Job.objects.filter(finished=None).delete()
+        for corpus in list_corpora(home):
+            corpus.renew()

@@ -1,9 +1,8 @@
 """Writes the selected documents, or their topics, to a file."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, cast
+from typing import BinaryIO, cast, get_args
 
 import numpy as np
 import polars as pl
@@ -12,17 +11,17 @@ import pyarrow as pa
 from newsglass.errors import InputError
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.filters import Filters
-from newsglass.reports.formats import write_table
+from newsglass.reports.formats import Batches, Format, write_table
 from newsglass.reports.scope import Scope
 from newsglass.reports.topics import topic_shares
 from newsglass.store.atomic import user_file
 from newsglass.store.records.reading import document_ids
 
-Format = Literal["jsonl", "csv", "xlsx", "parquet"]
 Output = str | os.PathLike[str] | BinaryIO
-Batches = Iterable[list[dict[str, Any]]]
 
-FORMATS = ("jsonl", "csv", "xlsx", "parquet")
+FORMATS = get_args(Format)
+# Files so named would be opened by a program that cannot read JSON Lines.
+_OTHER_FORMATS = ("xls", "xlsm", "ods", "tsv", "xml", "html", "docx", "pdf", "zip", "gz")
 
 _TEXTS = pa.list_(pa.string())
 _DOCUMENT_COLUMNS = {
@@ -54,13 +53,15 @@ def export(scope: Scope, what: str, format: str | None, output: Output) -> int:
     if what not in _TABLES:
         raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}.")
     suffix = Path(output).suffix.lower().lstrip(".") if isinstance(output, str | os.PathLike) else None
-    format = format or (suffix if suffix in FORMATS else "jsonl")
+    format = format or (suffix if suffix in FORMATS + _OTHER_FORMATS else "jsonl")
     if format not in FORMATS:
         raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(FORMATS)}.")
     rows, columns = _TABLES[what]
     if not isinstance(output, str | os.PathLike):
         return write_table(rows(scope), columns, cast(Format, format), output)
-    with user_file(Path(output)) as file:
+    path = Path(output).expanduser()
+    scope.snapshot.corpus.home.protect(path)
+    with user_file(path) as file:
         return write_table(rows(scope), columns, cast(Format, format), file)
 
 

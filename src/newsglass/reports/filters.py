@@ -2,16 +2,17 @@
 
 import calendar
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
+from newsglass.collect.languages import language_code
 from newsglass.errors import InputError
 
 Value = TypeVar("Value", str, int)
-Moment = str | date | None
+Moment = str | int | date | None
 
 _MONTH_OR_YEAR = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
 
@@ -30,16 +31,27 @@ class Filters:
     topic: tuple[int, ...] = ()
 
 
-def several(values: Value | Iterable[Value] | None) -> tuple[Value, ...]:
-    if values is None or values == "":
-        return ()
-    return (values,) if isinstance(values, str | int) else tuple(values)
+def several(values: Any, read: Callable[[Any], Value]) -> tuple[Value, ...]:
+    """One value or many, as a filter takes them."""
+    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return tuple(read(value) for value in listed if value is not None and value != "")
+
+
+def read_id(value: Any) -> int:
+    try:
+        return int(value)
+    except (TypeError, ValueError):
+        raise InputError(f"{value!r} is not an id. Ids are whole numbers.") from None
+
+
+def read_language(name: Any) -> str:
+    return language_code(str(name)) or str(name)
 
 
 def read_bound(value: Moment, time_zone: str, *, last: bool) -> date | None:
     """A day, or a time with its zone. A year or a month stands for its first day, or its last."""
     try:
-        bound = _read(value.strip(), last) if isinstance(value, str) else value
+        bound = value if isinstance(value, date | None) else _read(str(value).strip(), last)
         if isinstance(bound, datetime):
             zone = ZoneInfo(time_zone)
             return bound.astimezone(zone) if bound.tzinfo else bound.replace(tzinfo=zone)

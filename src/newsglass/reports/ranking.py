@@ -44,6 +44,10 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
         kept = hits.with_columns(row=rows).filter((rows >= 0) & mask[rows]).select("row", "score")
         if len(hits) < limit or (len(kept) >= count and kept["score"][count - 1] > hits["score"][-1]):
             return kept
+        if hits["score"][-1] == 0:
+            # All the rest match by an exclusion alone, and there may be a million of them.
+            rest = mask & snapshot.matches(query) & ~snapshot.mask_of(rows)
+            return pl.concat([kept, pl.DataFrame({"row": np.flatnonzero(rest)}).with_columns(score=0.0)])
         limit *= 8
 
 

@@ -86,7 +86,7 @@ class Selection:
         """`period`, `until`, the `documents` that have the field, and its `sum`, `mean` and `median`."""
         return numbers.field_timeline(self._scope, name, by)
 
-    def export(self, what: str, format: str | None, output: Output) -> int:
+    def export(self, what: str, output: Output, format: str | None = None) -> int:
         """Write "documents" or "topics" to a path or a binary file. With no format, the path's ending decides."""
         return export.export(self._scope, what, format, output)
 

@@ -1,12 +1,13 @@
 """Writing so that a reader, or the run after a crash, sees all of a file or folder or none of it."""
 
 import os
+import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from newsglass.errors import InputError
 
@@ -14,18 +15,19 @@ PARTIAL = ".partial"
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file, readable by its owner only, that replaces `path` once it is complete."""
+def atomic_file(path: Path, private: bool = True) -> Iterator[BinaryIO]:
+    """A file that replaces `path` once it is complete. A private one is readable by its owner only."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=PARTIAL)
+    partial = path.with_name(f"{path.name[:50]}.{secrets.token_hex(4)}{PARTIAL}")
+    partial.touch(0o600 if private else 0o666, exist_ok=False)
     try:
-        with os.fdopen(handle, "w+b") as file:
-            yield cast(BinaryIO, file)
+        with partial.open("w+b") as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        Path(partial).replace(path)
+        partial.replace(path)
     finally:
-        Path(partial).unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -43,11 +45,11 @@ def atomic_folder(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def user_file(path: Path) -> Iterator[BinaryIO]:
+def user_file(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """A file that the user named. An earlier one stays until this is complete; a device or pipe is written to."""
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(
             f"Cannot write {path}: " + ("it is a folder." if path.is_dir() else "its folder does not exist.")
         )
-    with path.open("wb") if path.exists() and not path.is_file() else atomic_file(path.resolve()) as file:
+    with path.open("wb") if path.exists() and not path.is_file() else atomic_file(path.resolve(), private) as file:
         yield file

@@ -14,7 +14,7 @@ from newsglass.errors import InputError
 from newsglass.settings import SETTINGS_FILE
 from newsglass.store import database
 from newsglass.store.atomic import PARTIAL, atomic_file, user_file
-from newsglass.store.columns.manifest import discard
+from newsglass.store.columns.manifest import withdraw
 from newsglass.store.home import Home
 
 FORMAT = 1
@@ -27,7 +27,8 @@ def write_backup(home: Home, file: Path) -> None:
     home.ensure_open()
     if file.is_file() and file.stat().st_size and not _is_backup(file):
         raise InputError(f"{file} exists and is not a Newsglass backup. Choose another name.")
-    with _scratch(home) as scratch, user_file(file) as output:
+    home.protect(file)
+    with _scratch(home) as scratch, user_file(file, private=True) as output:
         database.copy(home.database, scratch / _RECORDS)
         with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             archive.writestr(_HEADER, json.dumps({"format": FORMAT}))
@@ -47,7 +48,8 @@ def restore_backup(home: Home, file: Path) -> None:
         database.applied_migrations(scratch / _RECORDS)
         for model in scratch.glob("models/*"):
             _install(model, home.models / model.name)
-        discard(home.derived)
+        for folder in home.derived.glob("*"):
+            withdraw(folder)
         database.disconnect()
         database.copy(scratch / _RECORDS, home.database)
         database.migrate(home.database)

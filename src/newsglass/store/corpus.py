@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.db import transaction
+
 from newsglass.errors import InputError
 from newsglass.store.home import Home
 from newsglass.store.records import models
+from newsglass.store.records.models.documents import new_token
 
 _MAX_NAME = 64
 # A corpus that nothing was imported into has no record. It reads as empty, since no row has this id.
@@ -23,15 +26,29 @@ class Corpus:
 
     @property
     def id(self) -> int:
-        self.home.ensure_open()
-        return models.Corpus.objects.filter(name=self.name).values_list("id", flat=True).first() or _UNRECORDED
+        return int(self._stored("id"))
 
     @property
     def folder(self) -> Path:
-        return self.home.derived / str(self.id)
+        return self.home.derived / self._stored("token")
+
+    @property
+    def generation(self) -> str:
+        """Part of the name of all derived data that spans segments, so that a rebuild starts from none of it."""
+        return self._stored("generation")
 
     def create(self) -> int:
         return self.id or models.Corpus.objects.get_or_create(name=self.name)[0].id
+
+    def renew(self) -> None:
+        """Give all derived data new names, which makes every step due again."""
+        with transaction.atomic():
+            models.Corpus.objects.filter(id=self.id).update(generation=new_token())
+            models.Segment.objects.filter(corpus_id=self.id).update(token=new_token())
+
+    def _stored(self, column: str) -> str:
+        self.home.ensure_open()
+        return str(models.Corpus.objects.filter(name=self.name).values_list(column, flat=True).first() or _UNRECORDED)
 
 
 def list_corpora(home: Home) -> list[Corpus]:

@@ -10,9 +10,11 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from newsglass.errors import InputError, NewsglassError
-from newsglass.settings import Settings, load_settings
+from newsglass.settings import SETTINGS_FILE, Settings, load_settings
 from newsglass.store import database
 from newsglass.store.atomic import atomic_file
+
+_SECRET = "secret.key"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,13 @@ class Home:
         """A lock between processes, which the operating system frees when its holder dies."""
         (self.path / "locks").mkdir(exist_ok=True)
         return FileLock(self.path / "locks" / name)
+
+    def protect(self, file: Path) -> None:
+        """Refuse to let a user's output replace a part of the home."""
+        path = file.resolve()
+        is_own = path.parent == self.path and path.name.startswith((self.database.name, _SECRET, SETTINGS_FILE))
+        if is_own or path.is_relative_to(self.models) or path.is_relative_to(self.derived):
+            raise InputError(f"{file} is a part of the home. Choose another name.")
 
     def ensure_open(self) -> None:
         if _open is not self:
@@ -75,7 +84,7 @@ def _prepare(path: Path) -> Home:
             # The database holds password hashes and sessions, and the folder may be one that others can read.
             if not home.database.exists():
                 home.database.touch(mode=0o600)
-            database.connect(home.database, _secret_key(path / "secret.key"), home.settings.time_zone)
+            database.connect(home.database, _secret_key(path / _SECRET), home.settings.time_zone)
             database.migrate(home.database)
     except OSError as error:
         raise InputError(f"{path} cannot be used as the home folder: {error.strerror}.") from None

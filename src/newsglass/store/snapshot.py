@@ -8,7 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsglass.errors import NewsglassError
 from newsglass.store.columns import schemas
+from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Manifest, Segment, manifest_version, read_manifest
 from newsglass.store.corpus import Corpus
@@ -130,9 +132,17 @@ class Snapshot:
         """One table of every segment, end to end, with its `row` counted from the first segment."""
         tables = [pl.DataFrame(schema=schemas.TABLES[step, name])]
         for segment, start in zip(self.manifest.segments, self._starts.tolist(), strict=False):
-            table = segment.read(step, name)
+            table = self._read(segment, step, name)
             tables.append(table.with_columns(pl.col("row") + start) if "row" in table else table)
         return pl.concat(tables, rechunk=True)
+
+    def _read(self, segment: Segment, step: str, name: str) -> pl.DataFrame:
+        try:
+            return segment.read(step, name)
+        except DamagedError:
+            if read_manifest(self.manifest.folder) == self.manifest:
+                raise
+            raise NewsglassError("The corpus has been analysed again since this was selected. Select again.") from None
 
 
 _latest: dict[Path, tuple[object, Snapshot]] = {}

@@ -18,7 +18,7 @@ _FUNCTION_WORDS = frozenset(
     unser unsere unserem unseren unserer unter viel viele vielen vom von vor während war waren wäre wären warum was
     weder wegen weil weiter welche welchem welchen welcher welches wenn wer werde werden wie wieder wir wird wo wohl
     worden wurde wurden würde würden zu zudem zuletzt zum zunächst zur zuvor zwar zwischen zwei drei vier fünf sechs
-    sieben acht neun zehn
+    sieben acht neun zehn the of and to for with
     """.split()  # noqa: SIM905
 )
 _FILLER = frozenset(

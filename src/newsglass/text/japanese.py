@@ -35,6 +35,9 @@ _STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _GRAMMAR = re.compile("[ぁ-ゖ]{1,2}|[ァ-ヿ]")
+_ENDING = re.compile(
+    "[ただてでずぬばうん]|たら|だら|たり|だり|ま(?:す|し|せ|しょう)|で(?:す|し)|な(?:い|く|かっ|けれ)|た(?:い|く|かっ)|い[るた]?|ら?れる?|さ?せる?"
+)
 _local = threading.local()
 
 
@@ -59,7 +62,17 @@ def read(form: str, word: str) -> Reading:
     term = fold(morpheme.normalized_form()) or word
     if term in _STOP_WORDS or word in _STOP_WORDS or _GRAMMAR.fullmatch(word):
         kind = "stop"
-    return Reading(term, morpheme.dictionary_form(), tuple(dict.fromkeys([term, word])), kind)
+    return Reading(term, morpheme.dictionary_form(), tuple(dict.fromkeys([term, word, *_inflected(word)])), kind)
+
+
+def is_ending(form: str) -> bool:
+    return bool(_ENDING.fullmatch(form))
+
+
+def _inflected(word: str) -> list[str]:
+    """Alone, 降り reads as a noun, but in a sentence it is as often a form of 降る or 降りる."""
+    entries = [] if _GRAMMAR.fullmatch(word) else _dictionary().lookup(word)
+    return [fold(entry.normalized_form()) for entry in entries if entry.part_of_speech()[0] in ("動詞", "形容詞")]
 
 
 def _spaced(run: str) -> str:

@@ -9,8 +9,9 @@ import polars as pl
 from newsglass.text import english, german, japanese, kazakh, russian, snowball
 from newsglass.text.reading import Kind, Reading, literal_reading
 from newsglass.text.spelling import fold, tidy
+from newsglass.text.tokens import Span
 
-__all__ = ["KIND", "describe_forms", "fold"]
+__all__ = ["KIND", "describe_forms", "fold", "without_ending"]
 
 KIND = pl.Enum(get_args(Kind))
 
@@ -42,6 +43,15 @@ def describe_forms(forms: Sequence[str] | pl.Series, language: str | None) -> pl
     # Polars builds a list column far quicker by splitting strings than from Python's lists.
     keys = pl.col("keys").str.split(" ").fill_null([])
     return table.with_columns(keys, pl.col("kind").cast(KIND)).insert_column(0, written)
+
+
+def without_ending(words: Sequence[Span]) -> Sequence[Span]:
+    """Japanese endings are tokens of their own, so to find 食べる by 食べました the last two have to go."""
+    kept = len(words)
+    while kept > 1 and words[kept - 2].end == words[kept - 1].start and japanese.is_ending(words[kept - 1].form):
+        kept -= 1
+    # What is left of a word written all in such syllables would match anything.
+    return words if kept < len(words) and japanese.is_ending(words[kept - 1].form) else words[:kept]
 
 
 def _row(form: str, language: str | None) -> tuple[str | None, ...]:

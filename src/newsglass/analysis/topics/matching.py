@@ -1,5 +1,6 @@
 """Recognising an older model's topics and themes in a newer one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from newsglass.analysis.topics.kmeans import unit_rows
-from newsglass.analysis.topics.model import TopicModel
+from newsglass.analysis.topics.model import Label, TopicModel
 
 # Cosines of word weights. Themes are broad, so even different ones have much in common.
 _SAME_TOPIC = 0.55
@@ -27,6 +28,18 @@ def match(old: TopicModel, new: TopicModel) -> Matches:
     columns = {word: column for column, word in enumerate(dict.fromkeys(old.words + new.words))}
     before, after = _over_words(old, columns), _over_words(new, columns)
     return Matches(_pair(before, after, _SAME_TOPIC), _pair(_themes(old) @ before, _themes(new) @ after, _SAME_THEME))
+
+
+def match_words(old: Sequence[Label], new: Sequence[Label]) -> dict[int, int]:
+    """The same by the strongest words alone, which is all that is left of a model whose file is lost."""
+    columns = {word: column for column, word in enumerate({word: 0 for label in (*old, *new) for word in label.words})}
+
+    def over_words(labels: Sequence[Label]) -> csr_array:
+        cells = [(row, columns[word]) for row, label in enumerate(labels) for word in label.words]
+        weights = [weight for label in labels for weight in label.weights]
+        return csr_array((weights, tuple(zip(*cells, strict=True))), shape=(len(labels), len(columns)))
+
+    return _pair(over_words(old), over_words(new), _SAME_THEME)
 
 
 def _over_words(model: TopicModel, columns: dict[str, int]) -> csr_array:

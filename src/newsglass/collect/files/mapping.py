@@ -16,6 +16,7 @@ _NOT_TEXT = re.compile(r"categor|section|rubric|topic|label|author|keyword|subti
 _SUMMARY = re.compile(
     r"descr|summary|abstract|lead|teaser|snippet|excerpt|описан|аннотац|анонс|лид|beschreib|概要|要約"
 )
+_NOT_A_TITLE = re.compile(f"{_NOT_TEXT.pattern}|{_SUMMARY.pattern}|comment|note|caption|коммент|примеч")
 
 
 def map_columns(columns: Mapping[str, Column], overrides: Mapping[str, str]) -> ColumnMapping:
@@ -37,6 +38,7 @@ def map_columns(columns: Mapping[str, Column], overrides: Mapping[str, str]) -> 
         assign("url", _by_shape("url", free))
         assign("published", _by_shape("date", free))
         assign("text", _longest_text(free, columns.get(roles.get("title", ""))))
+        assign("title", _lone_headlines(free, columns.get(roles.get("text", ""))))
     fields = (name for name, column in free.items() if column.filled and not (is_export and exported.is_own(name)))
     return ColumnMapping({role: roles[role] for role in ROLES if role in roles}, tuple(fields))
 
@@ -97,6 +99,15 @@ def _by_shape(shape: str, free: Mapping[str, Column]) -> str | None:
 def base_url_column(mapping: ColumnMapping, columns: Mapping[str, Column]) -> str | None:
     """The column with the page that relative links were collected from, as scrapers save it."""
     return _by_shape("url", {name: columns[name] for name in mapping.fields})
+
+
+def _lone_headlines(free: Mapping[str, Column], text: Column | None) -> str | None:
+    """The only other column of prose, if every text has one and it is of a headline's length."""
+    prose = [name for name, column in free.items() if column.mostly("prose")]
+    if text is None or len(prose) != 1 or _NOT_A_TITLE.search(prose[0].lower()):
+        return None
+    column = free[prose[0]]
+    return prose[0] if column.filled >= text.filled and 35 < column.mean_chars < min(160, text.mean_chars / 4) else None
 
 
 def _longest_text(free: Mapping[str, Column], title: Column | None) -> str | None:

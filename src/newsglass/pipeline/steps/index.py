@@ -8,7 +8,7 @@ import polars as pl
 from newsglass.pipeline.step import Run
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.tokens import TokenRuns
-from newsglass.store.search.engine import Entries
+from newsglass.store.search.engine import Engine, Entries
 from newsglass.store.search.tantivy_engine import TantivyEngine
 
 VERSION = 1
@@ -16,12 +16,13 @@ VERSION = 1
 
 def index_key(segment: Segment) -> str:
     """The mark on a segment's documents in the index, from which the index itself tells what it lacks."""
-    return f"{segment.id}/{segment.outputs['words']}"
+    return f"{segment.folder.name}/{segment.outputs['words']}"
 
 
 def update_index(run: Run) -> None:
-    run.draft = replace(run.draft, index=f"index-{VERSION}")
-    engine = TantivyEngine(run.draft.folder / f"index-{VERSION}", run.workers.count)
+    name = f"index-{VERSION}-{run.corpus.generation}"
+    run.draft = replace(run.draft, index=name)
+    engine: Engine = TantivyEngine(run.draft.folder / name, run.workers.count)
     engine.create()
     indexed = engine.searcher().segments()
     wanted = {index_key(segment): segment for segment in run.draft.segments}

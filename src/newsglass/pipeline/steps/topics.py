@@ -21,18 +21,22 @@ def compute(corpus: Corpus, segment: Segment) -> Tables:
     schema = TABLES["topics", "weights"]
     tables = [pl.DataFrame(schema=schema)]
     for language, rows in rows_by_language(segment).items():
-        if stored := current.get(language):
-            model = TopicModel.load(corpus.home.models / stored.file)
-            weights = infer(model, read_passages(segment, rows)).tocoo()
+        passages = read_passages(segment, rows)
+        # A language with too little text for a model of its own takes the model that knows most of its words.
+        choices = [current[language]] if language in current else current.values()
+        if loaded := [(row, TopicModel.load(corpus.home.models / row.file)) for row in choices]:
+            stored, model = max(loaded, key=lambda pair: passages.lexicon["word"].is_in(pair[1].words).sum())
+            weights = infer(model, passages).tocoo()
             ids = np.array([topic["id"] for topic in stored.topics])
             tables.append(pl.DataFrame([rows[weights.row], ids[weights.col], weights.data], schema, orient="col"))
     return {"weights": pl.concat(tables).sort("row", "weight", "topic", descending=[False, True, False])}
 
 
-def _models_in_use(corpus: Corpus, segment: Segment) -> list[int | None]:
+def _models_in_use(corpus: Corpus, segment: Segment) -> list[int]:
     """Only those of the segment's languages, so that retraining a small language leaves other segments alone."""
     current = current_model_ids(corpus.id)
-    return [current.get(language) for language in segment.read("tokens", "languages")["language"].unique().sort()]
+    languages = set(segment.read("tokens", "languages")["language"].drop_nulls().unique())
+    return sorted(model for language, model in current.items() if language in languages or languages - current.keys())
 
 
 TOPICS = SegmentStep("topics", 1, "Assigning topics", compute, (WORDS,), _models_in_use, in_workers=False)

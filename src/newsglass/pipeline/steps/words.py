@@ -57,4 +57,4 @@ def _describe(language: str, forms: list[str]) -> pl.DataFrame:
 
 
 def _folder(corpus: Corpus) -> Path:
-    return corpus.folder / f"lexicon-{WORDS.version}"
+    return corpus.folder / f"lexicon-{WORDS.version}-{corpus.generation}"

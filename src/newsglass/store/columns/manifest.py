@@ -23,10 +23,11 @@ class Segment:
     corpus_folder: Path
     # Step name → the folder of its output, which is named after everything that the output depends on.
     outputs: Mapping[str, str] = field(default_factory=dict)
+    token: str = ""
 
     @property
     def folder(self) -> Path:
-        return self.corpus_folder / "segments" / str(self.id)
+        return self.corpus_folder / "segments" / f"{self.id}-{self.token}"
 
     def read(self, step: str, table: str, columns: list[str] | None = None) -> pl.DataFrame:
         return read_table(self.folder / self.outputs[step], table, columns)
@@ -56,7 +57,7 @@ def read_manifest(folder: Path) -> Manifest:
         stored = orjson.loads((folder / _FILE).read_bytes())
         if stored["format"] > FORMAT:
             raise NewsglassError("This corpus was analysed by a newer Newsglass. Upgrade Newsglass to open it.")
-        segments = tuple(Segment(s["id"], s["size"], folder, s["outputs"]) for s in stored["segments"])
+        segments = tuple(Segment(s["id"], s["size"], folder, s["outputs"], s["token"]) for s in stored["segments"])
         return Manifest(folder, segments, tuple(stored["lexicon"]), stored["index"], tuple(stored["models"]))
     except FileNotFoundError:
         return Manifest(folder)
@@ -80,7 +81,7 @@ def publish(manifest: Manifest) -> None:
         return
     stored = {
         "format": FORMAT,
-        "segments": [{"id": s.id, "size": s.size, "outputs": s.outputs} for s in manifest.segments],
+        "segments": [{"id": s.id, "token": s.token, "size": s.size, "outputs": s.outputs} for s in manifest.segments],
         "lexicon": manifest.lexicon,
         "index": manifest.index,
         "models": manifest.models,
@@ -88,21 +89,22 @@ def publish(manifest: Manifest) -> None:
     with atomic_file(manifest.folder / _FILE) as file:
         file.write(orjson.dumps(stored, option=orjson.OPT_INDENT_2))
     # A request that is being answered from the previous state may not have opened all its files yet.
-    needed = manifest.paths() | previous.paths()
-    _delete_unneeded(manifest.folder, needed, {parent for path in needed for parent in path.parents})
+    sweep(manifest, previous)
 
 
-def discard(folder: Path) -> None:
-    """Delete derived data. It is renamed first, so that a kill cannot leave a part that passes for the whole."""
-    doomed = folder.with_suffix(PARTIAL)
-    shutil.rmtree(doomed, ignore_errors=True)
-    if folder.exists():
-        folder.rename(doomed)
-        shutil.rmtree(doomed, ignore_errors=True)
+def withdraw(folder: Path) -> None:
+    """Make the corpus read as one that awaits analysis."""
+    (folder / _FILE).unlink(missing_ok=True)
+
+
+def sweep(*manifests: Manifest) -> None:
+    """Delete all in a corpus's folder that these states do not need."""
+    needed = {path for manifest in manifests for path in manifest.paths()}
+    _delete_unneeded(manifests[0].folder, needed, {parent for path in needed for parent in path.parents})
 
 
 def _delete_unneeded(folder: Path, needed: set[Path], their_parents: set[Path]) -> None:
-    for path in folder.iterdir():
+    for path in folder.glob("*"):
         if path in their_parents:
             _delete_unneeded(path, needed, their_parents)
         elif path.is_dir() and path not in needed:

@@ -17,20 +17,21 @@ SHARED_FROM_CHARACTERS = 2_000_000
 MAX_MERGED = 8_000
 
 
-def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int]) -> dict[int, int]:
-    """Put every document that has no segment into one. Returns the size of each of the corpus's segments."""
+def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int]) -> list[models.Segment]:
+    """Put every document that has no segment into one, and return all segments. One process at a time may call it."""
     segments = models.Segment.objects.filter(corpus_id=corpus).order_by("id")
     # Asking for the corpus as well would make SQLite walk the corpus's index and read every row of it.
     free = models.Document.objects.filter(segment=None)
-    with transaction.atomic():
-        if waiting := sum(owner == corpus for owner in free.values_list("corpus_id", flat=True)):
-            _dissolve(_small_segments(dict(segments.values_list("id", "size")), waiting))
-            rows = np.array(free.order_by("id").values_list("corpus_id", "id", "characters"), dtype=np.int64)
-            rows = rows[rows[:, 0] == corpus]
-            for ids in split_evenly(rows[:, 1], rows[:, 2], workers):
+    if waiting := sum(owner == corpus for owner in free.values_list("corpus_id", flat=True).iterator()):
+        _dissolve(_small_segments(dict(segments.values_list("id", "size")), waiting))
+        found = free.order_by("id").values_list("corpus_id", "id", "characters").iterator()
+        rows = np.fromiter((row[1:] for row in found if row[0] == corpus), dtype=(np.int64, 2))
+        for ids in split_evenly(rows[:, 0], rows[:, 1], workers):
+            # A transaction for each, so that other writers never wait for a whole large import to be shared out.
+            with transaction.atomic():
                 segment = segments.create(corpus_id=corpus, size=len(ids), known_languages=dict(known_languages))
                 models.Document.objects.filter(id__in=ids.tolist()).update(segment=segment)
-        return dict(segments.values_list("id", "size"))
+    return list(segments)
 
 
 def known_languages(segment: int) -> dict[str, int]:

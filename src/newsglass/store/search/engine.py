@@ -46,6 +46,9 @@ class Searcher(Protocol):
 
 
 class Engine(Protocol):
+    def create(self) -> None:
+        """Make an empty index, unless there is one."""
+
     def searcher(self) -> Searcher: ...
 
     def replace(self, stale: Iterable[str], entries: Iterable[Entries]) -> None:

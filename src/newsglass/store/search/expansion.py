@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.search.query import Slot
-from newsglass.text.lexicon import describe_forms
+from newsglass.text.lexicon import describe_forms, without_ending
 from newsglass.text.tokens import Span, spans
 
 # A prefix matches every word that has it, but is scored by this many lemmas at most.
@@ -28,7 +28,7 @@ class Expander:
 
     def _slots(self, text: str, cut: Sequence[Span], exact: bool) -> tuple[Slot, ...]:
         slots = []
-        for span in cut:
+        for span in cut if exact else without_ending(cut):
             word, keys, surname = _readings(span.form, tuple(self.languages))
             if word is None:
                 continue

@@ -49,7 +49,7 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
 @needs(Permission.EXPORT)
 def export(request: HttpRequest, what: str, file_format: str) -> HttpResponseBase:
     selection = open_page(request).selection
-    return attachment(f"{what}.{file_format}", lambda file: selection.export(what, file_format, file))
+    return attachment(f"{what}.{file_format}", lambda file: selection.export(what, file, file_format))
 
 
 def _facet(page: Page, name: str) -> list[Option]:

@@ -1,6 +1,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+from newsglass.store.records.models.documents import new_token
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -30,6 +32,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=64, unique=True)),
+                ("token", models.CharField(default=new_token, max_length=8)),
+                ("generation", models.CharField(default=new_token, max_length=8)),
             ],
         ),
         migrations.CreateModel(
@@ -87,6 +91,7 @@ class Migration(migrations.Migration):
             name="Segment",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("token", models.CharField(default=new_token, max_length=8)),
                 ("size", models.PositiveIntegerField()),
                 ("known_languages", models.JSONField(default=dict)),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),

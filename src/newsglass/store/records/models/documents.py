@@ -1,9 +1,19 @@
+import secrets
+
 from django.db import models
+
+
+def new_token() -> str:
+    """Names derived data. An id would not do: other records, or an older copy of these, use the same ids."""
+    return secrets.token_hex(4)
 
 
 class Corpus(models.Model):
     id: int
     name = models.CharField(max_length=64, unique=True)
+    token = models.CharField(max_length=8, default=new_token)
+    # Renewed, with the segments' tokens, to make all derived data anew while readers keep the old.
+    generation = models.CharField(max_length=8, default=new_token)
 
 
 class Source(models.Model):
@@ -20,6 +30,7 @@ class Segment(models.Model):
 
     id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE)
+    token = models.CharField(max_length=8, default=new_token)
     size = models.PositiveIntegerField()
     # The corpus's documents by language when the segment was made: kept so that a rebuild detects the same languages.
     known_languages = models.JSONField(default=dict)

@@ -1,0 +1,36 @@
+"""Deletes a whole corpus."""
+
+import shutil
+
+from django.db import transaction
+
+from newsglass.errors import InputError, NotFoundError
+from newsglass.pipeline.analysis import exclusively
+from newsglass.pipeline.progress import unwatched
+from newsglass.store.corpus import Corpus
+from newsglass.store.records import models
+from newsglass.store.records.reading import document_ids
+
+_BATCH = 10_000
+
+
+def remove_corpus(corpus: Corpus) -> int:
+    if not corpus.id:
+        raise NotFoundError(f"There is no corpus {corpus.name}.")
+    jobs = models.Job.objects.filter(corpus=corpus.name)
+    folder = corpus.folder
+    with exclusively(corpus, unwatched), transaction.atomic():
+        if jobs.filter(state=models.Job.State.RUNNING).exists():
+            raise InputError(f"A job is running in {corpus.name}. Cancel it or wait for it first.")
+        files = set(models.TopicModel.objects.filter(corpus_id=corpus.id).values_list("file", flat=True))
+        ids = document_ids(corpus.id)
+        # In batches, because Django loads what it deletes.
+        for start in range(0, len(ids), _BATCH):
+            models.Document.objects.filter(id__in=ids[start : start + _BATCH]).only("id").delete()
+        models.Corpus.objects.filter(id=corpus.id).delete()
+        jobs.delete()
+    shutil.rmtree(folder, ignore_errors=True)
+    # Another corpus with the same documents has the same model.
+    for file in files - set(models.TopicModel.objects.values_list("file", flat=True)):
+        (corpus.home.models / file).unlink(missing_ok=True)
+    return len(ids)
