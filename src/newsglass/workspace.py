@@ -123,7 +123,7 @@ class Workspace:
         from newsglass.pipeline.following import follow
 
         day = str(read_bound(since, self.settings.time_zone, last=False) or "")
-        common = Listed("", "", name or "", several(group), several(include), several(exclude), day)
+        common = Listed("", "", name or "", several(group, str), several(include, str), several(exclude, str), day)
         return follow(self._corpus, inputs, common)
 
     def preview_source(self, url: str, include: Names = None, exclude: Names = None) -> SourcePreview:
@@ -132,7 +132,7 @@ class Workspace:
         from newsglass.collect.web.urls import read_address
         from newsglass.pipeline.crawling.preview import preview_source
 
-        return preview_source(self._corpus, read_address(url), Patterns(several(include), several(exclude)))
+        return preview_source(self._corpus, read_address(url), Patterns(several(include, str), several(exclude, str)))
 
     def unfollow(self, *sources: str | int) -> int:
         """Stop following addresses, given by id, address or the source's name. The documents stay."""
@@ -149,7 +149,7 @@ class Workspace:
         """Set all the groups of a source, followed or imported."""
         from newsglass.pipeline.following import group_source
 
-        group_source(self._corpus, source, several(groups))
+        group_source(self._corpus, source, several(groups, str))
 
     def crawl(self, progress: Progress | None = None) -> CrawlSummary:
         """Poll every followed source once and fetch what is new."""
@@ -198,8 +198,9 @@ class Workspace:
         zone = self.settings.time_zone
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
         labels = several(source, str), several(language, read_language), several(author, str), several(tag, str)
-        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic, read_id))))
-        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic), several(group))))
+        return Selection(
+            self._scope(Filters(query or "", *period, *labels, several(topic, read_id), several(group, str)))
+        )
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

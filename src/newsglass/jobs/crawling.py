@@ -9,14 +9,16 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 
 from django.db import connection
 
-from newsglass.pipeline.progress import unwatched
+from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.workers import attach
 from newsglass.store.home import Home
 
 _LOOK_SECONDS = 1
+_SECONDS_TO_END = 5
 _SECONDS_AFTER_FAILURE = 30
 
 logger = logging.getLogger(__name__)
@@ -34,14 +36,27 @@ def keep_crawling(home: Home, stopping: threading.Event) -> None:
             pause = _LOOK_SECONDS
             for name in set(_corpora_with_work(home)) - set(processes):
                 command = [sys.executable, "-P", "-m", __name__, str(home.path), name, str(os.getpid())]
-                processes[name] = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+                processes[name] = subprocess.Popen(command, stdin=subprocess.PIPE)
         except Exception:
             logger.exception("Scheduling a crawl failed and will be tried again")
             pause = _SECONDS_AFTER_FAILURE
     for process in processes.values():
+        # Closing its input asks it to end, which lets it stop its workers tidily.
+        with suppress(subprocess.TimeoutExpired):
+            process.communicate(timeout=_SECONDS_TO_END)
         process.kill()
-        process.wait()
     connection.close()
+
+
+def _until_input_closes() -> Progress:
+    listener = threading.Thread(target=os.read, args=[sys.stdin.fileno(), 1], daemon=True)
+    listener.start()
+
+    def check(stage: str, done: float) -> None:
+        if not listener.is_alive():
+            sys.exit()
+
+    return check
 
 
 def _corpora_with_work(home: Home) -> list[str]:
@@ -59,4 +74,4 @@ if __name__ == "__main__":
     from newsglass.pipeline.crawling.runs import crawl_on_schedule
     from newsglass.store.corpus import Corpus
 
-    crawl_on_schedule(Corpus(opened, sys.argv[2]), unwatched)
+    crawl_on_schedule(Corpus(opened, sys.argv[2]), _until_input_closes())

@@ -1,8 +1,12 @@
 """The article in a web page."""
 
 import re
+import warnings
 from dataclasses import dataclass
 from datetime import date, datetime
+
+# Importing trafilatura warns about its downloader, which is not used.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 # A fixed bound: htmldate's own is the day of the run.
 _DATE_SEARCH = {"original_date": True, "extensive_search": False, "max_date": "2099-12-31"}

@@ -83,6 +83,14 @@ def test_a_source_can_be_removed_during_its_crawl(crawling, site):
     assert (len(site.visits), crawling.crawl_status().waiting, crawling.check()) == (10, 0, [])
 
 
+def test_a_corpus_can_be_removed_during_its_crawl(crawling, site):
+    site["/feed"] = rss(*(site.publish(n) for n in range(30)))
+    crawling.follow(f"{site.url}/feed")
+    site.on_visit = lambda: len(site.visits) == 5 and crawling.remove()
+    crawling.crawl()
+    assert (len(site.visits), crawling.corpora()) == (5, [])
+
+
 def test_in_the_background_a_new_article_gets_topics_while_a_backfill_goes_on(open_crawling, analysed_home, site):
     news = open_crawling(analysed_home, poll_seconds=1, crawl_delay=0.3, workers=2)
     site["/"], site["/feed"] = listing({}), rss(site.publish(200))

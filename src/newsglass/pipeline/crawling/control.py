@@ -44,7 +44,8 @@ def crawl_status(corpus: Corpus) -> CrawlStatus:
 
 
 def crawl_state(corpus: int) -> str:
-    return Crawl.objects.filter(corpus_id=corpus).values_list("state", flat=True).first() or "on"
+    """A corpus that has been removed counts as stopped."""
+    return Crawl.objects.filter(corpus_id=corpus).values_list("state", flat=True).first() or "stopped"
 
 
 def control(corpus: Corpus, action: str) -> None:

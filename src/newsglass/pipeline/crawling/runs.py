@@ -48,14 +48,14 @@ def _crawl(corpus: Corpus, progress: Progress, by_hand: bool) -> CrawlSummary:
         summary, wait = crawler.summary, 0.0
         looking, renewing = _every(_LOOK_SECONDS), _every(_RENEW_SECONDS)
         while summary.state != "stopped":
-            if next(renewing):
+            if next(looking):
+                summary.state = crawl_state(id_)
+                _report(summary, progress)
+            if next(renewing) and crawl_state(id_) != "stopped":
                 frontier.renew(lease, id_)
                 frontier.dismiss_dead(home)
                 readers.end_if_stuck()
                 summary.waiting = frontier.count_waiting(id_)
-            if next(looking):
-                summary.state = crawl_state(id_)
-                _report(summary, progress)
             # By hand, a poll that falls due again during a long crawl is left alone, or the crawl might never end.
             due_by = 0 if by_hand else time.time()
             if crawler.step(due_by if summary.state == "on" else None, wait):

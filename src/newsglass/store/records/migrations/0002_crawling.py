@@ -198,7 +198,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="subscription",
             name="source",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to="records.source"),
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.source"),
         ),
         migrations.AddField(
             model_name="link",

@@ -12,7 +12,7 @@ class Subscription(models.Model):
     corpus_id: int
     source_id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE)
-    source = models.ForeignKey(Source, models.PROTECT)
+    source = models.ForeignKey(Source, models.CASCADE)
     # Whether the user chose the source's name. Otherwise it is that of the site, which a feed may reveal.
     named = models.BooleanField(default=False)
     url = models.TextField()
