@@ -2,8 +2,12 @@
 
 import multiprocessing
 import random
+import subprocess
+import sys
 import threading
 import time
+
+import psutil
 
 import newsglass
 from tests.site import listing, rss, sitemap
@@ -91,14 +95,33 @@ def test_a_corpus_can_be_removed_during_its_crawl(crawling, site):
     assert (len(site.visits), crawling.corpora()) == (5, [])
 
 
-def test_in_the_background_a_new_article_gets_topics_while_a_backfill_goes_on(open_crawling, analysed_home, site):
-    news = open_crawling(analysed_home, poll_seconds=1, crawl_delay=0.3, workers=2)
+def test_a_page_is_read_again_when_its_worker_dies(open_crawling, site):
+    news, before = open_crawling(workers=2), set(psutil.Process().children())
+    site["/feed"] = rss(site.publish(0), site.publish(1))
+    news.follow(f"{site.url}/feed")
+
+    def kill_the_workers():
+        for child in set(psutil.Process().children()) - before if len(site.visits) == 4 else ():
+            if "popen_loky" in " ".join(child.cmdline()):
+                child.kill()
+
+    site.on_visit = kill_the_workers
+    assert news.crawl().added == 2
+    assert len(site.visits) > 4
+
+
+def test_run_gives_a_new_article_topics_while_a_backfill_goes_on(open_crawling, analysed_home, site):
+    news = open_crawling(analysed_home, poll_seconds=1, crawl_delay=0.3)
     site["/"], site["/feed"] = listing({}), rss(site.publish(200))
     site["/sitemap.xml"] = sitemap({site.publish(n)["link"]: "2024-03-01" for n in range(300, 1300)})
-    news.follow(site.url)
-    with news.background_jobs():
-        wait_for(lambda: "/news/10300" in site.paths)
-        site["/feed"] = rss(site.publish(7777))
-        wait_for(lambda: news.select("7777").count())
+    line = [sys.executable, "-m", "newsglass", "--home", news.home, "run", site.url, "--port", "0"]
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            wait_for(lambda: "/news/10300" in site.paths)
+            site["/feed"] = rss(site.publish(7777))
+            wait_for(lambda: news.select("7777").count())
+        finally:
+            server.terminate()
+        assert "Traceback" not in server.communicate(timeout=60)[1]
     assert next(news.select("7777").documents())["topics"]
     assert news.crawl_status().waiting > 100

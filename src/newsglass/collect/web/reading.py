@@ -79,7 +79,7 @@ def read_response(response: Response, settings: Settings, headline: str = "", al
         found = read_json_feed(text, url, zone)
     elif root in ("rss", "feed", "rdf"):
         found = read_xml_feed(text, url, zone)
-    elif root == "html" or (root and "html" in (response.content_type or "html")):
+    elif root == "html" or ((root or text.startswith("<")) and "html" in (response.content_type or "html")):
         found = _read_page(text, body, url, options, headline, all_links)
     return found or Unreadable("It is not a page, a feed, a sitemap, a PDF or a Word file.")
 

@@ -22,7 +22,7 @@ _NOT_NEWS = re.compile(
     |about(?:-us)?|contacts?(?:-us)?|kontakty?|privacy(?:-policy)?|terms(?:-of-\w+)?|cookies?(?:-policy)?|impressum
     |datenschutz\w*|agb|advertis\w+|reklama)(?:\.\w+)?/?$"""
 )
-_ARTICLE_ADDRESS = re.compile(r"\d{5}|/(?:19|20)\d\d/\d\d?/.*[^\d/]|(?:[^\W_]+[-_]){3}[^\W_]")
+_ARTICLE_ADDRESS = re.compile(r"\d{5}|/(?:19|20)\d\d/\d\d?/.*[^\d/]|[^\W_][-_](?:[^\W_]+[-_]){2}[^\W_]")
 _HEADLINE = re.compile(r"(?:\S+ ){3}\S|[\u3040-\u9fff].{11}")
 
 
