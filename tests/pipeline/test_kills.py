@@ -55,7 +55,7 @@ def test_a_kill_at_any_point_leads_to_the_same_corpus(tmp_path, empty_home):
 def test_no_worker_outlives_a_killed_analysis(workspace, add):
     add(workspace, articles(400))
     script = "import sys, newsglass; news = newsglass.open(sys.argv[1]); import newsglass.store.records.segments as s; "
-    script += "s.MAX_CHARACTERS = 100_000; news.analyze(progress=lambda stage, done: done and (print(), input()))"
+    script += "s.MAX_CHARACTERS = 50_000; news.analyze(progress=lambda stage, done: done and (print(), input()))"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     environment = os.environ | {"NEWSGLASS_WORKERS": "2"}
     with psutil.Popen([sys.executable, "-uc", script, workspace.home], env=environment, **pipes) as analysis:
