@@ -1,0 +1,55 @@
+"""Sentences, lemmas and names of texts that belong to no corpus."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from newsglass.errors import InputError
+from newsglass.text.sentences.splitter import sentence_spans
+
+Marks = list[dict[str, Any]]
+
+
+def annotate_texts(texts: Sequence[str], languages: Sequence[str | None], only: str | None) -> list[dict[str, Any]]:
+    """One row for each text, which does not depend on the others. A language given as None is detected."""
+    if only is not None and only not in _KINDS:
+        raise InputError(f"Cannot annotate {only!r}. Choose from {', '.join(_KINDS)}.")
+    rows: list[dict[str, Any]] = [{"language": language} for language in _completed(texts, languages)]
+    places = defaultdict(list)
+    for place, row in enumerate(rows):
+        places[row["language"]].append(place)
+    for language, group in places.items():
+        for kind in [only] if only else _KINDS:
+            for place, marks in zip(group, _KINDS[kind]([texts[place] for place in group], language), strict=True):
+                rows[place][kind] = marks
+    return rows
+
+
+def _completed(texts: Sequence[str], languages: Sequence[str | None]) -> Sequence[str | None]:
+    if all(languages):
+        return languages
+    from newsglass.text.language import detect_languages
+
+    return [language or detect_languages([text])[0] for text, language in zip(texts, languages, strict=True)]
+
+
+def _sentences(texts: Sequence[str], language: str | None) -> list[Marks]:
+    return [[{"start": start, "end": end} for start, end in sentence_spans(text, language)] for text in texts]
+
+
+def _lemmas(texts: Sequence[str], language: str | None) -> list[Marks]:
+    from newsglass.text.words import find_words
+
+    return [[vars(word) for word in words] for words in find_words(texts, language)]
+
+
+def _nothing(texts: Sequence[str], language: str | None) -> list[Marks]:
+    return [[] for _ in texts]
+
+
+_KINDS: dict[str, Callable[[Sequence[str], str | None], list[Marks]]] = {
+    "sentences": _sentences,
+    "lemmas": _lemmas,
+    "entities": _nothing,
+    "places": _nothing,
+}
