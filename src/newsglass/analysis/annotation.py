@@ -28,9 +28,9 @@ def annotate_texts(texts: Sequence[str], languages: Sequence[str | None], only: 
 def _completed(texts: Sequence[str], languages: Sequence[str | None]) -> Sequence[str | None]:
     if all(languages):
         return languages
-    from newsglass.text.language import detect_languages
+    from newsglass.text.language import detect_each
 
-    return [language or detect_languages([text])[0] for text, language in zip(texts, languages, strict=True)]
+    return [language or detected for language, detected in zip(languages, detect_each(texts), strict=True)]
 
 
 def _sentences(texts: Sequence[str], language: str | None) -> list[Marks]:
@@ -38,7 +38,7 @@ def _sentences(texts: Sequence[str], language: str | None) -> list[Marks]:
 
 
 def _lemmas(texts: Sequence[str], language: str | None) -> list[Marks]:
-    from newsglass.text.words import find_words
+    from newsglass.text.morphology import find_words
 
     return [[vars(word) for word in words] for words in find_words(texts, language)]
 

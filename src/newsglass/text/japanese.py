@@ -24,6 +24,16 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["助詞", "助動詞", "代名詞", "連体詞", "接続詞", "感動詞", "補助記号"], "stop"),
 }
 _SUBKINDS: dict[str, Kind] = {"固有名詞": "name", "数詞": "number", "助動詞語幹": "stop"}
+_PARTS = {
+    "名詞": "noun",
+    "固有名詞": "name",
+    "数詞": "numeral",
+    "代名詞": "pronoun",
+    "動詞": "verb",
+    "助動詞": "auxiliary",
+}
+_PARTS |= {"形容詞": "adjective", "形状詞": "adjective", "連体詞": "adjective", "副詞": "adverb", "助詞": "particle"}
+_PARTS |= {"接続詞": "conjunction", "感動詞": "interjection", "接頭辞": "affix", "接尾辞": "affix"}
 _STOP_WORDS = frozenset(
     """
     する 為る いる 居る ある 有る なる 成る できる 出来る いう 言う くる 来る いく 行く みる 見る おる やる 遣る おく
@@ -45,13 +55,8 @@ def segment(pieces: pl.Series) -> pl.Series:
 
 
 def read(form: str, word: str) -> Reading:
-    morphemes = _tokenizer().tokenize(form)
-    if len(morphemes) != 1:
-        # Out of its sentence, a verb's stem such as 分から may fall apart.
-        morphemes = _dictionary().lookup(word)
-    if not len(morphemes):
+    if (morpheme := _morpheme(form, word)) is None:
         return literal_reading(form, word, "other")
-    morpheme = morphemes[0]
     part, subpart = morpheme.part_of_speech()[:2]
     kind = _SUBKINDS.get(subpart) or _KINDS.get(part, "other")
     if kind == "stop":
@@ -60,6 +65,21 @@ def read(form: str, word: str) -> Reading:
     if term in _STOP_WORDS or word in _STOP_WORDS or _GRAMMAR.fullmatch(word):
         kind = "stop"
     return Reading(term, morpheme.dictionary_form(), tuple(dict.fromkeys([term, word])), kind)
+
+
+def part_of_speech(form: str, word: str) -> str | None:
+    if (morpheme := _morpheme(form, word)) is None:
+        return None
+    part, subpart = morpheme.part_of_speech()[:2]
+    return _PARTS.get(subpart) or _PARTS.get(part)
+
+
+def _morpheme(form: str, word: str) -> Any:
+    morphemes = _tokenizer().tokenize(form)
+    if len(morphemes) != 1:
+        # Out of its sentence, a verb's stem such as 分から may fall apart.
+        morphemes = _dictionary().lookup(word)
+    return morphemes[0] if len(morphemes) else None
 
 
 def _spaced(run: str) -> str:

@@ -10,8 +10,11 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import NDArray
 
+from newsglass.text.kazakh.telling import kazakh_or_russian
+
 # Characters read from each text: first a glance, then a longer look wherever the glance found something unusual.
 _GLANCE, _LOOK = 96, 1200
+_HEADLINE = 300
 _WINDOWS = 3
 _BYTES_AT_ONCE = 1 << 20
 _CONFIDENT = 0.5
@@ -59,7 +62,21 @@ def detect_languages(texts: Sequence[str], known: Mapping[str, int] = MappingPro
     expected = np.array([_EXPECTED.get(code, 0) for code in codes])
     scores += _PRIOR_WEIGHT * np.log1p(np.minimum(expected + earlier + _count_confident(scores), _LARGEST_PRIOR))
     best = iter(scores.argmax(axis=1).tolist())
-    return [codes[next(best)] if _LETTER.search(text) else None for text in texts]
+    return [_confirmed(codes[next(best)], text) if _LETTER.search(text) else None for text in texts]
+
+
+def detect_each(texts: Sequence[str]) -> list[str | None]:
+    """The code of each text judged alone, as it would be in a corpus of the languages that have full support."""
+    if not texts:
+        return []
+    codes = _model().codes
+    prior = _PRIOR_WEIGHT * np.log1p([_LARGEST_PRIOR * (code in _EXPECTED) for code in codes])
+    best = (_score([_sample(text, _LOOK) or b" " for text in texts]) + prior).argmax(axis=1).tolist()
+    return [_confirmed(codes[at], text) if _LETTER.search(text) else None for at, text in zip(best, texts, strict=True)]
+
+
+def _confirmed(code: str, text: str) -> str:
+    return (kazakh_or_russian(text) or code) if code in ("kk", "ru") and len(text) <= _HEADLINE else code
 
 
 def _is_confident(scores: NDArray[np.float32]) -> NDArray[np.bool_]:

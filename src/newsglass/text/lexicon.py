@@ -6,7 +6,8 @@ from typing import get_args
 
 import polars as pl
 
-from newsglass.text import english, german, japanese, kazakh, russian, snowball
+from newsglass.text import english, german, japanese, russian, snowball
+from newsglass.text.kazakh import words as kazakh
 from newsglass.text.reading import Kind, Reading, literal_reading
 from newsglass.text.spelling import fold, tidy
 

@@ -17,3 +17,13 @@ class Reading(NamedTuple):
 def literal_reading(form: str, word: str, kind: Kind) -> Reading:
     """A reading that matches the folded word and nothing else."""
     return Reading(word, form.lower(), (word,), kind)
+
+
+class Grammar(NamedTuple):
+    """One way to parse a form. What the language's dictionary does not record is None."""
+
+    lemma: str
+    pos: str | None = None
+    gender: str | None = None
+    number: str | None = None
+    case: str | None = None

@@ -68,6 +68,11 @@ def guess(word: str) -> tuple[str, Kind]:
     return parse.normal_form, "other" if kind == "stop" else kind
 
 
+def tags(word: str, lemma: str) -> list[Any]:
+    """The grammar of a lower-case word as a form of the lemma, the likeliest first; guessed if the word is unknown."""
+    return [parse.tag for parse in _analyzer().parse(word) if parse.normal_form == lemma]
+
+
 def _rank(entry: Entry, word: str, tags: list[_Tag]) -> tuple[float, ...]:
     """Most forms have no recorded frequencies. Then usual grammar wins, and next the lemma that is known to be used."""
     is_usual = not all(_UNUSUAL.search(tag.own) for tag in tags)

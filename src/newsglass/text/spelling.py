@@ -11,14 +11,19 @@ _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _LOOSE = re.compile("[\\s\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652]")
 # No word is longer, and normalising a pile of combining marks takes quadratic time.
 _LONGEST = 256
+# Keyboards without Kazakh letters, and text recognition, leave these Latin letters inside Cyrillic words.
+_LOOK_ALIKES = "ABCEHIKMOPTXYƏƟacehikopxyəɵ"
+_TO_CYRILLIC = str.maketrans(_LOOK_ALIKES, "АВСЕНІКМОРТХУӘӨасеһікорхуәө")
+_MIXED = re.compile(f"(?=[^Ѐ-ӿ]*[Ѐ-ӿ])[Ѐ-ӿ\\d]*+[{_LOOK_ALIKES}][Ѐ-ӿ\\d{_LOOK_ALIKES}]*")
 
 
 def tidy(form: str) -> str:
     """The form as a dictionary would spell it, with its case and ё kept."""
     composed = unicodedata.normalize("NFKC", _INVISIBLE.sub("", form)[:_LONGEST])
-    return _LOOSE.sub("", composed).replace("’", "'").replace("ʼ", "'")
+    plain = _LOOSE.sub("", composed).replace("’", "'").replace("ʼ", "'")
+    return plain.translate(_TO_CYRILLIC) if _MIXED.fullmatch(plain) else plain
 
 
 def fold(form: str) -> str:
-    """The form without case, ё, width, stress marks, invisible characters or whitespace."""
+    """The form without case, ё, width, stress marks, look-alike letters, invisible characters or whitespace."""
     return tidy(tidy(form).casefold()).replace("ё", "е")

@@ -22,7 +22,7 @@ def compute(corpus: Corpus, segment: Segment) -> Tables:
     return {"lexicon": open_lexicon(_folder(corpus)).describe(segment.read("tokens", "forms"))}
 
 
-WORDS = SegmentStep("words", 1, "Looking up words", compute, needs=(TOKENS,), in_workers=False)
+WORDS = SegmentStep("words", 2, "Looking up words", compute, needs=(TOKENS,), in_workers=False)
 
 
 def learn_new_forms(run: Run) -> None:
