@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from platformdirs import user_data_path
 from pydantic import BeforeValidator, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
@@ -52,6 +53,11 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
+
+
+def home_path(folder: str | os.PathLike[str] | None = None) -> Path:
+    chosen = folder or os.environ.get("NEWSGLASS_HOME") or user_data_path("newsglass", appauthor=False)
+    return Path(chosen).expanduser().resolve()
 
 
 def load_settings(home: Path) -> Settings:

@@ -9,6 +9,7 @@ import typer
 
 from newsglass.cli.context import workspace
 from newsglass.cli.output import printable, show, show_json, tell
+from newsglass.cli.texts import EngineName
 from newsglass.errors import InputError
 
 if TYPE_CHECKING:
@@ -79,13 +80,14 @@ def search(
 @app.command()
 def export(
     ctx: typer.Context,
-    what: Annotated[Literal["documents", "topics"], typer.Argument(help="What to write.")],
+    what: Annotated[Literal["documents", "topics", "sentences"], typer.Argument(help="What to write.")],
     format: Annotated[
         Literal["jsonl", "csv", "xlsx", "parquet"] | None,
-        typer.Option(help="Default: by the file's ending, or else jsonl."),
+        typer.Option(help="Default: by the file's ending, or else jsonl; for sentences, plain lines."),
     ] = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    engine: EngineName = "builtin",
     since: Since = None,
     until: Until = None,
     source: Names = None,
@@ -94,10 +96,10 @@ def export(
     tag: Names = None,
     topic: Topics = None,
 ) -> None:
-    """Write documents or topics as a table."""
+    """Write documents or topics as a table, or sentences one per line."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
-    rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer)
+    rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer, engine=engine)
     if output:
         tell(f"Wrote {rows} rows to {output}")
 

@@ -4,6 +4,8 @@ import locale
 import re
 from functools import lru_cache
 
+from newsglass.errors import InputError
+
 _SPELLINGS = """
 ar ara arabic, az aze azerbaijani, be bel belarusian, bg bul, ca cat, cs ces cze, da dan, de deu ger немецкий,
 el ell gre, en eng английский ағылшын englisch 英語, es spa español, et est, eu eus baq, fa fas per persian, fi fin,
@@ -25,3 +27,10 @@ _CODES = {
 def language_code(name: str) -> str | None:
     """The ISO 639-1 code for `ru-RU`, `rus`, `Russian` and the like, or None when the name is not known."""
     return _CODES.get(re.split(r"[-_,; ]", name.strip().lower(), maxsplit=1)[0])
+
+
+def named_language(name: str | None) -> str | None:
+    """The code for a language that the user chose, if they chose one."""
+    if name and not language_code(name):
+        raise InputError(f'"{name}" is not a known language. Give --language a code such as ru or en.')
+    return language_code(name or "")

@@ -1,22 +1,16 @@
 """Spreads work over the machine's cores."""
 
 import os
-import signal
-import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import loky
-import psutil
 
+from newsglass.pipeline.children import LARGE_TASKS, follow
 from newsglass.settings import Settings
 from newsglass.store.home import Home, open_home
 
 Result = TypeVar("Result")
-
-# Loky would take a segment's working memory for a leak, and restart the worker.
-_LARGE_TASKS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
 
 
 def worker_count(settings: Settings) -> int:
@@ -41,7 +35,7 @@ class Workers:
             return (work(*task) for task in tasks)
         if self._pool is None:
             arguments = (str(self._home.path), os.getpid())
-            self._pool = loky.ProcessPoolExecutor(self.count, initializer=attach, initargs=arguments, env=_LARGE_TASKS)
+            self._pool = loky.ProcessPoolExecutor(self.count, initializer=attach, initargs=arguments, env=LARGE_TASKS)
         futures = [self._pool.submit(work, *task) for task in tasks]
         return (future.result() for future in futures)
 
@@ -54,16 +48,5 @@ class Workers:
 
 def attach(home: str, parent: int) -> Home:
     """Open the home in a child process, which then ends as soon as its parent has, however that one went."""
-    # Ctrl-C reaches the whole process group; the parent alone answers it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_after, args=[parent], daemon=True).start()
+    follow(parent)
     return open_home(home)
-
-
-def _exit_after(parent: int) -> None:
-    try:
-        process = psutil.Process(parent)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.2)
-    finally:
-        os._exit(1)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, cast
 
@@ -10,6 +11,7 @@ import polars as pl
 import pyarrow as pa
 
 from newsglass.errors import InputError
+from newsglass.reports import sentences
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.filters import Filters
 from newsglass.reports.formats import write_table
@@ -49,19 +51,25 @@ _TOPIC_COLUMNS = {
 }
 
 
-def export(scope: Scope, what: str, format: str | None, output: Output) -> int:
+def export(scope: Scope, what: str, format: str | None, output: Output, engine: str) -> int:
     """Returns the number of rows. A file appears only once it is complete."""
-    if what not in _TABLES:
-        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}.")
-    suffix = Path(output).suffix.lower().lstrip(".") if isinstance(output, str | os.PathLike) else None
-    format = format or (suffix if suffix in FORMATS else "jsonl")
-    if format not in FORMATS:
+    if what not in (*_TABLES, "sentences"):
+        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}, sentences.")
+    name = os.fspath(output) if isinstance(output, str | os.PathLike) else ""
+    suffix = Path(name).suffix.lower().lstrip(".")
+    format = format or (suffix if suffix in FORMATS else None)
+    if format not in (*FORMATS, None):
         raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(FORMATS)}.")
-    rows, columns = _TABLES[what]
-    if not isinstance(output, str | os.PathLike):
-        return write_table(rows(scope), columns, cast(Format, format), output)
-    with user_file(Path(output)) as file:
-        return write_table(rows(scope), columns, cast(Format, format), file)
+    with user_file(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as file:
+        if what != "sentences":
+            rows, columns = _TABLES[what]
+            return write_table(rows(scope), columns, cast(Format, format or "jsonl"), file)
+        split = sentences.split_documents(
+            selected_documents(scope), engine, scope.snapshot.corpus.home.settings.workers
+        )
+        if format:
+            return write_table(sentences.as_rows(split), sentences.COLUMNS, cast(Format, format), file)
+        return sentences.write_lines(split, name, file)
 
 
 def selected_documents(scope: Scope) -> Batches:

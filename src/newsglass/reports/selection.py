@@ -86,9 +86,9 @@ class Selection:
         """`period`, `until`, the `documents` that have the field, and its `sum`, `mean` and `median`."""
         return numbers.field_timeline(self._scope, name, by)
 
-    def export(self, what: str, format: str | None, output: Output) -> int:
-        """Write "documents" or "topics" to a path or a binary file. With no format, the path's ending decides."""
-        return export.export(self._scope, what, format, output)
+    def export(self, what: str, format: str | None, output: Output, *, engine: str = "builtin") -> int:
+        """Write "documents", "topics" or "sentences" to a path, whose ending implies a format, or a binary file."""
+        return export.export(self._scope, what, format, output, engine)
 
     @property
     def _scope(self) -> Scope:

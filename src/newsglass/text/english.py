@@ -5,6 +5,7 @@ import re
 from newsglass.text import snowball
 from newsglass.text.lemma_lists import look_up, read_function_word
 from newsglass.text.reading import Reading, literal_reading
+from newsglass.text.sentences.habits import habits_of
 
 SCRIPT = re.compile("[a-zß-ɏḀ-ỿ]")
 
@@ -33,8 +34,12 @@ _FILLER = frozenset(
 )
 _ACRONYMS = {"US", "WHO"}
 # Past tenses that the lemma list gives only as words of their own.
-_VERBS = {"won": "win", "left": "leave", "thought": "think", "broke": "break", "felt": "feel", "shot": "shoot"}
-_VERBS |= {"rose": "rise", "bit": "bite", "bore": "bear"}
+_PAST_FORMS = {"won": "win", "thought": "think", "broke": "break", "felt": "feel", "gone": "go"}
+# These are as often nouns.
+_VERBS = {"left": "leave", "shot": "shoot", "rose": "rise", "bit": "bite", "bore": "bear"}
+_BEFORE_VERBS = frozenset("am is are was were be been m re by not after before while when without".split())  # noqa: SIM905
+_ARTICLES = ("a", "an", "the", "this", "my", "your", "his", "its", "our", "their", "some", "any", "no")
+_DEGREES = ("very", "so", "too", "more", "most", "quite", "pretty", "extremely")
 
 
 def read(form: str, word: str) -> Reading:
@@ -45,6 +50,8 @@ def read(form: str, word: str) -> Reading:
     if "." in word:
         return Reading(word, f"{form.upper()}.", (word,), "name")
     term, lemma, keys, kind = look_up(form, word, "en")
+    if modern := _PAST_FORMS.get(word) or _respelt(word, term):
+        term, lemma, keys = modern, modern, (modern, *(key for key in keys if key != modern))
     if (verb := _verb(word)) and verb not in keys:
         keys = (*keys, verb)
     if term in _FILLER:
@@ -53,6 +60,23 @@ def read(form: str, word: str) -> Reading:
         # With a capital, an irregular form is more often a name: Pence is no penny, and the Fed does not feed.
         return Reading(word, form, keys, "name")
     return Reading(term, lemma, keys, kind)
+
+
+def lemma_after(previous: str, word: str, lemma: str) -> str:
+    """The word before tells "a meeting" and "very tired" from "is writing". Both words are folded."""
+    if word.endswith("ing") and lemma == word and previous in _BEFORE_VERBS:
+        verb = _verb(word)
+        return verb if verb and f"{verb}s" in habits_of("en").common and word not in _FUNCTION_WORDS else lemma
+    is_noun = word.endswith("ing") and previous in _ARTICLES
+    return word if is_noun or (word.endswith(("ing", "ed")) and previous in _DEGREES) else lemma
+
+
+def _respelt(word: str, term: str) -> str | None:
+    """The lemma list has old spellings for some verbs, such as "fixe" and "cancell"."""
+    if not word.endswith(("ed", "ing")) or not term.endswith(("e", "ll")):
+        return None
+    in_use = habits_of("en").common
+    return term[:-1] if term not in in_use and term[:-1] in in_use and f"{term[:-1]}s" in in_use else None
 
 
 def _verb(word: str) -> str | None:

@@ -1,9 +1,9 @@
 """The words of a text, each with its place, its lemma and its grammar."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from newsglass.text import japanese, russian, russian_grammar
+from newsglass.text import english, japanese, russian, russian_grammar
 from newsglass.text.kazakh import words as kazakh
 from newsglass.text.lexicon import describe_forms
 from newsglass.text.reading import Grammar
@@ -30,11 +30,22 @@ def find_words(texts: Sequence[str], language: str | None) -> list[list[Word]]:
     rows = table.select("form", "word", "lemma", "kind").drop_nulls().iter_rows()
     parses = {form: _parses(tidy(form), word, lemma, kind, language) for form, word, lemma, kind in rows}
     words = []
-    for found in tokens:
+    for text, found in zip(texts, tokens, strict=True):
         # Only Russian forms have several parses to choose from.
         chosen = russian_grammar.choose([parses.get(token.form, ()) for token in found])
         words.append([Word(token.start, token.end, *one) for token, one in zip(found, chosen, strict=True) if one])
+        if language == "en":
+            words[-1] = list(_in_english_context(text, words[-1]))
     return words
+
+
+def _in_english_context(text: str, words: list[Word]) -> Iterator[Word]:
+    previous = ""
+    for word in words:
+        form = text[word.start : word.end].lower()
+        lemma = english.lemma_after(previous, form, word.lemma) if form.endswith(("ing", "ed")) else word.lemma
+        yield word if lemma == word.lemma else replace(word, lemma=lemma)
+        previous = form
 
 
 def _parses(form: str, word: str, lemma: str, kind: str, language: str | None) -> list[Grammar]:

@@ -102,7 +102,7 @@ def entries_at(path: Path, options: ReadOptions) -> list[Entry]:
         if not path.is_dir():
             problem = "is not a file or a folder" if path.exists() else "does not exist"
             raise InputError(f"{clean(str(path))} {problem}. Check the path.")
-        files = sorted(_files_below(path))
+        files = sorted(files_below(path))
         return [_on_disk(file, (path.resolve().name / file.relative_to(path)).as_posix(), options) for file in files]
     except OSError as error:
         raise InputError(f"{clean(str(error.filename or path))} cannot be read: {error.strerror}.") from error
@@ -118,7 +118,7 @@ def members(entry: Entry, archive: zipfile.ZipFile) -> list[Entry]:
     files = [
         info
         for info in sorted(archive.infolist(), key=lambda info: PurePosixPath(info.filename))
-        if not info.is_dir() and not any(map(_is_clutter, PurePosixPath(info.filename).parts))
+        if not info.is_dir() and not any(map(is_clutter, PurePosixPath(info.filename).parts))
     ]
     if any(info.flag_bits & 1 for info in files):
         raise UnusableFileError("protected by a password", "is protected by a password. Unpack it first.")
@@ -134,13 +134,13 @@ def members(entry: Entry, archive: zipfile.ZipFile) -> list[Entry]:
     ]
 
 
-def _files_below(folder: Path) -> Iterator[Path]:
+def files_below(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise error
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not _is_clutter(name)]
-        yield from (file for name in names if not _is_clutter(name) and (file := Path(parent, name)).is_file())
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        yield from (file for name in names if not is_clutter(name) and (file := Path(parent, name)).is_file())
 
 
 def _on_disk(path: Path, name: str, options: ReadOptions) -> Entry:
@@ -149,5 +149,5 @@ def _on_disk(path: Path, name: str, options: ReadOptions) -> Entry:
     return Entry(clean(name), size, allowance, lambda: path.open("rb"))
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name != ".." and (name.startswith((".", "~$")) or name.lower() in _CLUTTER)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from newsglass.collect.files.roles import ROLES
-from newsglass.collect.languages import language_code
+from newsglass.collect.languages import named_language
 from newsglass.errors import InputError
 
 
@@ -28,8 +28,7 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.columns) - set(ROLES)):
             raise InputError(f'"{unknown[0]}" is not a role. In --column ROLE=NAME, use one of: {", ".join(ROLES)}.')
-        if self.language and not language_code(self.language):
-            raise InputError(f'"{self.language}" is not a known language. Give --language a code such as ru or en.')
+        named_language(self.language)
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):

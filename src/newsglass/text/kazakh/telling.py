@@ -8,7 +8,8 @@ from newsglass.text.spelling import tidy
 _QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"")
 _WORD = re.compile(r"[^\W\d_]+")
 _KAZAKH_LETTER = re.compile("[әғқңөұүһі]")
-_NAME_WEIGHT = 0.3
+# A name with Kazakh letters, or a Kazakh word without any, settles nothing alone.
+_DOUBTFUL = 0.3
 
 
 def kazakh_or_russian(text: str) -> str | None:
@@ -18,7 +19,8 @@ def kazakh_or_russian(text: str) -> str | None:
     for form in _WORD.findall(_QUOTED.sub(" ", text)):
         word = form.lower()
         vote = (word in kazakh) - (word in russian)
-        if not vote and word not in russian and _KAZAKH_LETTER.search(word := tidy(word)):
-            lead += 1 if form.islower() or word in kazakh else _NAME_WEIGHT
-        lead += vote
-    return "kk" if lead > _NAME_WEIGHT else "ru" if lead < 0 else None
+        if _KAZAKH_LETTER.search(word := tidy(word)):
+            lead += 1 if form.islower() or word in kazakh else _DOUBTFUL
+        else:
+            lead += min(vote, _DOUBTFUL)
+    return "kk" if lead > _DOUBTFUL else "ru" if lead < 0 else None

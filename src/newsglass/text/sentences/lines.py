@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 
 Span = tuple[int, int]
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+_RETURN = "\r"
 _NARROWEST, _WIDEST = 30, 140
 _RUNS_ON = re.compile(r"\n(?<=[\w, \r].)[a-zß-ÿа-яёіәғқңөұү](?![.)])")
 _PUNCTUATED = re.compile(r"[.!?][\"'”’»]?(?:\s+\W?[^\Wa-zа-я]|\s*$)")
@@ -24,11 +26,11 @@ def unwrap(text: str) -> str:
     if 4 * len(widths) < sum(len(line) >= _NARROWEST for line in lines[:-1]) or not widths:
         return text
     full = median(widths)
-    for number, (line, following) in enumerate(zip(lines[:-1], lines[1:], strict=True)):
+    for number, (line, following) in enumerate(pairwise(lines.copy())):
         # A line is full when the next word would hardly have fitted.
         is_full = 0.85 * full <= len(line) + len(following.partition(" ")[0]) and len(line) <= _WIDEST
         is_soft = (is_full or following[:1].islower()) and line.strip() and not _NEW_BLOCK.match(following)
-        lines[number] = f"{line.replace(chr(13), ' ')} " if is_soft else f"{line}\n"
+        lines[number] = f"{line.replace(_RETURN, ' ')} " if is_soft else f"{line}\n"
     return "".join(lines)
 
 

@@ -91,7 +91,7 @@ def _ends_at(mark: str, before: str, following: str) -> bool:
 def _has_lost_space(before: str, between: str, following: str, after: str, habits: Habits) -> bool:
     """Tell "наступил.Тротуар" from "Mail.Ru", "3.5" and "Jane.Doe@example.com"."""
     last = before.rpartition(" ")[2]
-    if not following[0].isupper() or following.endswith(".") and not last[-2:].islower():
+    if not following[0].isupper() or (following.endswith(".") and not last[-2:].islower()):
         return False
     if (
         after in ("@", "/", "(", "_")

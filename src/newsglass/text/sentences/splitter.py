@@ -6,6 +6,8 @@ from newsglass.text.sentences import spaced, unspaced
 from newsglass.text.sentences.habits import habits_of, nearest_language
 from newsglass.text.sentences.lines import Span, blocks, unwrap
 
+_SAMPLE = 400
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
@@ -18,10 +20,14 @@ class Sentence:
 
 def sentence_spans(text: str, language: str | None = None) -> list[Span]:
     """The start and end of each sentence. Only whitespace lies outside them."""
-    text = unwrap(text)
+    return spans_in_lines(unwrap(text), language)
+
+
+def spans_in_lines(text: str, language: str | None) -> list[Span]:
+    """The same for a text in which every line break ends a sentence."""
     spans = []
     for start, end in blocks(text):
-        sample = text[start : min(end, start + 400)]
+        sample = text[start : min(end, start + _SAMPLE)]
         if unspaced.is_unspaced(sample):
             cuts = unspaced.cuts(text, start, end)
         else:
