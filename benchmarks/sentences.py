@@ -93,7 +93,7 @@ if __name__ == "__main__":
         size = megabytes(texts)
         f1 = boundary_f1(gold, [[s.text for s in newsglass.split_sentences(row["text"], language)] for row in gold])
         for workers in (1, os.cpu_count()):
-            report(language, f"Newsglass, {workers} processes", size, time_command(texts, language, workers), f1)
+            report(language, f"Newsglass, workers: {workers}", size, time_command(texts, language, workers), f1)
         for name, is_slow, split in peers(language, arguments.spacy):
             f1 = boundary_f1(gold, split([row["text"] for row in gold]))
             chosen = texts[:: max(1, round(size / arguments.sample))] if is_slow else texts

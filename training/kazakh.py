@@ -35,13 +35,13 @@ def read(data, name):
 
 
 def count_words(data):
-    """How often each word occurs, and how often with a capital inside a sentence."""
+    """How often each word occurs, and by how much its capitals inside a sentence outnumber its small letters."""
     uses, as_name = Counter(), Counter()
     for text in (row["text"] for name in RAW for row in read(data, name)):
         text = re.sub(r"\w+", lambda word: tidy(word[0]), text)
         for found in WORD.finditer(text):
             uses[found[0].lower()] += 1
-            as_name[found[0].lower()] += found[0].istitle() and text[max(0, found.start() - 2)].islower()
+            as_name[found[0].lower()] += -1 if found[0].islower() else text[: found.start()][-2:-1] not in ".!?"
     return uses, as_name
 
 
@@ -71,17 +71,17 @@ def gather_evidence(uses, as_name, model):
     """For each stem: is it listed, how many suffixes and forms does it have, does it stand bare, is it a name."""
     suffixes, forms, names = defaultdict(set), Counter(), Counter()
     for word in uses:
-        is_name = 2 * as_name[word] > uses[word]
+        is_name = as_name[word] > 0
         for chance, cut in model.rank(word, is_name):
             if cut.chain:
                 key = f"{cut.stem} {cut.part}"
                 suffixes[key].add(word[len(cut.stem) :][:2])
                 forms[key] += chance
-                names[key] += chance * is_name
+                names[key] += chance * as_name[word]
     listed, stems = listed_stems(), {}
     for key in sorted({*forms, *listed, *(f"{word} noun" for word in uses)}):
         word = key.split()[0]
-        is_name = 2 * (names[key] + as_name[word]) > forms[key] + uses[word]
+        is_name = names[key] + as_name[word] > 0
         evidence = [
             int(key in listed),
             level(len(suffixes[key])),

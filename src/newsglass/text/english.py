@@ -63,7 +63,7 @@ def read(form: str, word: str) -> Reading:
 
 
 def lemma_after(previous: str, word: str, lemma: str) -> str:
-    """The word before tells "a meeting" and "very tired" from "is writing". Both words are folded."""
+    """The word before tells "a meeting" and "very tired" from "is writing". Both are in small letters."""
     if word.endswith("ing") and lemma == word and previous in _BEFORE_VERBS:
         verb = _verb(word)
         return verb if verb and f"{verb}s" in habits_of("en").common and word not in _FUNCTION_WORDS else lemma
@@ -76,7 +76,8 @@ def _respelt(word: str, term: str) -> str | None:
     if not word.endswith(("ed", "ing")) or not term.endswith(("e", "ll")):
         return None
     in_use = habits_of("en").common
-    return term[:-1] if term not in in_use and term[:-1] in in_use and f"{term[:-1]}s" in in_use else None
+    is_old = term not in in_use or (len(term) > 3 and term.endswith("xe"))
+    return term[:-1] if is_old and term[:-1] in in_use and {f"{term[:-1]}s", f"{term}s"} & in_use else None
 
 
 def _verb(word: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from newsglass.text.reading import Kind, Reading, literal_reading
+from newsglass.text.reading import Grammar, Kind, Reading, literal_reading
 from newsglass.text.spelling import fold
 
 LETTERS = "々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿\uf900-\ufaffｦ-ﾟ\U00020000-\U0003134f"
@@ -24,16 +24,15 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["助詞", "助動詞", "代名詞", "連体詞", "接続詞", "感動詞", "補助記号"], "stop"),
 }
 _SUBKINDS: dict[str, Kind] = {"固有名詞": "name", "数詞": "number", "助動詞語幹": "stop"}
-_PARTS = {
-    "名詞": "noun",
-    "固有名詞": "name",
-    "数詞": "numeral",
-    "代名詞": "pronoun",
-    "動詞": "verb",
+_PARTS = {"名詞": "noun", "固有名詞": "name", "数詞": "numeral", "代名詞": "pronoun", "動詞": "verb"}
+_PARTS |= {
     "助動詞": "auxiliary",
+    "助詞": "particle",
+    "副詞": "adverb",
+    "接続詞": "conjunction",
+    "感動詞": "interjection",
 }
-_PARTS |= {"形容詞": "adjective", "形状詞": "adjective", "連体詞": "adjective", "副詞": "adverb", "助詞": "particle"}
-_PARTS |= {"接続詞": "conjunction", "感動詞": "interjection", "接頭辞": "affix", "接尾辞": "affix"}
+_PARTS |= dict.fromkeys(["形容詞", "形状詞", "連体詞"], "adjective") | dict.fromkeys(["接頭辞", "接尾辞"], "affix")
 _STOP_WORDS = frozenset(
     """
     する 為る いる 居る ある 有る なる 成る できる 出来る いう 言う くる 来る いく 行く みる 見る おる やる 遣る おく
@@ -55,8 +54,13 @@ def segment(pieces: pl.Series) -> pl.Series:
 
 
 def read(form: str, word: str) -> Reading:
-    if (morpheme := _morpheme(form, word)) is None:
+    morphemes = _tokenizer().tokenize(form)
+    if len(morphemes) != 1:
+        # Out of its sentence, a verb's stem such as 分から may fall apart.
+        morphemes = _dictionary().lookup(word)
+    if not len(morphemes):
         return literal_reading(form, word, "other")
+    morpheme = morphemes[0]
     part, subpart = morpheme.part_of_speech()[:2]
     kind = _SUBKINDS.get(subpart) or _KINDS.get(part, "other")
     if kind == "stop":
@@ -67,19 +71,15 @@ def read(form: str, word: str) -> Reading:
     return Reading(term, morpheme.dictionary_form(), tuple(dict.fromkeys([term, word])), kind)
 
 
-def part_of_speech(form: str, word: str) -> str | None:
-    if (morpheme := _morpheme(form, word)) is None:
-        return None
-    part, subpart = morpheme.part_of_speech()[:2]
-    return _PARTS.get(subpart) or _PARTS.get(part)
-
-
-def _morpheme(form: str, word: str) -> Any:
-    morphemes = _tokenizer().tokenize(form)
-    if len(morphemes) != 1:
-        # Out of its sentence, a verb's stem such as 分から may fall apart.
-        morphemes = _dictionary().lookup(word)
-    return morphemes[0] if len(morphemes) else None
+def parse(text: str) -> dict[int, Grammar]:
+    """The words by where they start. Only its neighbours tell a particle from the other words spelt like it."""
+    parsed = {}
+    for run in re.finditer(RUN, text):
+        for at in range(run.start(), run.end(), _LONGEST_RUN):
+            for word in _tokenizer().tokenize(text[at : min(at + _LONGEST_RUN, run.end())]):
+                part, subpart = word.part_of_speech()[:2]
+                parsed[at + word.begin()] = Grammar(word.dictionary_form(), _PARTS.get(subpart) or _PARTS.get(part))
+    return parsed
 
 
 def _spaced(run: str) -> str:

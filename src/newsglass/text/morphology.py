@@ -1,14 +1,15 @@
 """The words of a text, each with its place, its lemma and its grammar."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 from newsglass.text import english, japanese, russian, russian_grammar
 from newsglass.text.kazakh import words as kazakh
 from newsglass.text.lexicon import describe_forms
 from newsglass.text.reading import Grammar
 from newsglass.text.spelling import tidy
-from newsglass.text.tokens import spans
+from newsglass.text.tokens import Span, spans
 
 
 @dataclass(frozen=True)
@@ -31,30 +32,35 @@ def find_words(texts: Sequence[str], language: str | None) -> list[list[Word]]:
     parses = {form: _parses(tidy(form), word, lemma, kind, language) for form, word, lemma, kind in rows}
     words = []
     for text, found in zip(texts, tokens, strict=True):
-        # Only Russian forms have several parses to choose from.
-        chosen = russian_grammar.choose([parses.get(token.form, ()) for token in found])
+        chosen = _in_context(text, found, [parses.get(token.form, []) for token in found], language)
         words.append([Word(token.start, token.end, *one) for token, one in zip(found, chosen, strict=True) if one])
-        if language == "en":
-            words[-1] = list(_in_english_context(text, words[-1]))
     return words
 
 
-def _in_english_context(text: str, words: list[Word]) -> Iterator[Word]:
-    previous = ""
-    for word in words:
-        form = text[word.start : word.end].lower()
-        lemma = english.lemma_after(previous, form, word.lemma) if form.endswith(("ing", "ed")) else word.lemma
-        yield word if lemma == word.lemma else replace(word, lemma=lemma)
-        previous = form
-
-
 def _parses(form: str, word: str, lemma: str, kind: str, language: str | None) -> list[Grammar]:
+    """What a form can be, judged alone."""
     if language == "ru" and russian.SCRIPT.match(word):
-        return russian_grammar.parses(form, lemma, kind == "name") or [
-            Grammar(lemma, "name" if kind == "name" else None)
-        ]
+        found = russian_grammar.parses(form, lemma, kind == "name")
+        return found or [Grammar(lemma, "name" if kind == "name" else None)]
     if language == "kk" and kazakh.SCRIPT.match(word) and kind != "other":
         return [kazakh.grammar(form, word)]
-    if language == "ja" and japanese.SCRIPT.match(word) and kind != "number":
-        return [Grammar(lemma, japanese.part_of_speech(form, word))]
     return [Grammar(lemma, "numeral" if kind == "number" else None)]
+
+
+def _in_context(
+    text: str, tokens: list[Span], parses: list[list[Grammar]], language: str | None
+) -> list[Grammar | None]:
+    """One parse for each token, or None for punctuation."""
+    if language == "ru":
+        return russian_grammar.choose(parses)
+    alone = [options[0] if options else None for options in parses]
+    if language == "ja":
+        parsed = japanese.parse(text)
+        return [one and parsed.get(token.start, one) for token, one in zip(tokens, alone, strict=True)]
+    if language == "en":
+        pairs = pairwise(["", *(token.form.lower() for token in tokens)])
+        return [
+            one and one._replace(lemma=english.lemma_after(previous, word, one.lemma))
+            for (previous, word), one in zip(pairs, alone, strict=True)
+        ]
+    return alone

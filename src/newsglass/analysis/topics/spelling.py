@@ -18,6 +18,7 @@ _EXAMPLES_PER_TERM = 200
 _TELLING_WEIGHT = 20
 _UNSPACED = re.compile(r"(?<=[\u3005-\u30ff\u3400-\u9fff]) | (?=[\u3005-\u30ff\u3400-\u9fff])")
 _CYRILLIC = re.compile(r"[\u0400-\u04ff]")
+_KAZAKH = re.compile("[әғқңөұүһ]")
 _NOMINATIVE_ADJECTIVE = re.compile(r"(?:[ыи][йе]|[ая]я|[ое]е)$")
 
 
@@ -91,6 +92,9 @@ def _phrase(variants: _Variants) -> str:
         agrees = forms[0].kind == "adjective" and bool(_NOMINATIVE_ADJECTIVE.search(forms[0].word))
         return agrees, -min(plain, default=math.inf), variants[forms]
 
+    if any(_KAZAKH.search(form.word) for forms in variants for form in forms):
+        # Kazakh only ever adds suffixes.
+        return min((" ".join(form.form for form in forms) for forms, _ in variants.most_common()), key=len)
     return " ".join(form.form for form in max(variants, key=rank))
 
 

@@ -16,6 +16,7 @@ _TAIL = 10_000
 # The best place to cut comes first. A line with no last mark may be wrapped, and go on in the next.
 _CUTS = (re.compile(r".*\n\r?\n", re.DOTALL), re.compile(r".*[^\W\d]{4}[.!?。]\W?\r?\n", re.DOTALL))
 _RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
+_CONTROL = re.compile("[\0-\x08]")
 _ARCHIVES = (b"PK\x03\x04", b"%PDF-", b"PAR1", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
@@ -45,7 +46,8 @@ def read_blocks(file: TextFile, size: int) -> Iterator[str]:
 
 def _checked(file: TextFile) -> TextFile:
     head = file.head
-    if "\0" in head[:1000] or file.entry.head.startswith(_ARCHIVES) or _RECORDS.match(head):
+    is_binary = len(_CONTROL.findall(head)) > 3 + len(head) / 50
+    if is_binary or file.entry.head.startswith(_ARCHIVES) or _RECORDS.match(head):
         raise UnusableFileError("not plain text", "is not plain text. Import it, and then use `export sentences`.")
     return file
 

@@ -25,8 +25,12 @@ class Model:
         """The cuts of a word in small letters, each with its probability, the likeliest first."""
         found = cuts(word)
         scores = [sum(self.weights.get(name, 0.0) for name in self.features(cut, capitalised)) for cut in found]
-        odds = [math.exp(score - max(scores)) for score in scores]
-        return sorted(zip([odd / sum(odds) for odd in odds], found, strict=True), key=lambda pair: -pair[0])
+        odds = list(map(math.exp, scores))
+        total = sum(odds)
+        return sorted(zip([odd / total for odd in odds], found, strict=True), key=lambda pair: -pair[0])
+
+    def knows(self, cut: Cut) -> bool:
+        return f"{cut.stem} {cut.part}" in self.stems
 
     def may_be_name(self, stem: str) -> bool:
         """Whether news mostly gives the stem a capital, or has never used it."""

@@ -8,7 +8,7 @@ from newsglass.text.reading import Grammar, Kind, Reading, literal_reading
 
 SCRIPT = re.compile("[\u0400-\u04ff]")
 
-_PLAUSIBLE = 0.08
+_PLAUSIBLE, _POSSIBLE = 0.08, 0.005
 _FUNCTION_WORDS = frozenset(
     """
     және мен бен пен да де та те ма ме ба бе па пе ше ал әрі бірақ алайда немесе не я әлде яғни егер себебі өйткені
@@ -30,6 +30,7 @@ _FILLER = frozenset(
     """
     болу ету деу еу алу беру келу бару кету қалу қою отыру тұру жүру жату шығу өту түсу жасау қылу көру білу жіберу табу
     айту атау хабарлау мәлімдеу жазу жету бастау қосу салу
+    ая аяс жатыр дейінгі кейінгі соңғы келі
     өз іш ара арасы үст аст алд арт барыс кез кезде уақыт рет бойынша сондай жыл жылғы ай күн апта сағат қазіргі басқа
     көп жалпы бір екі үш төрт бес алты жеті сегіз тоғыз он жүз мың млн млрд миллион миллиард бірінші екінші пайыз
     қаңтар ақпан наурыз сәуір мамыр маусым шілде тамыз қыркүйек қазан қараша желтоқсан
@@ -42,19 +43,21 @@ _INFINITIVE_ENDS = {"й": "ю", "ы": "у", "і": "у", "и": "ию", "п": "б�
 
 
 def read(form: str, word: str) -> Reading:
-    if len(word) == 1 or word in _FUNCTION_WORDS:
+    if _is_function_word(form, word):
         return literal_reading(form, word, "stop")
     ranked = shipped_model().rank(word, not form.islower())
     best = ranked[0][1]
     term = _headword(best)
-    keys = tuple(dict.fromkeys([term, *(_headword(cut) for chance, cut in ranked if chance >= _PLAUSIBLE), word]))
-    kind: Kind = "stop" if term in _FILLER else _kind(form, best)
+    # Where a new name ends and its case begins is a guess, so a search tries more of the ways to cut it.
+    least = _PLAUSIBLE if shipped_model().knows(best) else _POSSIBLE
+    keys = tuple(dict.fromkeys([term, *(_headword(cut) for chance, cut in ranked if chance >= least), word]))
+    kind: Kind = "stop" if term in _FILLER or (term in _FUNCTION_WORDS and form.islower()) else _kind(form, best)
     return Reading(term, _with_capitals(term, form) if kind == "name" else term, keys, kind)
 
 
 def grammar(form: str, word: str) -> Grammar:
     """A verb's lemma is its bare stem here, as in treebanks, while `read` gives the headword of dictionaries."""
-    if len(word) == 1 or word in _FUNCTION_WORDS:
+    if _is_function_word(form, word):
         return Grammar(word)
     cut = shipped_model().rank(word, not form.islower())[0][1]
     part = "verb" if cut.part == "verb" else _kind(form, cut)
@@ -63,6 +66,10 @@ def grammar(form: str, word: str) -> Grammar:
     if part in ("noun", "name"):
         case, number = case or "nominative", number or "singular"
     return Grammar(_with_capitals(cut.stem, form) if part == "name" else cut.stem, part, None, number, case)
+
+
+def _is_function_word(form: str, word: str) -> bool:
+    return len(word) == 1 or (word in _FUNCTION_WORDS and form != "Қатар")
 
 
 def _headword(cut: Cut) -> str:

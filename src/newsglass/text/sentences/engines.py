@@ -35,11 +35,12 @@ class Engine:
     def lines(self, texts: Sequence[tuple[str, str | None]]) -> list[str]:
         """For each text and its language, the sentences, each followed by a line break."""
         return [
-            _SPACES.sub(" ", "".join([f"{sentence}\n" for sentence in self._sentences(unwrap(text), language)]))
+            _SPACES.sub(" ", "".join([f"{sentence}\n" for sentence in self._sentences(text, language)]))
             for text, language in texts
         ]
 
     def _sentences(self, text: str, language: str | None) -> Iterable[str]:
+        text = unwrap(text.replace("\0", ""))
         if self.name == BUILT_IN:
             return [text[start:end] for start, end in spans_in_lines(text, language)]
         parsed = _pipeline(self.name).pipe(text[start:end] for start, end in blocks(text))

@@ -10,14 +10,18 @@ Span = tuple[int, int]
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _RETURN = "\r"
 _NARROWEST, _WIDEST = 30, 140
-_RUNS_ON = re.compile(r"\n(?<=[\w, \r].)[a-zß-ÿа-яёіәғқңөұү](?![.)])")
+_RUNS_ON = re.compile(r"\n(?:(?<=[\w,]\n)|(?<=[\w,][ \r]\n))[a-zß-ÿа-яёіәғқңөұү](?![.)])")
 _PUNCTUATED = re.compile(r"[.!?][\"'”’»]?(?:\s+\W?[^\Wa-zа-я]|\s*$)")
 _NEW_BLOCK = re.compile(r"\s|$|[-–—*•] |\d{1,2}[.)] ")
 _ITEM = re.compile(r"([•⁃▪●] ?)?(?:(\d{1,2}|[a-h])(\.\)?|\)) )?")
 
 
 def unwrap(text: str) -> str:
-    """The text with spaces for its line breaks, if these were put wherever a line was full. Its length is kept."""
+    """The text with plain spaces for no-break ones, and for line breaks that were put wherever a line was full.
+
+    Its length is kept.
+    """
+    text = text.replace("\xa0", " ").replace("\u202f", " ")
     running_on = [found.start() for found in _RUNS_ON.finditer(text)]
     if not running_on or not _PUNCTUATED.search(text):
         return text
