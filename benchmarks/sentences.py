@@ -4,7 +4,7 @@ python benchmarks/sentences.py DATA [--spacy en_core_web_sm] [--sample 0.5]
 
 Each tool runs in one process and turns paragraphs into lines. Newsglass is timed as a whole command, start-up and
 files included, on all the English and Russian news in DATA. The others are timed once loaded, and the slow ones on
-an even sample. Needs spacy with an English pipeline, pysbd, razdel and sentencex.
+an even sample. Needs the extra `benchmarks` and an English spaCy pipeline.
 """
 
 import argparse

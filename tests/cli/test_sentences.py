@@ -144,9 +144,9 @@ def test_a_selection_is_exported_as_lines_or_as_a_table(workspace, add, run):
     add(workspace, [{"title": "Flood", "text": "The dam held. Mr. Lee left."}, {"text": "Nothing happened here."}])
     workspace.analyze()
     assert run("export", "sentences", "--query", "dam")[1] == "Flood\nThe dam held.\nMr. Lee left.\n"
-    assert workspace.select().export("sentences", None, "all.txt.gz") == 4
+    assert workspace.select().export("sentences", "all.txt.gz") == 4
     assert gzip.decompress(Path("all.txt.gz").read_bytes()).endswith(b"left.\nNothing happened here.\n")
-    workspace.select("dam").export("sentences", None, "dam.jsonl")
+    workspace.select("dam").export("sentences", "dam.jsonl")
     assert json.loads(read("dam.jsonl").splitlines()[1]) == {"document": 1, "text": "The dam held."}
 
 
