@@ -51,7 +51,7 @@ def peers(language, model):
         parser = spacy.load(model, enable=["tok2vec", "parser"])
         yield "spaCy parser", True, lambda texts: [[s.text for s in doc.sents] for doc in parser.pipe(texts)]
     else:
-        yield "razdel", True, lambda texts: [[s.text for s in razdel.sentenize(text)] for text in texts]
+        yield "razdel", False, lambda texts: [[s.text for s in razdel.sentenize(text)] for text in texts]
     segmenter = pysbd.Segmenter(language=language, clean=False)
     yield "pySBD", True, lambda texts: list(map(segmenter.segment, texts))
     yield "sentencex", False, lambda texts: [list(sentencex.segment(language, text)) for text in texts]
