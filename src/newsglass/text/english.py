@@ -76,8 +76,8 @@ def _respelt(word: str, term: str) -> str | None:
     if not word.endswith(("ed", "ing")) or not term.endswith(("e", "ll")):
         return None
     in_use = habits_of("en").common
-    is_old = term not in in_use or (len(term) > 3 and term.endswith("xe"))
-    return term[:-1] if is_old and term[:-1] in in_use and {f"{term[:-1]}s", f"{term}s"} & in_use else None
+    is_old = term not in in_use and term[:-1] in in_use and f"{term[:-1]}s" in in_use
+    return term[:-1] if is_old or (len(term) > 3 and term.endswith("xe")) else None
 
 
 def _verb(word: str) -> str | None:
