@@ -1,6 +1,7 @@
 """Writes the selected documents, or their topics, to a file."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, cast, get_args
 
@@ -9,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 
 from newsglass.errors import InputError
+from newsglass.reports import sentences
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.filters import Filters
 from newsglass.reports.formats import Batches, Format, write_table
@@ -48,21 +50,33 @@ _TOPIC_COLUMNS = {
 }
 
 
-def export(scope: Scope, what: str, format: str | None, output: Output) -> int:
+def export(scope: Scope, what: str, format: str | None, output: Output, engine: str) -> int:
     """Returns the number of rows. A file appears only once it is complete."""
-    if what not in _TABLES:
-        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}.")
-    suffix = Path(output).suffix.lower().lstrip(".") if isinstance(output, str | os.PathLike) else None
+    if what not in (*_TABLES, "sentences"):
+        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}, sentences.")
+    name = os.fspath(output) if isinstance(output, str | os.PathLike) else ""
+    suffix = Path(name).suffix.lower().lstrip(".")
+    is_plain = what == "sentences" and not format and suffix not in FORMATS
     format = format or (suffix if suffix in FORMATS + _OTHER_FORMATS else "jsonl")
-    if format not in FORMATS:
+    if format not in FORMATS and not is_plain:
         raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(FORMATS)}.")
-    rows, columns = _TABLES[what]
+    with _opened(scope, output) as file:
+        if what in _TABLES:
+            rows, columns = _TABLES[what]
+            return write_table(rows(scope), columns, cast(Format, format), file)
+        workers = scope.snapshot.corpus.home.settings.workers
+        split = sentences.split_documents(selected_documents(scope), engine, workers)
+        if is_plain:
+            return sentences.write_lines(split, name, file)
+        return write_table(sentences.as_rows(split), sentences.COLUMNS, cast(Format, format), file)
+
+
+def _opened(scope: Scope, output: Output) -> AbstractContextManager[BinaryIO]:
     if not isinstance(output, str | os.PathLike):
-        return write_table(rows(scope), columns, cast(Format, format), output)
+        return nullcontext(output)
     path = Path(output).expanduser()
     scope.snapshot.corpus.home.protect(path)
-    with user_file(path) as file:
-        return write_table(rows(scope), columns, cast(Format, format), file)
+    return user_file(path)
 
 
 def selected_documents(scope: Scope) -> Batches:
