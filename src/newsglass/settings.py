@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from platformdirs import user_data_path
 from pydantic import BeforeValidator, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
@@ -18,7 +19,17 @@ def _split_at_commas(value: Any) -> Any:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
+def _split_pairs(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    pairs = [part.partition("=") for part in _split_at_commas(value)]
+    if not all(language.strip() and model.strip() for language, _, model in pairs):
+        raise ValueError("write it like de=de_core_news_sm,en=en_core_web_sm")
+    return {language.strip().lower(): model.strip() for language, _, model in pairs}
+
+
 CommaSeparated = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_at_commas)]
+ByLanguage = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_pairs)]
 
 
 class Settings(BaseSettings):
@@ -27,6 +38,7 @@ class Settings(BaseSettings):
     time_zone: str = "UTC"
     workers: PositiveInt | None = None
     allowed_hosts: CommaSeparated = ()
+    entity_models: ByLanguage = {}
     max_text_chars: PositiveInt = 5_000_000
     max_page_bytes: PositiveInt = 15 * 2**20
     max_upload_bytes: PositiveInt = 2 * 2**30
@@ -52,6 +64,11 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
+
+
+def home_path(folder: str | os.PathLike[str] | None = None) -> Path:
+    chosen = folder or os.environ.get("NEWSGLASS_HOME") or user_data_path("newsglass", appauthor=False)
+    return Path(chosen).expanduser().resolve()
 
 
 def load_settings(home: Path) -> Settings:

@@ -1,7 +1,8 @@
 """Sentences, lemmas and names of texts that belong to no corpus."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from newsglass.errors import InputError
@@ -10,17 +11,23 @@ from newsglass.text.sentences.splitter import sentence_spans
 Marks = list[dict[str, Any]]
 
 
-def annotate_texts(texts: Sequence[str], languages: Sequence[str | None], only: str | None) -> list[dict[str, Any]]:
+def annotate_texts(
+    texts: Sequence[str],
+    languages: Sequence[str | None],
+    only: str | None,
+    entity_models: Mapping[str, str] | None = None,
+) -> list[dict[str, Any]]:
     """One row for each text, which does not depend on the others. A language given as None is detected."""
     if only is not None and only not in _KINDS:
         raise InputError(f"Cannot annotate {only!r}. Choose from {', '.join(_KINDS)}.")
     rows: list[dict[str, Any]] = [{"language": language} for language in _completed(texts, languages)]
+    finders = _KINDS | {"entities": partial(_entities, models=entity_models)}
     places = defaultdict(list)
     for place, row in enumerate(rows):
         places[row["language"]].append(place)
     for language, group in places.items():
         for kind in [only] if only else _KINDS:
-            for place, marks in zip(group, _KINDS[kind]([texts[place] for place in group], language), strict=True):
+            for place, marks in zip(group, finders[kind]([texts[place] for place in group], language), strict=True):
                 rows[place][kind] = marks
     return rows
 
@@ -43,6 +50,12 @@ def _lemmas(texts: Sequence[str], language: str | None) -> list[Marks]:
     return [[vars(word) for word in words] for words in find_words(texts, language)]
 
 
+def _entities(texts: Sequence[str], language: str | None, models: Mapping[str, str] | None = None) -> list[Marks]:
+    from newsglass.text.entities.finding import find_entities
+
+    return [[vars(mention) for mention in mentions] for mentions in find_entities(texts, language, models)]
+
+
 def _nothing(texts: Sequence[str], language: str | None) -> list[Marks]:
     return [[] for _ in texts]
 
@@ -50,6 +63,6 @@ def _nothing(texts: Sequence[str], language: str | None) -> list[Marks]:
 _KINDS: dict[str, Callable[[Sequence[str], str | None], list[Marks]]] = {
     "sentences": _sentences,
     "lemmas": _lemmas,
-    "entities": _nothing,
+    "entities": _entities,
     "places": _nothing,
 }

@@ -15,6 +15,7 @@ Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The input's 
 
 @app.command()
 def annotate(
+    ctx: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", help='JSON Lines with "text", or a folder of such files.')],
     language: Language = None,
     only: Annotated[
@@ -25,6 +26,8 @@ def annotate(
     """Print the sentences, lemmas and names of each text, with their offsets."""
     from newsglass.collect.files.options import ReadOptions
     from newsglass.pipeline.annotating import annotate_file
+    from newsglass.settings import home_path, load_settings
 
-    for row in annotate_file(file, ReadOptions(language=language, encoding=encoding), only, tell):
+    models = load_settings(home_path(ctx.obj.home)).entity_models
+    for row in annotate_file(file, ReadOptions(language=language, encoding=encoding), only, tell, models):
         show_json(row)

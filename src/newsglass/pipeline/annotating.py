@@ -1,6 +1,6 @@
 """Annotates the rows of a file, a batch at a time."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,16 @@ _BATCH_CHARS, _BATCH_ROWS = 1 << 20, 20_000
 
 
 def annotate_file(
-    path: Path, options: ReadOptions, only: str | None, warn: Callable[[str], None]
+    path: Path,
+    options: ReadOptions,
+    only: str | None,
+    warn: Callable[[str], None],
+    entity_models: Mapping[str, str] | None = None,
 ) -> Iterator[dict[str, Any]]:
     """One row for each input row. One that cannot be read keeps its place, with nothing found and an `error`."""
     for batch in _batches(_usable(read_texts(path, options), path)):
         texts = [item if isinstance(item, Text) else Text("", None) for item in batch]
-        rows = annotate_texts([item.text for item in texts], [item.language for item in texts], only)
+        rows = annotate_texts([item.text for item in texts], [item.language for item in texts], only, entity_models)
         for item, row in zip(batch, rows, strict=True):
             if isinstance(item, Rejection):
                 row["error"] = _explained(item)

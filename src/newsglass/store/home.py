@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_data_path
 
 from newsglass.errors import InputError, NewsglassError
-from newsglass.settings import Settings, load_settings
+from newsglass.settings import Settings, home_path, load_settings
 from newsglass.store import database
 from newsglass.store.atomic import atomic_file
 
@@ -57,8 +56,7 @@ _opening = threading.Lock()
 def open_home(folder: str | os.PathLike[str] | None = None) -> Home:
     """Create or migrate the home and point Django at it. Django's settings are global, hence one home at a time."""
     global _open
-    chosen = folder or os.environ.get("NEWSGLASS_HOME") or user_data_path("newsglass", appauthor=False)
-    path = Path(chosen).expanduser().resolve()
+    path = home_path(folder)
     with _opening:
         if _open is None:
             _open = _prepare(path)
