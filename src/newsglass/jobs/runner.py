@@ -15,7 +15,7 @@ from filelock import Timeout
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
-from newsglass.store.corpus import list_corpora
+from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
 from newsglass.store.records.models import Job
 
@@ -39,12 +39,13 @@ def background_jobs(home: Home) -> Iterator[None]:
 
 def _serve_queue(home: Home, stopping: threading.Event) -> None:
     scheduling_due = 0.0
+    checked: set[str] = set()
     while not stopping.wait(_POLL_SECONDS):
         try:
             if time.monotonic() >= scheduling_due:
                 scheduling_due = time.monotonic() + _SCHEDULE_SECONDS
                 settle_abandoned(home)
-                _schedule_analyses(home)
+                _schedule_analyses(home, checked)
             if job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
                 with suppress(Timeout), holding(home, job.id):
                     _run_in_process(home, job.id, stopping)
@@ -54,14 +55,26 @@ def _serve_queue(home: Home, stopping: threading.Event) -> None:
     connection.close()
 
 
-def _schedule_analyses(home: Home) -> None:
+def _schedule_analyses(home: Home, checked: set[str]) -> None:
     """Analyse what has arrived, unless the last analysis failed or was cancelled and nothing has happened since."""
     for corpus in list_corpora(home):
         jobs = Job.objects.filter(corpus=corpus.name)
         last = jobs.order_by("id").last()
         halted = last and last.kind == "analyze" and last.request is not None and last.state != Job.State.DONE
-        if not halted and not jobs.filter(finished=None).exists() and status(corpus).pending:
+        if not halted and not jobs.filter(finished=None).exists() and _needs_analysis(corpus, checked):
             Jobs(corpus).submit_analysis()
+
+
+def _needs_analysis(corpus: Corpus, checked: set[str]) -> bool:
+    """Steps and settings cannot change while this process runs, so each corpus is checked against them once."""
+    if status(corpus).pending:
+        return True
+    if corpus.name in checked:
+        return False
+    from newsglass.pipeline.analysis import is_outdated
+
+    checked.add(corpus.name)
+    return is_outdated(corpus)
 
 
 def _run_in_process(home: Home, job: int, stopping: threading.Event) -> None:

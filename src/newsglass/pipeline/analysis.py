@@ -8,15 +8,17 @@ from filelock import Timeout
 
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
-from newsglass.pipeline.step import Run
+from newsglass.pipeline.step import Run, SegmentStep
+from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
 from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.steps.index import update_index
+from newsglass.pipeline.steps.mentions import MENTIONS
 from newsglass.pipeline.steps.tokens import TOKENS
 from newsglass.pipeline.steps.topics import TOPICS
 from newsglass.pipeline.steps.training import train_topics
 from newsglass.pipeline.steps.words import WORDS, learn_new_forms
 from newsglass.pipeline.workers import Workers
-from newsglass.store.columns.manifest import Manifest, Segment, discard, publish
+from newsglass.store.columns.manifest import Manifest, Segment, discard, publish, read_manifest
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.segments import claim_documents
 from newsglass.store.records.topics import read_topics
@@ -32,8 +34,12 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     FACTS,
     TOKENS,
     learn_new_forms,
+    MENTIONS,
+    NAMES,
     _stop_workers,
     WORDS,
+    ENTITIES,
+    link_entities,
     update_index,
     train_topics,
     TOPICS,
@@ -69,6 +75,13 @@ def rebuild(corpus: Corpus, progress: Progress) -> AnalysisSummary:
     with exclusively(corpus, progress):
         discard(corpus.folder)
         return _analyze(corpus, Request(), progress)
+
+
+def is_outdated(corpus: Corpus) -> bool:
+    """Whether an upgrade or a changed setting has left a step to be done for documents that were analysed."""
+    steps = [step for step in STEPS if isinstance(step, SegmentStep)]
+    segments = read_manifest(corpus.folder).segments
+    return any(segment.outputs.get(step.name) != step.output(corpus, segment) for step in steps for segment in segments)
 
 
 @contextmanager

@@ -68,6 +68,16 @@ class Snapshot:
         return self.topics.filter(strongest | (pl.col("weight") >= ABOUT))
 
     @cached_property
+    def names(self) -> pl.DataFrame:
+        """`row`, `entity` and `mentions` for each name in each document, by row, before links and corrections."""
+        return self._table("entities", "documents")
+
+    @cached_property
+    def name_counts(self) -> pl.DataFrame:
+        """`entity`, `type` and `documents` for each name in each segment."""
+        return self._table("entities", "counts")
+
+    @cached_property
     def numbers(self) -> pl.DataFrame:
         """`row`, `name` and `value` of every number among the documents' other fields."""
         return self._table("facts", "numbers").with_columns(pl.col("name").cast(pl.Categorical))
@@ -130,6 +140,9 @@ class Snapshot:
         """One table of every segment, end to end, with its `row` counted from the first segment."""
         tables = [pl.DataFrame(schema=schemas.TABLES[step, name])]
         for segment, start in zip(self.manifest.segments, self._starts.tolist(), strict=False):
+            # An earlier version did not have this step. The next analysis will add it.
+            if step not in segment.outputs:
+                continue
             table = segment.read(step, name)
             tables.append(table.with_columns(pl.col("row") + start) if "row" in table else table)
         return pl.concat(tables, rechunk=True)

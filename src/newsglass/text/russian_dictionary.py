@@ -68,6 +68,11 @@ def guess(word: str) -> tuple[str, Kind]:
     return parse.normal_form, "other" if kind == "stop" else kind
 
 
+def parse(word: str) -> list[Any]:
+    """pymorphy3's full readings of a lower-case word, which can be inflected. They are guesses if it is unknown."""
+    return list(_analyzer().parse(word))
+
+
 def _rank(entry: Entry, word: str, tags: list[_Tag]) -> tuple[float, ...]:
     """Most forms have no recorded frequencies. Then usual grammar wins, and next the lemma that is known to be used."""
     is_usual = not all(_UNUSUAL.search(tag.own) for tag in tags)

@@ -16,5 +16,10 @@ TABLES = {
     ("facts", "tags"): _LABELS,
     ("facts", "numbers"): pl.Schema({"row": pl.UInt32(), "name": pl.String(), "value": pl.Float64()}),
     ("tokens", "languages"): pl.Schema({"language": pl.String()}),
+    # `entity` is the id of a name's own record. Links and users' corrections are applied to it when reading.
+    ("entities", "documents"): pl.Schema({"row": pl.UInt32(), "entity": pl.UInt32(), "mentions": pl.UInt32()}),
+    ("entities", "counts"): pl.Schema(
+        {"documents": pl.UInt32(), "abbreviated": pl.UInt32(), "entity": pl.UInt32(), "type": pl.String()}
+    ),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }

@@ -1,0 +1,1 @@
+"""Linking: which mentions are one person, organisation or place."""

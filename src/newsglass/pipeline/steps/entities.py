@@ -1,0 +1,68 @@
+"""Turns mentions into names, names into records, and links the records that are one entity."""
+
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+import polars as pl
+
+from newsglass.analysis.entities.linking import family, link_family
+from newsglass.analysis.entities.names import Name
+from newsglass.analysis.entities.resolving import name_mentions
+from newsglass.pipeline.step import Run, SegmentStep
+from newsglass.pipeline.steps.mentions import MENTIONS
+from newsglass.store.columns.files import Tables
+from newsglass.store.columns.manifest import Segment, read_manifest
+from newsglass.store.columns.tokens import TokenRuns
+from newsglass.store.corpus import Corpus
+from newsglass.store.records.entities import read_families, register_names, save_links
+
+
+def _read_names(corpus: Corpus, segment: Segment) -> Tables:
+    runs, mentions = TokenRuns.read(segment), segment.read("mentions", "mentions")
+    rows = mentions["row"].to_numpy().astype(np.int64)
+    mentions = mentions.with_columns(
+        language=segment.read("tokens", "languages")["language"].gather(rows),
+        in_title=mentions["start"].to_numpy() < runs.offsets[2 * rows + 1],
+    )
+    named = name_mentions(mentions, segment.read("tokens", "forms")["form"], runs.ids)
+    families = pl.Series([family(Name.of(key)) for key in named.names["key"]], dtype=pl.String)
+    return {"names": named.names.with_columns(family=families), "mentions": pl.DataFrame({"name": named.of_mention})}
+
+
+def _identify(corpus: Corpus, segment: Segment) -> Tables:
+    names = segment.read("names", "names")
+    ids = register_names(corpus.id, names)
+    entity = ids.gather(segment.read("names", "mentions")["name"])
+    mentions = segment.read("mentions", "mentions").with_columns(entity=entity)
+    kinds = pl.col("key").str.split("|").list[-3]
+    return {
+        "mentions": mentions,
+        "documents": mentions.group_by("row", "entity", maintain_order=True).len("mentions"),
+        "counts": names.select("documents", "abbreviated", entity=ids, type=kinds),
+    }
+
+
+NAMES = SegmentStep("names", 1, "Reading names", _read_names, (MENTIONS,))
+# In one process, segment after segment, so that the same documents always get the same ids.
+ENTITIES = SegmentStep("entities", 1, "Linking names", _identify, (NAMES,), in_workers=False)
+
+
+def link_entities(run: Run) -> None:
+    """Look again at the families of the names in the segments that readers have not seen yet."""
+    published = {(s.id, s.outputs.get("entities")) for s in read_manifest(run.corpus.folder).segments}
+    fresh = [s for s in run.draft.segments if (s.id, s.outputs["entities"]) not in published]
+    if not fresh:
+        return
+    families = pl.concat([segment.read("names", "names", ["family"]) for segment in fresh])["family"].unique()
+    stored = read_families(run.corpus.id, families.to_list())
+    counts = pl.concat([segment.read("entities", "counts") for segment in run.draft.segments])
+    totals = counts.group_by(id="entity").agg(pl.sum("documents", "abbreviated"))
+    # A name that is no longer mentioned drops out here and keeps its link, so that its id still leads somewhere.
+    stored = stored.join(totals, on="id")
+    related = stored.filter(pl.col("family").is_duplicated()).sort("family")
+    related = related.select("family", "id", "key", "documents", "abbreviated")
+    links: dict[int, int] = {}
+    for _, members in groupby(related.iter_rows(), itemgetter(0)):
+        links |= link_family(member[1:] for member in members)
+    save_links({id_: links.get(id_) for id_, old in stored.select("id", "linked_to").rows() if links.get(id_) != old})
