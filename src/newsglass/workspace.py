@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.importing import ImportSummary
+    from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
+    from newsglass.reports.mentions import Mention
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
 
@@ -120,6 +122,7 @@ class Workspace:
         author: Names = None,
         tag: Names = None,
         topic: int | Iterable[int] | None = None,
+        entity: str | int | Iterable[str | int] | None = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
@@ -127,13 +130,26 @@ class Workspace:
         zone = self.settings.time_zone
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
         labels = several(source), several(language), several(author), several(tag)
-        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic))))
+        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic), several(entity))))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""
         from newsglass.reports.documents import analysed_document
 
         return analysed_document(self._scope().snapshot, document)
+
+    def mentions(self, document: int) -> list[Mention]:
+        """Where a document's title and text name people, organisations and places."""
+        from newsglass.reports.mentions import mentions_in
+
+        return mentions_in(self._scope().snapshot, self.document(document))
+
+    @property
+    def entities(self) -> Entities:
+        """Look up, merge, split, rename and hide entities, and give them aliases."""
+        from newsglass.reports.entity_editing import Entities
+
+        return Entities(self._corpus)
 
     def similar(self, document: int, limit: int = 8) -> list[Hit]:
         from newsglass.reports.similar import similar

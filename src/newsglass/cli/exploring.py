@@ -1,4 +1,4 @@
-"""The commands that read a corpus: `status`, `search` and `export`."""
+"""The commands that read a corpus: `status`, `search`, `concordance` and `export`."""
 
 import sys
 from collections.abc import Iterable
@@ -23,8 +23,11 @@ Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day o
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day or time.")]
 Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this one. Repeat it for several.")]
 Topics = Annotated[list[int] | None, typer.Option(metavar="ID", help="Only documents about this topic or theme.")]
+Entities = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Only documents that mention it; or give its id.")
+]
 
-_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic")
+_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic", "entity")
 
 
 @app.command()
@@ -60,12 +63,13 @@ def search(
     author: Names = None,
     tag: Names = None,
     topic: Topics = None,
+    entity: Entities = None,
 ) -> None:
     """Find documents.
 
     A query can have "phrases", "words near each other"~5, AND, OR, NOT, (brackets), prefix*, =exact and title:word.
     """
-    selection = _select(ctx, " ".join(query or []))
+    selection = select(ctx, " ".join(query or []))
     if count:
         show(selection.count())
         return
@@ -77,9 +81,34 @@ def search(
 
 
 @app.command()
+def concordance(
+    ctx: typer.Context,
+    query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Without it, give --entity.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many documents to read, newest first.")] = 20,
+    width: Annotated[int, typer.Option(metavar="N", min=0, help="Characters of context on each side.")] = 45,
+    as_json: Json = False,
+    since: Since = None,
+    until: Until = None,
+    source: Names = None,
+    language: Names = None,
+    author: Names = None,
+    tag: Names = None,
+    topic: Topics = None,
+    entity: Entities = None,
+) -> None:
+    """Show each match of a query with the words around it."""
+    for line in select(ctx, " ".join(query or [])).concordance(limit, width=width).iter_rows(named=True):
+        if as_json:
+            show_json(line)
+        else:
+            left, match, right = (printable(line[name]) for name in ("left", "match", "right"))
+            typer.echo(f"#{line['id']:<8}{left:>{width}}{typer.style(match, bold=True)}{right}")
+
+
+@app.command()
 def export(
     ctx: typer.Context,
-    what: Annotated[Literal["documents", "topics"], typer.Argument(help="What to write.")],
+    what: Annotated[Literal["documents", "topics", "entities", "concordance"], typer.Argument(help="What to write.")],
     format: Annotated[
         Literal["jsonl", "csv", "xlsx", "parquet"] | None,
         typer.Option(help="Default: by the file's ending, or else jsonl."),
@@ -93,16 +122,17 @@ def export(
     author: Names = None,
     tag: Names = None,
     topic: Topics = None,
+    entity: Entities = None,
 ) -> None:
-    """Write documents or topics as a table."""
+    """Write documents, topics, entities or a concordance as a table."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
-    rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer)
+    rows = select(ctx, query).export(what, format, output or sys.stdout.buffer)
     if output:
         tell(f"Wrote {rows} rows to {output}")
 
 
-def _select(ctx: typer.Context, query: str) -> "Selection":
+def select(ctx: typer.Context, query: str) -> "Selection":
     news = workspace(ctx)
     found = news.status()
     if not found.documents:

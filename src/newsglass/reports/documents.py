@@ -6,20 +6,24 @@ from typing import Any
 import numpy as np
 
 from newsglass.errors import NotFoundError
+from newsglass.reports.mentions import entities_by_row
 from newsglass.store.records.reading import read_documents
 from newsglass.store.snapshot import Snapshot
 
 _LARGEST_ID = 2**63 - 1
 
 
-def analysed_documents(snapshot: Snapshot, ids: Sequence[int]) -> Iterator[list[dict[str, Any]]]:
+def analysed_documents(
+    snapshot: Snapshot, ids: Sequence[int], with_entities: bool = True
+) -> Iterator[list[dict[str, Any]]]:
     """In the order given, a batch at a time. A document that awaits analysis has only its record."""
     languages = snapshot.documents["language"]
     owners, topics, weights = (snapshot.topics[name].to_numpy() for name in ("row", "topic", "weight"))
     for batch in read_documents(snapshot.corpus.id, ids):
         rows = snapshot.rows_of(np.array([document["id"] for document in batch], dtype=np.int64))
         starts, ends = (np.searchsorted(owners, rows.astype(owners.dtype), side) for side in ("left", "right"))
-        for document, row, start, end in zip(batch, rows.tolist(), starts, ends, strict=True):
+        named = entities_by_row(snapshot, rows) if with_entities else [[] for _ in batch]
+        for document, row, start, end, entities in zip(batch, rows.tolist(), starts, ends, named, strict=True):
             found = zip(topics[start:end].tolist(), weights[start:end].tolist(), strict=True)
             document.update(
                 language=languages[row] if row >= 0 else document["language"],
@@ -27,7 +31,7 @@ def analysed_documents(snapshot: Snapshot, ids: Sequence[int]) -> Iterator[list[
                 story=None,
                 reprint_of=None,
                 scores={},
-                entities=[],
+                entities=entities,
                 places=[],
             )
         yield batch

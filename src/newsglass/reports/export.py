@@ -1,4 +1,4 @@
-"""Writes the selected documents, or their topics, to a file."""
+"""Writes the selected documents, or a table about them, to a file."""
 
 import os
 from collections.abc import Iterable
@@ -10,7 +10,9 @@ import polars as pl
 import pyarrow as pa
 
 from newsglass.errors import InputError
+from newsglass.reports import concordance
 from newsglass.reports.documents import analysed_documents
+from newsglass.reports.entities import entity_shares
 from newsglass.reports.filters import Filters
 from newsglass.reports.formats import write_table
 from newsglass.reports.scope import Scope
@@ -25,6 +27,7 @@ Batches = Iterable[list[dict[str, Any]]]
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 
 _TEXTS = pa.list_(pa.string())
+_ENTITY_COLUMNS = {"id": pa.int64(), "name": pa.string(), "type": pa.string()}
 _DOCUMENT_COLUMNS = {
     "id": pa.int64(),
     **dict.fromkeys(["external_id", "title", "text", "url", "source"], pa.string()),
@@ -35,7 +38,7 @@ _DOCUMENT_COLUMNS = {
     "story": pa.int64(),
     "reprint_of": pa.int64(),
     "scores": pa.string(),
-    "entities": _TEXTS,
+    "entities": pa.list_(pa.struct(_ENTITY_COLUMNS | {"mentions": pa.int64()})),
     "places": _TEXTS,
 }
 _TOPIC_COLUMNS = {
@@ -78,4 +81,20 @@ def _topics(scope: Scope) -> Batches:
     return [table.sort("id").select(list(_TOPIC_COLUMNS)).to_dicts() for table in levels]
 
 
-_TABLES = {"documents": (selected_documents, _DOCUMENT_COLUMNS), "topics": (_topics, _TOPIC_COLUMNS)}
+def _entities(scope: Scope) -> Batches:
+    return (part.to_dicts() for part in entity_shares(scope, None, "", False, None).iter_slices())
+
+
+def _concordance(scope: Scope) -> Batches:
+    return concordance.concordance(scope, None, 0, "newest", concordance.WIDTH)
+
+
+_TABLES = {
+    "documents": (selected_documents, _DOCUMENT_COLUMNS),
+    "topics": (_topics, _TOPIC_COLUMNS),
+    "entities": (_entities, _ENTITY_COLUMNS | {"documents": pa.int64(), "mentions": pa.int64(), "share": pa.float64()}),
+    "concordance": (
+        _concordance,
+        {name: pa.string() if kind == pl.String else pa.int64() for name, kind in concordance.COLUMNS.items()},
+    ),
+}

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from newsglass.errors import InputError
 
-Value = TypeVar("Value", str, int)
+Value = TypeVar("Value", str, int, str | int)
 Moment = str | date | None
 
 _MONTH_OR_YEAR = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
@@ -28,6 +28,7 @@ class Filters:
     author: tuple[str, ...] = ()
     tag: tuple[str, ...] = ()
     topic: tuple[int, ...] = ()
+    entity: tuple[str | int, ...] = ()
 
 
 def several(values: Value | Iterable[Value] | None) -> tuple[Value, ...]:

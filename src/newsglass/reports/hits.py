@@ -44,6 +44,6 @@ def as_hits(snapshot: Snapshot, ranked: Ranked, phrases: Sequence[Phrase] = ()) 
             title_fragments=highlight(found["title"], found["language"], phrases),
             snippet=snippet(found["text"], found["language"], in_text),
         )
-        for batch in analysed_documents(snapshot, list(scores))
+        for batch in analysed_documents(snapshot, list(scores), with_entities=False)
         for found in batch
     ]

@@ -1,4 +1,4 @@
-"""A selection within a selection: the documents that also have an author, a tag or a topic."""
+"""A selection within a selection: the documents that also have an author, a tag, a topic or an entity."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -10,12 +10,15 @@ from newsglass.store.snapshot import Mask
 class Narrowed(Scope):
     """Several values of one filter are alternatives, so requiring two topics at once takes two scopes."""
 
-    def __init__(self, wider: Scope, author: str | None, tag: str | None, topic: int | None) -> None:
+    def __init__(
+        self, wider: Scope, author: str | None, tag: str | None, topic: int | None, entity: str | int | None
+    ) -> None:
         filters = replace(
             wider.filters,
             author=wider.filters.author if author is None else (author,),
             tag=wider.filters.tag if tag is None else (tag,),
             topic=wider.filters.topic if topic is None else (topic,),
+            entity=wider.filters.entity if entity is None else (entity,),
         )
         super().__init__(wider.snapshot, filters)
         self._within = wider.mask

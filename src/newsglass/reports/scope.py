@@ -9,7 +9,9 @@ import numpy as np
 import polars as pl
 
 from newsglass.errors import NotFoundError
+from newsglass.reports.entity_lookup import meant_entities
 from newsglass.reports.filters import Filters
+from newsglass.store.directory import current_directory
 from newsglass.store.records.topics import Topic, read_topics
 from newsglass.store.snapshot import Mask, Snapshot
 
@@ -20,6 +22,7 @@ class Scope:
         self.filters = filters
         self.query = snapshot.parse(filters.query)
         self.chosen_topics = [leaf for topic in filters.topic for leaf in self.topics_under(topic)]
+        self.chosen_entities = [found for entity in filters.entity for found in meant_entities(snapshot, entity)]
 
     @cached_property
     def mask(self) -> Mask:
@@ -28,6 +31,9 @@ class Scope:
         if self.filters.topic:
             about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
             mask &= self.snapshot.mask_of(about["row"].to_numpy())
+        if self.filters.entity:
+            pairs = current_directory(self.snapshot).pairs
+            mask &= self.snapshot.mask_of(pairs.filter(pl.col("entity").is_in(self.chosen_entities))["row"].to_numpy())
         return mask & self.snapshot.matches(self.query) if self.query else mask
 
     @cached_property
@@ -36,7 +42,7 @@ class Scope:
 
         Outlets that are selected for their own sake are a share of all outlets.
         """
-        has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag
+        has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
         return self._period & self._outlets if has_subject else self._period
 
     @cached_property

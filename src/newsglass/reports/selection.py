@@ -6,7 +6,19 @@ from typing import Any
 
 import polars as pl
 
-from newsglass.reports import days, export, facets, hits, marking, numbers, rising, timeline, topics
+from newsglass.reports import (
+    concordance,
+    days,
+    entities,
+    export,
+    facets,
+    hits,
+    marking,
+    numbers,
+    rising,
+    timeline,
+    topics,
+)
 from newsglass.reports.export import Output
 from newsglass.reports.filters import Filters
 from newsglass.reports.hits import Hit
@@ -35,9 +47,16 @@ class Selection:
     def count(self) -> int:
         return self._scope.count
 
-    def narrow(self, *, author: str | None = None, tag: str | None = None, topic: int | None = None) -> "Selection":
-        """Those of the documents that also have this author, tag or topic."""
-        return Selection(Narrowed(self._scope, author, tag, topic))
+    def narrow(
+        self,
+        *,
+        author: str | None = None,
+        tag: str | None = None,
+        topic: int | None = None,
+        entity: str | int | None = None,
+    ) -> "Selection":
+        """Those of the documents that also have this author, tag, topic or entity."""
+        return Selection(Narrowed(self._scope, author, tag, topic, entity))
 
     def days(self) -> tuple[date, date] | None:
         """The first and the last day of publication, unless every document is undated."""
@@ -79,6 +98,29 @@ class Selection:
         """`value`, `documents` and `share` for each "source", "author", "tag" or "language"."""
         return facets.facet(self._scope, name)
 
+    def entities(
+        self, type: str | None = None, *, name: str = "", hidden: bool = False, limit: int | None = None
+    ) -> pl.DataFrame:
+        """`id`, `name`, `type` ("PER", "ORG" or "LOC"), `documents`, `mentions` and `share`, most documents first.
+
+        `name` keeps those that have it in one of their names, and `hidden` lists the hidden ones instead.
+        """
+        return entities.entity_shares(self._scope, type, name, hidden, limit)
+
+    def has_keyword(self) -> bool:
+        """Whether there is a word or an entity for `concordance` to show."""
+        return concordance.has_keyword(self._scope)
+
+    def concordance(
+        self, limit: int | None = 100, offset: int = 0, sort: str = "newest", width: int = concordance.WIDTH
+    ) -> pl.DataFrame:
+        """Each `match` of the query in `limit` documents, between its `left` and `right` context.
+
+        With no query, the matches are the mentions of the selected entities.
+        """
+        batches = concordance.concordance(self._scope, limit, offset, sort, width)
+        return pl.DataFrame([line for batch in batches for line in batch], concordance.COLUMNS)
+
     def numeric_fields(self) -> list[str]:
         return numbers.numeric_fields(self._scope)
 
@@ -87,7 +129,10 @@ class Selection:
         return numbers.field_timeline(self._scope, name, by)
 
     def export(self, what: str, format: str | None, output: Output) -> int:
-        """Write "documents" or "topics" to a path or a binary file. With no format, the path's ending decides."""
+        """Write "documents", "topics", "entities" or the "concordance" to a path or a binary file.
+
+        With no format, the path's ending decides.
+        """
         return export.export(self._scope, what, format, output)
 
     @property

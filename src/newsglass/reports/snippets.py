@@ -25,7 +25,7 @@ class Fragment:
 
 def highlight(text: str, language: str | None, phrases: Sequence[Phrase]) -> tuple[Fragment, ...]:
     """The whole text, with the matches marked."""
-    return _fragments(text, _matches(text, language, phrases), 0, len(text))
+    return _fragments(text, find_matches(text, language, phrases), 0, len(text))
 
 
 def snippet(text: str, language: str | None, phrases: Sequence[Phrase]) -> tuple[Fragment, ...]:
@@ -41,12 +41,12 @@ def snippet(text: str, language: str | None, phrases: Sequence[Phrase]) -> tuple
 def _first_matches(text: str, language: str | None, phrases: Sequence[Phrase]) -> list[Range]:
     for offset in range(0, len(text), _STRETCH):
         start, end = _word_start(text, offset), _word_start(text, offset + _STRETCH + _LENGTH)
-        if found := _matches(text[start:end], language, phrases):
+        if found := find_matches(text[start:end], language, phrases):
             return [(start + low, start + high) for low, high in found]
     return []
 
 
-def _matches(text: str, language: str | None, phrases: Sequence[Phrase]) -> list[Range]:
+def find_matches(text: str, language: str | None, phrases: Sequence[Phrase]) -> list[Range]:
     tokens = [span for span in spans(text, language) if any(map(str.isalnum, span.form))] if phrases else []
     folded = {form: fold(form) for form in {token.form for token in tokens}}
     words = [folded[token.form] for token in tokens]

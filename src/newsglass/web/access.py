@@ -33,6 +33,10 @@ def require(user: User, view: Callable[..., Any]) -> None:
     permission = declared(view)
     if not isinstance(permission, Permission):
         raise PermissionDenied("This address is open to no role.")
+    demand(user, permission)
+
+
+def demand(user: User, permission: Permission) -> None:
     if not user.can(permission):
         raise PermissionDenied(f"This needs the role {permission.least_role.group}. Ask an administrator for it.")
 
@@ -49,6 +53,8 @@ class AccessMiddleware(MiddlewareMixin):
             return None
         if request.user.is_authenticated:
             require(signed_in(request), view)
+            if any(request.GET.getlist("entity")):
+                demand(signed_in(request), Permission.ENTITIES)
             return None
         if "HX-Request" in request.headers:
             # A redirect would put the sign-in page inside the part being refreshed.

@@ -35,6 +35,12 @@ class Token(HttpBearer):
 
 
 READ = Token(Permission.READ)
+ENTITIES = Token(Permission.ENTITIES)
+
+
+def _sees_entities(request: HttpRequest) -> bool:
+    owner: User = vars(request)["auth"]
+    return owner.can(Permission.ENTITIES)
 
 
 def _for_users(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -80,8 +86,11 @@ class Filters(Schema):
     author: list[str] = []
     tag: list[str] = []
     topic: list[int] = []
+    entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
 
-    def select(self) -> Selection:
+    def select(self, request: HttpRequest) -> Selection:
+        if self.entity and not _sees_entities(request):
+            raise AuthorizationError(message="The filter entity needs the role Analyst.")
         return open_corpus(self.corpus).select(
             self.q, **self.model_dump(include=Filters.model_fields.keys() - {"corpus", "q"})
         )
@@ -120,6 +129,21 @@ class Topic(Schema):
     share: float
 
 
+class EntitySearch(Filters):
+    type: Literal["PER", "ORG", "LOC"] | None = None
+    name: str = Field("", description="Only entities with this in one of their names.")
+    limit: int = Field(100, ge=0, le=10_000)
+
+
+class EntityShare(Schema):
+    id: int
+    name: str
+    type: str
+    documents: int
+    mentions: int
+    share: float
+
+
 @api.get("/corpora", auth=READ, response=list[str])
 def corpora(request: HttpRequest) -> list[str]:
     """The names of the corpora."""
@@ -136,7 +160,7 @@ def status(request: HttpRequest, corpus: str | None = None) -> dict[str, int]:
 @api.get("/search", auth=READ, response=Hits)
 def search(request: HttpRequest, asked: Query[Search]) -> dict[str, Any]:
     """How many documents match, and one page of them."""
-    selection = asked.select()
+    selection = asked.select(request)
     hits = selection.hits(limit=asked.limit, offset=asked.offset, sort=asked.sort)
     described = [asdict(hit) | {"snippet": "".join(fragment.text for fragment in hit.snippet)} for hit in hits]
     return {"count": selection.count(), "hits": described}
@@ -144,13 +168,26 @@ def search(request: HttpRequest, asked: Query[Search]) -> dict[str, Any]:
 
 @api.get("/documents/{int:document_id}", auth=READ, response=dict[str, Any])
 def document(request: HttpRequest, document_id: int, corpus: str | None = None) -> dict[str, Any]:
-    """One document, with the fields that an export has."""
-    return open_corpus(corpus).document(document_id)
+    """One document, with the fields that an export has. `entities` is empty below the role Analyst."""
+    found = open_corpus(corpus).document(document_id)
+    return found if _sees_entities(request) else found | {"entities": []}
 
 
 @api.get("/topics", auth=READ, response=list[Topic])
 def topics(request: HttpRequest, filters: Query[Filters]) -> list[dict[str, Any]]:
     """The themes and topics, with their documents among those that match."""
-    selection = filters.select()
+    selection = filters.select(request)
     levels = {"theme": selection.themes(), "topic": selection.topics()}
     return [row | {"level": level} for level, table in levels.items() for row in table.to_dicts()]
+
+
+@api.get("/entities", auth=ENTITIES, response=list[EntityShare])
+def entities(request: HttpRequest, asked: Query[EntitySearch]) -> list[dict[str, Any]]:
+    """The people, organisations and places in the documents that match, most documents first."""
+    return asked.select(request).entities(asked.type, name=asked.name, limit=asked.limit).to_dicts()
+
+
+@api.get("/entities/{int:entity_id}", auth=ENTITIES, response=dict[str, Any])
+def entity(request: HttpRequest, entity_id: int, corpus: str | None = None) -> dict[str, Any]:
+    """One entity with its `aliases`. The id of one that was merged gives the entity that it became part of."""
+    return asdict(open_corpus(corpus).entities.get(entity_id))

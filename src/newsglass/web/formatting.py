@@ -11,6 +11,8 @@ from django.utils.safestring import SafeString
 
 from newsglass.web.assets import static_url
 
+ENTITY_TYPES = {"PER": "People", "ORG": "Organisations", "LOC": "Places"}
+
 register = template.Library()
 register.simple_tag(static_url, name="static")
 
@@ -68,3 +70,13 @@ def language_name(code: str) -> str:
 def web_address(url: str | None) -> str:
     """The address if it is safe to link to, or else nothing."""
     return url if url and re.match("https?://", url, re.IGNORECASE) else ""
+
+
+@register.filter
+def entity_type(code: str) -> str:
+    return {"PER": "Person", "ORG": "Organisation", "LOC": "Place"}[code]
+
+
+@register.filter
+def entity_types(code: str) -> str:
+    return ENTITY_TYPES[code]

@@ -19,13 +19,20 @@ _SECTIONS = {
     "overview": Permission.READ,
     "search": Permission.READ,
     "topics": Permission.READ,
+    "entities": Permission.ENTITIES,
     "import": Permission.IMPORT,
     "jobs": Permission.RUN_JOBS,
 }
-_SECTION_OF = {"topic": "topics", "document": "search", "preview": "import"}
-_FILTERED_VIEWS = ("overview", "search", "topics", "topic")
+_SECTION_OF = {
+    "topic": "topics",
+    "entity": "entities",
+    "document": "search",
+    "concordance": "search",
+    "preview": "import",
+}
+_FILTERED_VIEWS = ("overview", "search", "topics", "topic", "entities", "entity", "concordance")
 # How a page is shown, which a new query leaves as it is.
-_DISPLAY = ("measure", "by", "sort", "field", "statistic")
+_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order")
 _LISTED = 200
 
 register = template.Library()
@@ -120,6 +127,9 @@ class Layout:
         try:
             if name == "topic":
                 return self.page.workspace.topic(int(value)).name
+            # The page that refuses this filter has chips too, and must not tell what an id stands for.
+            if name == "entity" and self.can[Permission.ENTITIES]:
+                return self.page.workspace.entities.get(value).name
             if name in ("since", "until"):
                 return moment(value)
         except (ValueError, OverflowError):

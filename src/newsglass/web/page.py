@@ -18,7 +18,7 @@ from newsglass.workspace import Workspace
 # A document has one source and one language, so several of them are alternatives.
 ALTERNATIVES = ("source", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
-REQUIREMENTS = ("author", "tag", "topic")
+REQUIREMENTS = ("author", "tag", "topic", "entity")
 FILTERS = ("q", "since", "until", *ALTERNATIVES, *REQUIREMENTS)
 
 Choice = TypeVar("Choice", bound=str | None)
@@ -73,6 +73,8 @@ class Page:
             selection = selection.narrow(tag=tag)
         for topic in self.values("topic"):
             selection = selection.narrow(topic=whole_number(topic, "A topic"))
+        for entity in self.values("entity"):
+            selection = selection.narrow(entity=entity)
         return selection
 
     def link(self, view: str, *arguments: object, **changes: object) -> str:

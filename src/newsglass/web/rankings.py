@@ -7,11 +7,12 @@ import polars as pl
 
 from newsglass.store.records.topics import Topic
 from newsglass.web.charts import Chart, Point
-from newsglass.web.formatting import counted, number, percent, span
+from newsglass.web.formatting import ENTITY_TYPES, counted, number, percent, span
 from newsglass.web.page import Page
 
 _BARS = 10
 _WORDS = 15
+_COMPANIONS = 200
 
 
 def top_topics_chart(page: Page, topics: pl.DataFrame, title: str = "Top topics", bars: int = _BARS) -> Chart:
@@ -23,6 +24,16 @@ def sources_chart(page: Page) -> Chart:
         return row["value"], page.narrowed("source", row["value"]).link("search")
 
     return _ranking(page, "sources", "Sources", page.selection.facet("source"), _BARS, describe)
+
+
+def companions_chart(page: Page, entity: int, kind: str) -> Chart:
+    """The entities of one type that the page's documents mention beside this one."""
+
+    def describe(row: dict[str, Any]) -> tuple[str, str]:
+        return row["name"], page.narrowed("entity", row["id"]).link("search")
+
+    table = page.selection.entities(kind, limit=_COMPANIONS + 1).filter(pl.col("id") != entity)
+    return _ranking(page, kind.lower(), f"With {ENTITY_TYPES[kind].lower()}", table, _BARS, describe)
 
 
 def rising_chart(page: Page) -> Chart:

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Generic, TypeVar
 
 import polars as pl
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
@@ -15,6 +15,8 @@ from newsglass.reports.formats import write_table
 from newsglass.reports.hits import Hit
 from newsglass.web.charts import Chart
 from newsglass.web.page import Option, Page, whole_number
+
+Found = TypeVar("Found")
 
 
 def empty_corpus(request: HttpRequest, page: Page) -> HttpResponse | None:
@@ -50,8 +52,8 @@ def attachment(name: str, write: Callable[[BinaryIO], object]) -> FileResponse:
 
 
 @dataclass(frozen=True)
-class Results:
-    hits: list[Hit]
+class Results(Generic[Found]):
+    hits: Found
     total: int
     first: int
     last: int
@@ -60,17 +62,28 @@ class Results:
     sorts: list[Option]
 
 
-def results(page: Page, shown: Page, sorts: Mapping[Any, str], size: int, anchor: str = "") -> Results:
-    """The hits of `shown` that belong on this page of the list. Past the end, that is the last page."""
+def results(page: Page, shown: Page, sorts: Mapping[Any, str], size: int, anchor: str = "") -> Results[list[Hit]]:
+    """The hits of `shown` that belong on this page of the list."""
+    return paged(page, shown.selection.count(), shown.selection.hits, sorts, size, anchor)
+
+
+def paged(
+    page: Page,
+    total: int,
+    read: Callable[[int, int, str], Found],
+    sorts: Mapping[Any, str],
+    size: int,
+    anchor: str = "",
+) -> Results[Found]:
+    """What `read(limit, offset, sort)` gives for this page of `total` documents. Past the end, for the last page."""
     sort, options = page.choose("sort", sorts, anchor)
-    total = shown.selection.count()
     number = max(1, min(whole_number(page.value("page") or "1", "A page"), -(-total // size)))
     offset = (number - 1) * size
-    hits = shown.selection.hits(limit=size, offset=offset, sort=sort)
+    hits = read(size, offset, sort)
     fragment = f"#{anchor}" if anchor else ""
     previous = page.here(page=number - 1) + fragment if number > 1 else ""
     following = page.here(page=number + 1) + fragment if offset + size < total else ""
-    return Results(hits, total, offset + 1, offset + len(hits), previous, following, options)
+    return Results(hits, total, offset + 1, min(total, offset + size), previous, following, options)
 
 
 def go_to(request: HttpRequest, address: str) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.urls import path
 from newsglass.web import problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
-from newsglass.web.views import account, imports, jobs, overview, search, topics
+from newsglass.web.views import account, entities, imports, jobs, overview, search, topics
 
 
 @needs(PUBLIC)
@@ -17,11 +17,15 @@ def health(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("", overview.overview, name="overview"),
     path("search", search.search, name="search"),
+    path("concordance", search.concordance, name="concordance"),
     path("documents/<int:document_id>", search.document, name="document"),
     path("export/<slug:what>.<slug:file_format>", search.export, name="export"),
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
+    path("entities", entities.all_entities, name="entities"),
+    path("entities/<int:entity_id>", entities.one_entity, name="entity"),
+    path("entities/<int:entity_id>/correct", entities.correct, name="correct"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("jobs", jobs.jobs, name="jobs"),

@@ -71,7 +71,7 @@ def link_family(names: Iterable[tuple[int, str, int, int]]) -> dict[int, int]:
 
 def _link_people(people: Sequence[_Member]) -> None:
     full = [member for member in people if member.name.is_full]
-    for group in _groups(full, lambda name: (_heard(name), _is_feminine(name))):
+    for group in _groups(full, lambda name: (heard(name), _is_feminine(name))):
         if _differ_in_given_name(group):
             continue
         # Without a gender, a Russian name is in a case that two people may share, and is left for later.
@@ -85,11 +85,11 @@ def _link_people(people: Sequence[_Member]) -> None:
             longer[short].append(member)
     by_surname = defaultdict(list)
     for member in full:
-        by_surname[_heard(member.name)[-1]].append(member)
+        by_surname[heard(member.name)[-1]].append(member)
     for member in sorted(people, key=lambda member: (-len(member.name.words), not member.name.gender)):
         candidates = longer[member.name]
         if not candidates and len(member.name.words) == 1:
-            bearers = by_surname[_heard(member.name)[0]]
+            bearers = by_surname[heard(member.name)[0]]
             candidates = [other for other in bearers if _is_translation(member.name, other.name)]
         _expand(member, candidates)
 
@@ -98,8 +98,8 @@ def _link_others(members: Sequence[_Member]) -> None:
     nouns = [member for member in members if member.name.gender != ADJECTIVE]
     for group in _groups(nouns, _meaning):
         _unite(group)
-    for group in _groups(nouns, lambda name: (name.type, _heard(name))):
-        if len("".join(_heard(group[0].name))) >= _SAFE_LETTERS:
+    for group in _groups(nouns, lambda name: (name.type, heard(name))):
+        if len("".join(heard(group[0].name))) >= _SAFE_LETTERS:
             _unite_languages(group)
     longer: defaultdict[Hashable, list[_Member]] = defaultdict(list)
     for member in nouns:
@@ -163,7 +163,7 @@ def _groups(members: Iterable[_Member], trait: Callable[[Name], Hashable]) -> li
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _heard(name: Name) -> tuple[str, ...]:
+def heard(name: Name) -> tuple[str, ...]:
     return tuple([sound(word, name.language) for word in name.words])
 
 
@@ -187,7 +187,7 @@ def _is_open(member: _Member, people: Sequence[_Member]) -> bool:
 
 
 def _is_translation(short: Name, full: Name) -> bool:
-    is_long = len(_heard(short)[0]) >= _SAFE_LETTERS
+    is_long = len(heard(short)[0]) >= _SAFE_LETTERS
     return short.language != full.language and is_long and _is_feminine(short) == _is_feminine(full)
 
 

@@ -55,7 +55,7 @@ def link_entities(run: Run) -> None:
     if not fresh:
         return
     families = pl.concat([segment.read("names", "names", ["family"]) for segment in fresh])["family"].unique()
-    stored = read_families(run.corpus.id, families.to_list())
+    stored = read_families(run.corpus.id, families)
     counts = pl.concat([segment.read("entities", "counts") for segment in run.draft.segments])
     totals = counts.group_by(id="entity").agg(pl.sum("documents", "abbreviated"))
     # A name that is no longer mentioned drops out here and keeps its link, so that its id still leads somewhere.

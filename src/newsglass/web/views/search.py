@@ -1,18 +1,31 @@
 """Finding documents, reading one and exporting them."""
 
+from functools import partial
+
+import polars as pl
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
+from newsglass.reports.marking import named_paragraphs
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import needs
-from newsglass.web.formatting import language_name, number
+from newsglass.web.access import needs, signed_in
+from newsglass.web.formatting import ENTITY_TYPES, language_name, number
 from newsglass.web.page import Option, Page, open_page
-from newsglass.web.responses import attachment, charted, empty_corpus, results
+from newsglass.web.responses import attachment, charted, empty_corpus, paged, results
 from newsglass.web.timelines import Timelines
 
 _HITS = 20
+_CONCORDANCE_DOCUMENTS = 40
+_MOST_LINES = 500
 _FACET_VALUES = 30
-_FACETS = {"topic": "Topics", "source": "Sources", "author": "Authors", "tag": "Tags", "language": "Languages"}
+_FACETS = {
+    "topic": "Topics",
+    **ENTITY_TYPES,
+    "source": "Sources",
+    "author": "Authors",
+    "tag": "Tags",
+    "language": "Languages",
+}
 
 
 @needs(Permission.READ)
@@ -21,12 +34,33 @@ def search(request: HttpRequest) -> HttpResponseBase:
     if empty := empty_corpus(request, page):
         return empty
     sorts = {"relevance": "Best match", "newest": "Newest"} if page.query else {"newest": "Newest"}
+    sees_entities = signed_in(request).can(Permission.ENTITIES)
+    facets = {name: title for name, title in _FACETS.items() if sees_entities or name not in ENTITY_TYPES}
     context = {
         "results": results(page, page, sorts, _HITS),
         "volume": Timelines(page).volume(),
-        "facets": {title: options for name, title in _FACETS.items() if (options := _facet(page, name))},
+        "facets": {title: options for name, title in facets.items() if (options := _facet(page, name))},
     }
     return charted(request, "search.html", context)
+
+
+@needs(Permission.READ)
+def concordance(request: HttpRequest) -> HttpResponseBase:
+    page = open_page(request)
+    if empty := empty_corpus(request, page):
+        return empty
+    selection = page.selection
+    if not selection.has_keyword():
+        return render(request, "concordance.html")
+    sorts = {"newest": "Newest", "oldest": "Oldest"}
+    found = paged(page, selection.count(), partial(selection.concordance, width=90), sorts, _CONCORDANCE_DOCUMENTS)
+    order, orders = page.choose("order", {None: "As written", "left": "By word before", "right": "By word after"})
+    lines = found.hits.head(_MOST_LINES)
+    if order:
+        words = pl.col(order).str.to_lowercase().str.extract_all(r"\w+")
+        lines = lines.sort((words.list.reverse() if order == "left" else words).list.join(" "), maintain_order=True)
+    context = {"results": found, "lines": lines.to_dicts(), "more": found.hits.height - lines.height, "orders": orders}
+    return render(request, "concordance.html", context)
 
 
 @needs(Permission.READ)
@@ -35,10 +69,21 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
     workspace = page.workspace
     found = workspace.document(document_id)
     sought = workspace.select(page.query)
+    sees_entities = signed_in(request).can(Permission.ENTITIES)
+    mentions = workspace.mentions(document_id) if sees_entities else []
+    title, text = (
+        named_paragraphs(
+            sought.mark(found[part], found["language"], is_title=part == "title"),
+            [mention for mention in mentions if mention.part == part],
+        )
+        for part in ("title", "text")
+    )
+    entities = sorted(found["entities"] if sees_entities else [], key=lambda entity: -entity["mentions"])
     context = {
         "document": found,
-        "title": sought.mark(found["title"], found["language"], is_title=True),
-        "paragraphs": [sought.mark(line, found["language"]) for line in found["text"].splitlines() if line.strip()],
+        "title": title,
+        "paragraphs": text,
+        "entities": {kind: own for kind in ENTITY_TYPES if (own := [e for e in entities if e["type"] == kind])},
         "fields": list(found["fields"].items()),
         "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"]],
         "similar": workspace.similar(document_id),
@@ -55,6 +100,9 @@ def export(request: HttpRequest, what: str, file_format: str) -> HttpResponseBas
 def _facet(page: Page, name: str) -> list[Option]:
     if name == "topic":
         table = page.selection.topics().select("id", "name", "documents")
+    elif name in ENTITY_TYPES:
+        table = page.selection.entities(name, limit=_FACET_VALUES).select("id", "name", "documents")
+        name = "entity"
     else:
         table = page.selection.facet(name).select("value", label="value", documents="documents")
     return [

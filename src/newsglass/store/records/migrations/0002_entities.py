@@ -17,12 +17,7 @@ class Migration(migrations.Migration):
                 ("name", models.TextField()),
                 ("support", models.PositiveIntegerField()),
                 ("linked_to", models.BigIntegerField(null=True)),
-                (
-                    "corrected",
-                    models.BigIntegerField(
-                        help_text="The number of the corpus's correction that last did so.", null=True
-                    ),
-                ),
+                ("corrected", models.BigIntegerField(null=True)),
                 ("merged_into", models.BigIntegerField(null=True)),
                 ("custom_name", models.CharField(db_default="", max_length=200)),
                 ("hidden", models.BooleanField(db_default=False)),
@@ -33,6 +28,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
+                    models.Index(fields=["corpus", "family"], name="entity_families"),
                     models.Index(
                         condition=models.Q(("corrected__isnull", False)),
                         fields=["corpus", "corrected"],
@@ -44,7 +40,7 @@ class Migration(migrations.Migration):
                         name="linked_entities",
                     ),
                 ],
-                "constraints": [models.UniqueConstraint(fields=("corpus", "family", "key"), name="one_entity_per_key")],
+                "constraints": [models.UniqueConstraint(fields=("corpus", "key"), name="one_entity_per_key")],
             },
         ),
     ]

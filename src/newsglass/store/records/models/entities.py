@@ -19,15 +19,17 @@ class Entity(models.Model):
     support = models.PositiveIntegerField()
     linked_to = models.BigIntegerField(null=True)
 
-    # What users decided. The linker never writes these, and its link is ignored once `corrected` is set.
-    corrected = models.BigIntegerField(null=True, help_text="The number of the corpus's correction that last did so.")
+    # What users decided. The linker never writes these, and its link is ignored once `corrected` is set, to the
+    # number of the corpus's latest correction that touched the row.
+    corrected = models.BigIntegerField(null=True)
     merged_into = models.BigIntegerField(null=True)
     custom_name = models.CharField(max_length=200, db_default="")
     hidden = models.BooleanField(db_default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["corpus", "family", "key"], name="one_entity_per_key")]
+        constraints = [models.UniqueConstraint(fields=["corpus", "key"], name="one_entity_per_key")]
         indexes = [
+            models.Index(fields=["corpus", "family"], name="entity_families"),
             models.Index(
                 fields=["corpus", "corrected"], name="corrected_entities", condition=models.Q(corrected__isnull=False)
             ),

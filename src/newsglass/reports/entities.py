@@ -1,0 +1,35 @@
+"""Whom and what do the selected documents mention?"""
+
+import numpy as np
+import polars as pl
+
+from newsglass.analysis.entities.typed import TYPES
+from newsglass.errors import InputError
+from newsglass.reports.entity_lookup import entities_containing
+from newsglass.reports.scope import Scope
+from newsglass.store.directory import current_directory
+
+_LABELS = pl.Schema({"name": pl.String(), "type": pl.String()})
+
+
+def entity_shares(scope: Scope, kind: str | None, name: str, hidden: bool, limit: int | None) -> pl.DataFrame:
+    """Most documents first."""
+    if kind is not None and kind not in TYPES:
+        raise InputError(f"There is no type of entity {kind!r}. Choose from {', '.join(TYPES)}.")
+    if limit is not None and limit < 0:
+        raise InputError("The limit cannot be negative.")
+    directory = current_directory(scope.snapshot)
+    pairs = scope.within(directory.pairs)
+    entities, size = pairs["entity"].to_numpy(), len(directory.entity_of)
+    documents = np.bincount(entities, minlength=size)
+    wanted = (documents > 0) & (directory.hidden == hidden)
+    if kind:
+        wanted &= directory.of_type(kind)
+    ids = np.flatnonzero(wanted)
+    if name.strip():
+        ids = np.intersect1d(ids, entities_containing(scope.snapshot, name)).astype(np.int64)
+    ids = ids[np.argsort(-documents[ids], kind="stable")[:limit]]
+    mentions = np.bincount(entities, pairs["mentions"].to_numpy(), size)[ids].astype(np.int64)
+    labels = pl.DataFrame(directory.labels(ids.tolist()), _LABELS, orient="row")
+    table = labels.insert_column(0, pl.Series("id", ids)).with_columns(documents=documents[ids], mentions=mentions)
+    return table.with_columns(share=pl.col("documents") / max(1, scope.count))

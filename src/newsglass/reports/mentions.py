@@ -1,0 +1,71 @@
+"""Whom does a document mention, and where?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsglass.store.columns.tokens import TokenRuns
+from newsglass.store.directory import current_directory
+from newsglass.store.snapshot import Snapshot
+from newsglass.text.tokens import spans
+
+
+@dataclass(frozen=True)
+class Mention:
+    """`start` and `end` count code points in the document's `part`, which is "title" or "text"."""
+
+    part: str
+    start: int
+    end: int
+    entity: int
+    name: str
+    type: str
+
+
+def entities_by_row(snapshot: Snapshot, rows: NDArray[np.int64]) -> list[list[dict[str, Any]]]:
+    """Each document's entities, in the order in which it first mentions them."""
+    directory = current_directory(snapshot)
+    owners, entities, counts = (directory.pairs[name].to_numpy() for name in ("row", "entity", "mentions"))
+    starts, ends = (np.searchsorted(owners, rows.astype(owners.dtype), side) for side in ("left", "right"))
+    places = [
+        start + np.flatnonzero(~directory.hidden[entities[start:end]]) for start, end in zip(starts, ends, strict=True)
+    ]
+    labels = iter(directory.labels([entity for own in places for entity in entities[own].tolist()]))
+    return [
+        [
+            {"id": entity, "name": name, "type": kind, "mentions": count}
+            for entity, count, (name, kind) in zip(entities[own].tolist(), counts[own].tolist(), labels, strict=False)
+        ]
+        for own in places
+    ]
+
+
+def mentions_in(snapshot: Snapshot, document: dict[str, Any], only: Sequence[int] = ()) -> list[Mention]:
+    """In the order of the title and the text. With `only`, those of these entities, even if they are hidden."""
+    row = int(snapshot.rows_of(np.array([document["id"]]))[0])
+    if row < 0:
+        return []
+    segment, row = snapshot.locate(row)
+    if "entities" not in segment.outputs:
+        return []
+    directory = current_directory(snapshot)
+    stored = segment.read("entities", "mentions", ["row", "start", "end", "entity"])
+    low, high = np.searchsorted(stored["row"].to_numpy(), np.array([row, row + 1], np.uint32))
+    found = [(start, end, int(directory.entity_of[name])) for _, start, end, name in stored[low:high].iter_rows()]
+    found = [mention for mention in found if (mention[2] in only if only else not directory.hidden[mention[2]])]
+    title_start, text_start = TokenRuns.read(segment).offsets[2 * row : 2 * row + 2].tolist()
+    tokens = [span for part in ("title", "text") for span in spans(document[part] or "", document["language"])]
+    labels = directory.labels([entity for _, _, entity in found])
+    return [
+        Mention(
+            "title" if start < text_start else "text",
+            tokens[start - title_start].start,
+            tokens[end - 1 - title_start].end,
+            entity,
+            *label,
+        )
+        for (start, end, entity), label in zip(found, labels, strict=True)
+    ]
