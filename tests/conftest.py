@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 import newsglass
-from tests.corpus import articles, write_jsonl
+from tests.corpus import articles, named_articles, write_jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -65,6 +65,22 @@ def workspace(tmp_path, empty_home):
 def analysed(tmp_path, analysed_home):
     """A home with `articles()` in four topics."""
     with newsglass.open(shutil.copytree(analysed_home, tmp_path / "home")) as news:
+        yield news
+
+
+@pytest.fixture(scope="session")
+def named_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("named")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.import_files(write_jsonl(folder / "articles.jsonl", named_articles()))
+        news.analyze()
+        return news.home
+
+
+@pytest.fixture
+def named(tmp_path, named_home):
+    """A home with `named_articles()`."""
+    with newsglass.open(shutil.copytree(named_home, tmp_path / "home")) as news:
         yield news
 
 

@@ -60,3 +60,17 @@ def contents(news):
     """All that a user can get out of a corpus, for comparing two."""
     everything = news.select()
     return list(everything.documents()), everything.topics().to_dicts(), everything.themes().to_dicts()
+
+
+def named_articles():
+    """Two people called Sedov, a mayor under two names, and two towns."""
+    texts = [
+        "Губернатор Олег Седов приехал в Казань. По словам Седова, мост откроют весной.",
+        "В Казани прошла встреча с губернатором Олегом Седовым. Мэр Анна Ветрова рассказала о паводке.",
+        "Тренер Игорь Седов вернулся в Самару. Журналисты спросили Седова о новом сезоне.",
+        "Мэр Анна Громова открыла школу в Самаре. Как заявила Громова, мост тоже будет.",
+    ]
+    return [
+        {"id": f"named-{day}", "title": "Новости", "text": text, "language": "ru", "published": f"2024-03-0{day}"}
+        for day, text in enumerate(texts, start=1)
+    ]

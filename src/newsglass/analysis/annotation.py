@@ -51,9 +51,9 @@ def _lemmas(texts: Sequence[str], language: str | None) -> list[Marks]:
 
 
 def _entities(texts: Sequence[str], language: str | None, models: Mapping[str, str] | None = None) -> list[Marks]:
-    from newsglass.text.entities.finding import find_entities
+    from newsglass.analysis.entities.texts import find_names
 
-    return [[vars(mention) for mention in mentions] for mentions in find_entities(texts, language, models)]
+    return [[vars(mention) for mention in mentions] for mentions in find_names(texts, language, models)]
 
 
 def _nothing(texts: Sequence[str], language: str | None) -> list[Marks]:

@@ -109,7 +109,9 @@ def concordance(
 @app.command()
 def export(
     ctx: typer.Context,
-    what: Annotated[Literal["documents", "topics", "entities", "concordance", "sentences"], typer.Argument(help="What to write.")],
+    what: Annotated[
+        Literal["documents", "topics", "entities", "concordance", "sentences"], typer.Argument(help="What to write.")
+    ],
     format: Annotated[
         Literal["jsonl", "csv", "xlsx", "parquet"] | None,
         typer.Option(help="Default: by the file's ending, or else jsonl; for sentences, plain lines."),

@@ -35,7 +35,8 @@ class Directory:
                 break
         self.entity_of = parents
         self.hidden = np.zeros(len(parents), np.bool_)
-        self.hidden[corrections.filter("hidden")["id"].to_numpy()] = True
+        self.hidden[self._counts.filter("is_vague")["entity"].to_numpy()] = True
+        self.hidden[corrections["id"].to_numpy()] = corrections["hidden"].to_numpy()
         self._labels: dict[int, tuple[str, str]] = {}
 
     @cached_property

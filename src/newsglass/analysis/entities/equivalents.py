@@ -56,10 +56,11 @@ def _listed() -> dict[tuple[object, ...], Listed]:
         entry = Listed(code, first if text.islower() else text, first)
         # A Japanese name is read as one word however it is cut, so its dictionary need not be loaded.
         tokens = " ".join(span.form for span in spans(text, None))
-        names = [read_name(tokens, kind, language) for kind in (PLACE, ORGANISATION)]
-        table |= {name[1:]: entry for name in names}
+        place = read_name(tokens, PLACE, language)
+        table[place[1:]] = entry
+        table.setdefault(read_name(tokens, ORGANISATION, language)[1:], entry)
         if language == "ru":
-            for adjective in _adjectives(names[0], entry.is_country):
+            for adjective in _adjectives(place, entry.is_country):
                 table.setdefault(adjective[1:], Listed(code, first, first))
     return table
 

@@ -15,7 +15,7 @@ from newsglass.analysis.entities.sounds import outline, sound
 # A short name goes to a full one that has this much of the documents of all that it may stand for...
 _DOMINANT = 0.75
 # ...unless it is this many times as common, and so probably somebody else's.
-_TOO_COMMON = 10
+_TOO_COMMON = 20
 # A name is taken for a slip of the tagger if it is this many times as common with another type.
 _USUAL_TYPE = 4
 _SAFE_CONSONANTS = 6

@@ -8,6 +8,7 @@ from newsglass.analysis.entities import russian_names
 from newsglass.analysis.entities.russian_names import FEMALE, MALE, PATRONYMIC
 from newsglass.analysis.entities.stems import CACHED_WORDS, stem
 from newsglass.text import japanese
+from newsglass.text.kazakh import words as kazakh
 from newsglass.text.spelling import fold
 
 PERSON, ORGANISATION, PLACE = "PER", "ORG", "LOC"
@@ -27,7 +28,10 @@ _WRAPPERS = frozenset(
     қаласы қаласында қаласының қаласына қаласынан 株式 会社
     """.split()  # noqa: SIM905
 )
-_GENERATION = re.compile("jr|sr|ii|iii|iv|(?:млад|стар)ш.{2,3}")
+_KINDS_OF_THING = frozenset({"гу", "сми", "чвк", "жк", "тц", "трц", "ип", "ооо", "ао", "тоо", "сизо", "пво", "нко"})
+_KAZAKH_SURNAME = re.compile("(.{2,}[ео]ва?)(?:[тн](?:ың|ің|ы|і|ан|ен)|[қғ]а|ке|[пм]ен)")
+_KAZAKH_POSSESSED = re.compile("(.{3,}?[ыі])(?:н(?:[ае]н?|ың|ің|д[ае]|дағы|дегі)?|мен)")
+_GENERATION = re.compile("jr|sr|i{1,3}|[ix]?v|[vx]i{1,3}|(?:млад|стар)ш.{2,3}")
 _SMALL_WORDS = frozenset({"of", "for", "and", "the", "on", "по", "и", "в", "für", "und", "der", "және"})
 _POSSESSIVE = re.compile(" ['’ʼ](?: [sS])?$")
 _PLACE_ADJECTIVE = re.compile("(.{3,})[сц]к(?:[иоы][йемх]|ая|ую|ого|ому|ими|о)")
@@ -65,7 +69,7 @@ def read_name(tokens: str, kind: str, language: str, acts_as_woman: bool = False
     """The name in a mention's tokens, which have a space between each two."""
     language = _spelt_in(tokens, language)
     words = [word for token in _joined(tokens).split(" ") if (word := _folded(token))][:_MOST_WORDS]
-    words = [word for word in words if word not in (_TITLES if kind == PERSON else _WRAPPERS)] or words or [tokens]
+    words = [word for word in words if word not in (_TITLES if kind == PERSON else _WRAPPERS)] or words or ["?"]
     if kind == PERSON:
         return _person(words, language, acts_as_woman)
     if kind == PLACE and len(words) == 1 and tokens.islower() and (adjective := _PLACE_ADJECTIVE.fullmatch(words[0])):
@@ -89,6 +93,8 @@ def base_form(tokens: str, name: Name) -> str:
     while len(words) > 1 and (words[0] in ("the", "г", ".") or (name.type == PERSON and words[-1] in _TITLES)):
         del words[-1 if words[-1] in _TITLES else 0]
     text = _written(" ".join(words), name.language)
+    if name.language == "kk":
+        return _without_kazakh_case(text, name)
     if name.language != "ru":
         return text
     if name.type == PERSON:
@@ -111,6 +117,23 @@ def short_names(name: Name) -> list[Name]:
 def acronym(name: Name) -> Name | None:
     letters = "".join([word[:1] for word in name.words if word not in _SMALL_WORDS])
     return name._replace(words=(letters,)) if len(letters) > 1 else None
+
+
+def is_vague(name: Name, shown: str) -> bool:
+    """Whether it names nobody in particular, like a given name alone or the abbreviation for a kind of thing."""
+    if name.language != "ru" or len(name.words) > 1:
+        return False
+    if name.type == PERSON:
+        return "+" not in name.words[0] and russian_names.is_given_name(shown.lower())
+    return name.words[0] in _KINDS_OF_THING
+
+
+def _without_kazakh_case(text: str, name: Name) -> str:
+    head, space, last = text.rpartition(" ")
+    if match := _KAZAKH_SURNAME.fullmatch(last) or (head and name.type != PERSON and _KAZAKH_POSSESSED.fullmatch(last)):
+        return f"{head}{space}{match[1]}"
+    lemma = kazakh.read(last, fold(last)).lemma if last.isalpha() and (name.type == PERSON or not head) else last
+    return head + space + (last[: len(lemma)] if last.lower().startswith(lemma.lower()) else last)
 
 
 def _person(words: list[str], language: str, acts_as_woman: bool) -> Name:
@@ -163,7 +186,8 @@ def _written(text: str, language: str) -> str:
     if language == "ja":
         return re.sub(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])", "", text)
     text = re.sub(r'" ([^"]*?)(?: "|$)', r'"\1"', text)
-    text = re.sub(r"(?<=[«„(/]) | (?=[»”),.!/])|(?<=\.) (?=[a-z]{2,3}$)", "", text)
+    text = re.sub(r"(?<=[«„(/]) | (?=[»”),.!/])", "", text)
+    text = re.sub(r"(?<=\w{4}\.) |(?<=\.) (?=[a-z]{2,3}$)", "", text)
     text += "»" * (text.count("«") - text.count("»"))
     text = text.strip('«»"') if text[0] in '«"' and not re.search('[«»"]', text[1:-1]) else text
     return (text.replace("»", "") if "«" not in text else text) or "?"

@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 
 from newsglass.analysis.entities.equivalents import known_as, listed, without_country
 from newsglass.analysis.entities.names import PERSON, Name, acronym, base_form, read_name, short_names
+from newsglass.analysis.entities.spellings import choose_spellings
 
-_FEMININE_VERB = "^[а-яё]{2,}[аеиоуыя]ла(сь)?$"
+_FEMININE_VERB = "^[а-яё]{2,}[аеиоуыя]ла(сь)?$|шла$"
+# After another verb, the name may be its object.
+_SHE_SAID = "^(заяви|сообщи|сказа|рассказа|отмети|добави|подчеркну|поясни|уточни|написа|объясни|напомни)ла$"
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ def name_mentions(mentions: pl.DataFrame, forms: pl.Series, ids: NDArray[np.uint
     names = mentions.group_by("scope", name="meant").agg(
         documents=pl.col("row").n_unique(), abbreviated=pl.col("row").filter("is_acronym").n_unique()
     )
-    names = names.join(_shown(mentions), on=["scope", "name"]).sort("scope", "name").with_row_index("position")
+    names = (
+        names.join(choose_spellings(mentions), on=["scope", "name"]).sort("scope", "name").with_row_index("position")
+    )
     positions = mentions.select("scope", name="meant").join(names, on=["scope", "name"], maintain_order="left")
     table = names.select(
         keys.gather(names["name"]).alias("key"), pl.col("base").alias("name"), "support", "documents", "abbreviated"
@@ -69,7 +74,8 @@ def _spelled(mentions: pl.DataFrame, forms: pl.Series, ids: NDArray[np.uint32]) 
     tokens = pl.Series(pc.binary_join(words, pa.scalar(" ", pa.large_string())))
     # «Иванова сказала» is a woman, where «слова Иванова» may be a man.
     before_verb = forms.str.contains(_FEMININE_VERB).gather(ids[np.minimum(ends, len(ids) - 1)])
-    is_cue = before_verb & (mentions["type"] == PERSON) & tokens.str.ends_with("а")
+    after_verb = forms.str.contains(_SHE_SAID).gather(ids[np.maximum(starts - 1, 0)])
+    is_cue = (before_verb | after_verb) & (mentions["type"] == PERSON) & tokens.str.ends_with("а")
     return mentions.with_columns(tokens=tokens, acts_as_woman=is_cue)
 
 
@@ -105,21 +111,3 @@ def _meant(mentions: pl.DataFrame, abbreviations: pl.DataFrame) -> pl.Series:
     chosen = longest.filter(is_introduced).group_by("row", "name").agg(pl.col("full").sort_by("introduced").first())
     resolved = mentions.select("row", "name").join(chosen, on=["row", "name"], how="left", maintain_order="left")
     return resolved["full"].fill_null(resolved["name"])
-
-
-def _shown(mentions: pl.DataFrame) -> pl.DataFrame:
-    """The base form that most mentions give. One that is also written so beats a guess, and none is in capitals."""
-    letters = pl.col("tokens", "base").str.replace_all(r"\W", "").name.suffix("_letters")
-    votes = mentions.group_by("scope", "name", "base", "tokens").len().with_columns(letters)
-    is_written = pl.col("tokens_letters") == pl.col("base_letters")
-    is_shouted = pl.col("base").str.contains(r"^\P{Ll}*\p{Lu}{6}\P{Ll}*$")
-    votes = votes.group_by("scope", "name", "base").agg(support=pl.sum("len") * (1 + 2 * is_written.any()))
-    votes = votes.with_columns(support=pl.when(is_shouted).then(0).otherwise("support").cast(pl.UInt32))
-    # Kazakh and German add their endings, so there a form that begins the others is their base.
-    ordered = votes.sort("support", "base", descending=[True, False])
-    best = ordered.unique(["scope", "name"], keep="first")
-    inflecting = mentions.filter(pl.col("language").is_in(["kk", "de"])).select("scope", "name").unique()
-    rivals = best.join(inflecting, on=["scope", "name"]).join(votes, on=["scope", "name"], suffix="_short")
-    bases = rivals.filter(pl.col("base").str.starts_with(pl.col("base_short")))
-    shortest = bases.group_by("scope", "name").agg(base=pl.col("base_short").min())
-    return best.update(shortest, on=["scope", "name"])

@@ -3,28 +3,31 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
+from newsglass.analysis.entities.russian_readings import Reading, nominative, parses
 from newsglass.analysis.entities.stems import CACHED_WORDS
 from newsglass.text import russian_dictionary
 
 MALE, FEMALE = "m", "f"
-PATRONYMIC = re.compile(".{2,}(?:[ое]вич(?:[ауе]|ем)?|[ое]вн(?:[аыеу]|ой)|ұлы|қызы)")
+PATRONYMIC = re.compile(".{2,}(?:(?:[ое]в|ь|ьм)ич(?:[ауе]|ем)?|(?:[ое]в|ич)н(?:[аыеу]|ой)|ұлы|қызы)")
 
 _POSSESSIVE = re.compile("(.{2,}(?:[еёо]в|[иы]н))(|[аеу]|ой|ым)")
-_ADJECTIVAL = re.compile("(.{2,}(?:[сц]к|ьн))([иы]й|ого|ому|[иыо]м|ая|ой|ую)")
+_ADJECTIVAL = re.compile("(.{3,}(?:[сц]к|ьн))([иы]й|ого|ому|[иыо]м|ая|ой|ую)")
 _GENDERS = dict.fromkeys(["", "е", "ым", "ий", "ый", "ого", "ому", "им", "ом"], MALE)
 _GENDERS |= dict.fromkeys(["ой", "ая", "ую"], FEMALE)
 _TAGS = {MALE: "masc", FEMALE: "femn"}
 _AFTER_CONSONANT = re.compile("(.{2,}[^аеёиоуыэюяь])(а|у|е|ом|ы|ой)")
 _WORD = re.compile("[А-яЁё]+(?:-[А-яЁё]+)*")
+# Александра Пушкина, Петра I: a woman's nominative would usually have had a verb to show it.
+_MORE_OFTEN_A_MAN = re.compile(".+(?:[ео]в|[иы]н)[ау]|[IVX]+")
+_SURELY_OBLIQUE = ("е", "у", "ом", "ой", "ах", "ам")
 _LIKELY = 0.1
 
 
 def gender(words: Sequence[str], acts_as_woman: bool) -> str:
     """MALE or FEMALE, if the surname has a form for each and these folded words tell which; otherwise empty."""
     match = _POSSESSIVE.fullmatch(words[-1]) or _ADJECTIVAL.fullmatch(words[-1])
-    if not match:
+    if not match or (len(words) == 1 and is_given_name(words[0])):
         return ""
     has_given_name = len(words) > 1 and len(words[0]) > 1
     known = _given_genders(words[0]) if has_given_name else ""
@@ -37,12 +40,20 @@ def gender(words: Sequence[str], acts_as_woman: bool) -> str:
     return FEMALE if undeclined or (acts_as_woman and match[2] == "а") else ""
 
 
+@lru_cache(CACHED_WORDS)
+def is_given_name(word: str) -> bool:
+    """Whether the dictionary has this lower-case word as a given name, and not also as a surname."""
+    return bool(_personal(word)) and not any("Surn" in reading.tag for reading in parses(word))
+
+
 def person_in_nominative(text: str, sex: str) -> str:
     words = text.split(" ")
     if len(words) == 1:
-        return _surname(text, sex, None)
+        return _given(text, "") if is_given_name(text.lower()) else _surname(text, sex, None)
     if len(words[0]) > 2 and not sex and len(known := _given_genders(words[0].lower())) == 1:
         sex = known
+    elif not sex and len(_given_genders(words[0].lower())) > 1 and _MORE_OFTEN_A_MAN.fullmatch(words[-1]):
+        sex = MALE
     given = [_given(word, sex) for word in words[:-1]]
     is_declined = given != words[:-1] if _given_genders(words[0].lower()) else None
     if is_declined is None and (declined := _declined_alike(words[0], words[-1], sex)):
@@ -59,29 +70,38 @@ def in_nominative(text: str) -> str:
             break
         is_last = at == len(words) - 1
         if is_last or not _readings(word, "ADJF", "PRTF"):
-            return " ".join([*_agreeing(words[: at + 1]), *words[at + 1 :]])
+            # Where no noun agrees with it, the adjective is the head itself: сборную России.
+            heads = _agreeing(words[: at + 1]) or _agreeing(words[:at])
+            return " ".join([*heads, *words[len(heads) :]])
     return text
 
 
 def _agreeing(words: list[str]) -> list[str]:
+    if not words:
+        return []
     *adjectives, head = words
     nouns = _readings(head, "NOUN") or _readings(head, "ADJF")
     fitting = [noun for noun in nouns if all(_agreement(word, noun) for word in adjectives)]
     if not adjectives:
         fitting = [noun for noun in fitting if "Geox" in noun.tag] or fitting
-    singular = [noun for noun in fitting if noun.tag.number == "sing" and noun.score >= _LIKELY * fitting[0].score]
-    if not fitting or any(noun.tag.case == "nomn" for noun in singular or fitting[:1]):
+    is_tied = len(fitting) > 1 and any(n.lemma != fitting[0].lemma and n.score == fitting[0].score for n in fitting)
+    if is_tied and (entries := russian_dictionary.look_up(head.lower())):
+        # Readings often tie, as Самара does with the island Самар, and then the lemma that is in use should win.
+        fitting.sort(key=lambda noun: noun.lemma != entries[0].lemma)
+    singular = [noun for noun in fitting if noun.number == "sing" and noun.score >= _LIKELY * fitting[0].score]
+    if not fitting:
+        return []
+    is_mere_guess = not (adjectives or fitting[0].is_known or head.endswith(_SURELY_OBLIQUE))
+    if is_mere_guess or any(noun.case == "nomn" for noun in singular or fitting[:1]):
         return words
     noun = (singular or fitting)[0]
     readings = [*(_agreement(word, noun) for word in adjectives), noun]
-    return [_nominative(word, reading) for word, reading in zip(words, readings, strict=True)]
+    return [nominative(word, reading) if reading else word for word, reading in zip(words, readings, strict=True)]
 
 
-def _agreement(adjective: str, noun: Any) -> Any:
-    case = {"loc2": "loct", "gen2": "gent"}.get(noun.tag.case, noun.tag.case)
+def _agreement(adjective: str, noun: Reading) -> Reading | None:
     for reading in _readings(adjective, "ADJF", "PRTF"):
-        tag = reading.tag
-        if (tag.case, tag.number) == (case, noun.tag.number) and tag.gender in (None, noun.tag.gender):
+        if reading.case == noun.case and reading.number == noun.number and reading.gender in (None, noun.gender):
             return reading
     return None
 
@@ -89,9 +109,9 @@ def _agreement(adjective: str, noun: Any) -> Any:
 @lru_cache(CACHED_WORDS)
 def _given(word: str, sex: str) -> str:
     names = [reading for reading in _personal(word.lower()) if not sex or _TAGS[sex] in reading.tag]
-    if len(word) <= 2 or not names or any(reading.tag.case == "nomn" for reading in names):
+    if len(word) <= 2 or not names or any(reading.case == "nomn" for reading in names):
         return word
-    return _nominative(word, names[0])
+    return nominative(word, names[0])
 
 
 def _surname(word: str, sex: str, is_declined: bool | None) -> str:
@@ -102,10 +122,12 @@ def _surname(word: str, sex: str, is_declined: bool | None) -> str:
         return match[1] + ("а" if sex == FEMALE else "")
     if match := _ADJECTIVAL.fullmatch(word):
         return match[1] + ("ая" if sex == FEMALE else "ий" if match[1].endswith("к") else "ый")
+    known = [reading for reading in parses(word.lower()) if reading.is_known and "sing" in reading.tag]
+    names = [r for r in known if "Surn" in r.tag or (is_declined is None and "Name" in r.tag)]
+    if names and all(reading.case != "nomn" for reading in names):
+        return nominative(word, names[0])
     if is_declined is None:
-        known = [reading for reading in _parses(word.lower()) if reading.is_known and "sing" in reading.tag]
-        names = [reading for reading in known if "Surn" in reading.tag or "Name" in reading.tag]
-        return _nominative(word, names[0]) if names and all(r.tag.case != "nomn" for r in names) else word
+        return word
     if match := _AFTER_CONSONANT.fullmatch(word):
         return f"{match[1]}а" if match[2] in ("ы", "ой") else word if sex == FEMALE else match[1]
     return word
@@ -122,33 +144,12 @@ def _given_genders(word: str) -> str:
     return "".join(sex for sex, tag in _TAGS.items() if any(tag in reading.tag for reading in _personal(word)))
 
 
-def _personal(word: str) -> list[Any]:
-    readings = [r for r in _parses(word) if ("Name" in r.tag or "Patr" in r.tag) and "sing" in r.tag and r.is_known]
+@lru_cache(CACHED_WORDS)
+def _personal(word: str) -> list[Reading]:
+    readings = [r for r in parses(word) if ("Name" in r.tag or "Patr" in r.tag) and "sing" in r.tag and r.is_known]
     return [reading for reading in readings if "voct" not in reading.tag]
 
 
-def _readings(word: str, *parts: str) -> list[Any]:
-    return [reading for reading in _parses(word.lower()) if reading.tag.POS in parts]
-
-
-@lru_cache(CACHED_WORDS // 4)
-def _parses(word: str) -> list[Any]:
-    return russian_dictionary.parse(word)
-
-
-def _nominative(word: str, reading: Any) -> str:
-    """The word's own capitals and its own е or ё, with the nominative's ending."""
-    lower = _inflected(reading) or word.lower()
-    same = next((at for at, (old, new) in enumerate(zip(word.lower(), lower, strict=False)) if not _is(old, new)), None)
-    shared = min(len(word), len(lower)) if same is None else same
-    return word[:shared] + lower[shared:] if shared else word
-
-
-@lru_cache(CACHED_WORDS // 4)
-def _inflected(reading: Any) -> str | None:
-    inflected = reading.inflect({"nomn"})
-    return str(inflected.word) if inflected else None
-
-
-def _is(written: str, listed: str) -> bool:
-    return written == listed or (written, listed) == ("е", "ё")
+@lru_cache(CACHED_WORDS)
+def _readings(word: str, *parts: str) -> list[Reading]:
+    return [reading for reading in parses(word.lower()) if reading.part in parts]

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from newsglass.analysis.entities.linking import family, link_family
-from newsglass.analysis.entities.names import Name
+from newsglass.analysis.entities.names import Name, is_vague
 from newsglass.analysis.entities.resolving import name_mentions
 from newsglass.pipeline.step import Run, SegmentStep
 from newsglass.pipeline.steps.mentions import MENTIONS
@@ -26,8 +26,13 @@ def _read_names(corpus: Corpus, segment: Segment) -> Tables:
         in_title=mentions["start"].to_numpy() < runs.offsets[2 * rows + 1],
     )
     named = name_mentions(mentions, segment.read("tokens", "forms")["form"], runs.ids)
-    families = pl.Series([family(Name.of(key)) for key in named.names["key"]], dtype=pl.String)
-    return {"names": named.names.with_columns(family=families), "mentions": pl.DataFrame({"name": named.of_mention})}
+    read = [Name.of(key) for key in named.names["key"]]
+    names = named.names.with_columns(
+        type=pl.Series([name.type for name in read], dtype=pl.String),
+        family=pl.Series(list(map(family, read)), dtype=pl.String),
+        is_vague=pl.Series(list(map(is_vague, read, named.names["name"])), dtype=pl.Boolean),
+    )
+    return {"names": names, "mentions": pl.DataFrame({"name": named.of_mention})}
 
 
 def _identify(corpus: Corpus, segment: Segment) -> Tables:
@@ -35,11 +40,10 @@ def _identify(corpus: Corpus, segment: Segment) -> Tables:
     ids = register_names(corpus.id, names)
     entity = ids.gather(segment.read("names", "mentions")["name"])
     mentions = segment.read("mentions", "mentions").with_columns(entity=entity)
-    kinds = pl.col("key").str.split("|").list[-3]
     return {
         "mentions": mentions,
         "documents": mentions.group_by("row", "entity", maintain_order=True).len("mentions"),
-        "counts": names.select("documents", "abbreviated", entity=ids, type=kinds),
+        "counts": names.select("documents", "abbreviated", "type", "is_vague", entity=ids),
     }
 
 

@@ -19,7 +19,13 @@ TABLES = {
     # `entity` is the id of a name's own record. Links and users' corrections are applied to it when reading.
     ("entities", "documents"): pl.Schema({"row": pl.UInt32(), "entity": pl.UInt32(), "mentions": pl.UInt32()}),
     ("entities", "counts"): pl.Schema(
-        {"documents": pl.UInt32(), "abbreviated": pl.UInt32(), "entity": pl.UInt32(), "type": pl.String()}
+        {
+            "documents": pl.UInt32(),
+            "abbreviated": pl.UInt32(),
+            "type": pl.String(),
+            "is_vague": pl.Boolean(),
+            "entity": pl.UInt32(),
+        }
     ),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }
