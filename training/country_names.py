@@ -10,6 +10,7 @@ NOT_COUNTRIES = {"EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"}
 # In English news these are more often American states.
 REPLACED = {"Georgia": "", "Jersey": ""}
 # What the news calls them.
+REPLACED |= {"Vereinigte Staaten": "USA|Vereinigte Staaten"}
 REPLACED |= {"Соединенные Штаты": "США", "Америка Құрама Штаттары": "АҚШ|Америка Құрама Штаттары"}
 REPLACED |= {
     "Hong Kong SAR China": "Hong Kong",

@@ -1,6 +1,6 @@
 """Looking up one entity, and correcting it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,7 +65,8 @@ class Entities:
         """Take some of an entity's aliases, by id or as they are listed, and return the entity that they now form."""
         with transaction.atomic():
             found = self.get(entity)
-            ids = [id_ for alias in aliases for id_ in _alias_ids(found, alias)]
+            records = self._aliases(found.id)
+            ids = [id_ for wanted in aliases for alias in _chosen(found, wanted) for id_ in records[alias]]
             if not ids:
                 raise InputError("Choose the names to split off.")
             # Pinned, or the linker might move the entity itself under a name that has just left it.
@@ -110,19 +111,26 @@ class Entities:
     def _id(self, entity: Reference) -> int:
         return meant_entity(self._snapshot, entity)
 
-    def _aliases(self, entity: int) -> Iterable[Alias]:
+    def _aliases(self, entity: int) -> dict[Alias, list[int]]:
+        """Each alias with its records, which are several where the text left a gender or a language open."""
         directory = self._directory
-        ids = np.flatnonzero(directory.entity_of == entity).tolist()
-        for id_, key, name, corrected in read_names(("id", "key", "name", "corrected"), "id", ids):
-            if directory.documents[id_] or corrected or id_ == entity:
-                yield Alias(id_, name, Name.of(key).type, int(directory.documents[id_]))
+        members = np.flatnonzero(directory.entity_of == entity).tolist()
+        groups = defaultdict(list)
+        for id_, key, name, merged in read_names(("id", "key", "name", "merged_into"), "id", members):
+            if directory.documents[id_] or merged or id_ == entity:
+                groups[name, Name.of(key).type, bool(merged)].append(id_)
+        counts = directory.count_documents(list(groups.values()))
+        return {
+            Alias(entity if entity in ids else min(ids), name, kind, documents): sorted(ids)
+            for ((name, kind, _), ids), documents in zip(groups.items(), counts, strict=True)
+        }
 
 
-def _alias_ids(entity: Entity, wanted: Reference) -> list[int]:
-    ids = [alias.id for alias in entity.aliases if str(wanted).casefold() in (str(alias.id), alias.name.casefold())]
-    if not ids:
+def _chosen(entity: Entity, wanted: Reference) -> list[Alias]:
+    chosen = [alias for alias in entity.aliases if str(wanted).casefold() in (str(alias.id), alias.name.casefold())]
+    if not chosen:
         names = ", ".join(dict.fromkeys(alias.name for alias in entity.aliases))
         raise InputError(f"“{wanted}” is not among the names of {entity.name}, which are: {names}.")
-    if ids == [entity.id]:
-        raise InputError(f"“{entity.aliases[0].name}” is the entity's own name. Split the other names off instead.")
-    return [id_ for id_ in ids if id_ != entity.id]
+    if others := [alias for alias in chosen if alias.id != entity.id]:
+        return others
+    raise InputError(f"“{chosen[0].name}” is the entity's own name. Split the other names off instead.")

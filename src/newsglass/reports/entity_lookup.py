@@ -1,11 +1,13 @@
 """Which entities does a user mean by a name or an id?"""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
 from newsglass.analysis.entities.linking import family
 from newsglass.analysis.entities.names import PERSON, Name
-from newsglass.analysis.entities.typed import is_same, is_short_for, readings
+from newsglass.analysis.entities.typed import TYPES, is_same, is_short_for, readings
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.directory import Directory, current_directory
 from newsglass.store.records.corrections import tidy_name
@@ -15,6 +17,7 @@ from newsglass.text.spelling import fold
 
 _SUGGESTED = 8
 _MOST_PARTS = 8
+_RARER = 4
 
 
 def meant_entities(snapshot: Snapshot, wanted: str | int) -> list[int]:
@@ -24,8 +27,7 @@ def meant_entities(snapshot: Snapshot, wanted: str | int) -> list[int]:
     if isinstance(wanted, int) or (text.isascii() and text.isdigit()):
         return [int(directory.entity_of[_known_id(directory, int(text))])]
     renamed = [id_ for id_, custom in _custom_names(directory) if fold(custom) == fold(text)]
-    ids = directory.entity_of[renamed or _names_like(directory, readings(text, list(snapshot.languages)))]
-    return sorted({int(entity) for entity in ids})
+    return sorted(_entities(directory, renamed) or _named(directory, text, readings(text, list(snapshot.languages))))
 
 
 def meant_entity(snapshot: Snapshot, wanted: str | int) -> int:
@@ -49,32 +51,51 @@ def entities_containing(snapshot: Snapshot, text: str) -> list[int]:
     words = min((name.words for name in typed), key=lambda words: len("".join(words)), default=())
     parts = [part for word in words for part in word.split("-")][:_MOST_PARTS]
     ids += names_containing(directory.corpus, parts) if parts else []
-    ids += _names_like(directory, typed)
-    known = np.array(ids, np.int64)
-    return np.unique(directory.entity_of[known[known < len(directory.entity_of)]]).tolist()
+    return sorted(_entities(directory, ids) | _named(directory, text, typed))
 
 
-def _names_like(directory: Directory, typed: list[Name]) -> list[int]:
+def _named(directory: Directory, text: str, typed: list[Name]) -> set[int]:
+    """The entities with the first of these to exist: an alias, a name in the same script, a transliteration."""
     stored = read_families(directory.corpus, pl.Series(sorted({family(name) for name in typed}), dtype=pl.String))
-    stored = stored.filter(pl.col("id") < len(directory.entity_of))
+    rows = stored.filter(pl.col("id") < len(directory.entity_of)).select("id", "key", "name").rows()
     decided = set(corrected_names(directory.corpus).values_list("id", flat=True))
-    rows = stored.select("id", "key").rows()
-    names = {id_: Name.of(key) for id_, key in rows if directory.documents[id_] or id_ in decided}
-    same = [id_ for id_, name in names.items() if any(is_same(reading, name) for reading in typed)]
-    exact = [id_ for id_ in same if names[id_] in typed]
-    if any(id_ in decided for id_ in exact):
-        return [id_ for id_ in exact if id_ in decided]
-    people = [id_ for id_ in exact or same if names[id_].type == PERSON]
+    names = {id_: Name.of(key) for id_, key, _ in rows if directory.documents[id_] or id_ in decided}
+    written = {id_ for id_, _, shown in rows if id_ in names and fold(shown) == fold(text)}
+    if aliases := written & decided or {id_ for id_ in decided & names.keys() if names[id_] in typed}:
+        return _entities(directory, aliases)
+    for across_scripts in (False, True):
+        found = [_of_type(directory, kind, names, typed, across_scripts) for kind in TYPES]
+        # The same letters may be a case of another name. The readings that are much rarer were not meant.
+        weights = [_weight(directory, ids) * (_RARER if ids & written else 1) for ids in found]
+        if likely := [ids for ids, weight in zip(found, weights, strict=True) if weight * _RARER > max(weights)]:
+            return _entities(directory, set.union(*likely))
+    return set()
+
+
+def _of_type(
+    directory: Directory, kind: str, names: dict[int, Name], typed: list[Name], across_scripts: bool
+) -> set[int]:
+    pairs = [
+        (id_, reading, name)
+        for id_, name in names.items()
+        for reading in typed
+        if name.type == reading.type == kind and (across_scripts or name.language == reading.language)
+    ]
+    same = {id_ for id_, reading, name in pairs if is_same(reading, name)}
+    leaders = (names.get(entity) for entity in _entities(directory, same))
     # A surname that is linked to one person means that person. Otherwise it means all who bear it.
-    if any(directory.entity_of[id_] != id_ or names[id_].is_full for id_ in people):
-        return _leading(directory, exact or same)
-    return same + [id_ for id_, name in names.items() if any(is_short_for(reading, name) for reading in typed)]
+    if kind != PERSON or any(leader is None or leader.is_full for leader in leaders):
+        most = max(directory.documents[list(same)], default=0)
+        return {id_ for id_ in same if directory.documents[id_] * _RARER > most}
+    return same | {id_ for id_, reading, name in pairs if is_short_for(reading, name)}
 
 
-def _leading(directory: Directory, ids: list[int]) -> list[int]:
-    """Without those that are only the tagger's occasional slips."""
-    most = max(directory.documents[ids])
-    return [id_ for id_ in ids if directory.documents[id_] * 4 > most]
+def _entities(directory: Directory, names: Iterable[int]) -> set[int]:
+    return {int(directory.entity_of[name]) for name in names if name < len(directory.entity_of)}
+
+
+def _weight(directory: Directory, names: set[int]) -> int:
+    return int(directory.documents[np.isin(directory.entity_of, list(_entities(directory, names)))].sum())
 
 
 def _custom_names(directory: Directory) -> list[tuple[int, str]]:

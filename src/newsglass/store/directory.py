@@ -51,8 +51,13 @@ class Directory:
         counts = np.bincount(self._counts["entity"], self._counts["documents"], len(self.entity_of))
         return counts.astype(np.int64)
 
+    def count_documents(self, groups: Sequence[Sequence[int]]) -> list[int]:
+        """How many documents use any of the names in each group."""
+        used = self._names.filter(pl.col("entity").is_in([name for group in groups for name in group]))
+        return [used.filter(pl.col("entity").is_in(group))["row"].n_unique() for group in groups]
+
     def of_type(self, kind: str) -> NDArray[np.bool_]:
-        return self._types == kind.encode()
+        return np.isin(self._types, [kind.encode()])
 
     def labels(self, entities: Sequence[int]) -> list[tuple[str, str]]:
         """The name to show for each entity, and its type."""

@@ -10,17 +10,25 @@ from dataclasses import dataclass
 
 from newsglass.analysis.entities.equivalents import known_as, without_country
 from newsglass.analysis.entities.names import ADJECTIVE, PERSON, PLACE, Name, acronym, short_names
+from newsglass.analysis.entities.russian_names import FEMALE, MALE
 from newsglass.analysis.entities.sounds import outline, sound
 
 # A short name goes to a full one that has this much of the documents of all that it may stand for...
 _DOMINANT = 0.75
 # ...unless it is this many times as common, and so probably somebody else's.
 _TOO_COMMON = 20
-# A name is taken for a slip of the tagger if it is this many times as common with another type.
-_USUAL_TYPE = 4
+# A name is taken for a slip of the tagger if another, alike but for its type or a word, is this many times as common.
+_USUAL = 4
 _SAFE_CONSONANTS = 6
 _SAFE_LETTERS = 5
 _SAFE_INITIALS = 3
+_NICKNAMES = """
+    andy:andrew ben:benjamin bernie:bernard bill:william bob:robert chris:christopher chuck:charles dan:daniel
+    dave:david dick:richard doug:douglas ed:edward greg:gregory jeff:jeffrey jerry:jerrold jim:james joe:joseph
+    ken:kenneth liz:elizabeth matt:matthew mike:michael nick:nicholas pete:peter ron:ronald rudy:rudolph steve:steven
+    tim:timothy tom:thomas tony:anthony
+"""
+_FORMAL = dict(pair.split(":") for pair in _NICKNAMES.split())
 _FEMININE = re.compile("(?:[eo]va|ina|aya)$")
 
 
@@ -62,30 +70,41 @@ def link_family(names: Iterable[tuple[int, str, int, int]]) -> dict[int, int]:
     people = [member for member in members if member.name.type == PERSON]
     others = [member for member in members if member.name.type != PERSON]
     if len(people) > 1:
-        _link_people(people)
+        _unite_spellings([member for member in people if member.name.is_full])
+        _expand_people(people)
     if len(others) > 1:
         _link_others(others)
     _correct_types(members)
     return {member.id: member.root.id for member in members if member.target}
 
 
-def _link_people(people: Sequence[_Member]) -> None:
-    full = [member for member in people if member.name.is_full]
+def _unite_spellings(full: Sequence[_Member]) -> None:
+    # Without its gender, a Russian name is in a case that two people may share, and is treated as a short form.
+    undecided = {member.name._replace(gender="") for member in full if member.name.gender}
     for group in _groups(full, lambda name: (heard(name), _is_feminine(name))):
         if _differ_in_given_name(group):
             continue
-        # Without a gender, a Russian name is in a case that two people may share, and is left for later.
-        _unite([member for member in group if member.name.language != "ru" or not _is_open(member, people)])
+        _unite([member for member in group if member.name not in undecided])
     for group in _groups(full, lambda name: tuple(outline(word, name.language) for word in name.words)):
         if sum(len(outline(word, group[0].name.language)) for word in group[0].name.words) >= _SAFE_CONSONANTS:
             _unite_languages(group)
+    by_name = {member.name: member for member in full}
+    for member in full:
+        # A word too many before a better-known name is a title, or a slip of the tagger's.
+        known = by_name.get(member.name._replace(words=member.name.words[1:]))
+        if known and known.documents >= _USUAL * member.root.total:
+            member.join(known)
+
+
+def _expand_people(people: Sequence[_Member]) -> None:
     longer = defaultdict(list)
     for member in people:
         for short in short_names(member.name):
             longer[short].append(member)
     by_surname = defaultdict(list)
-    for member in full:
-        by_surname[heard(member.name)[-1]].append(member)
+    for member in people:
+        if member.name.is_full:
+            by_surname[heard(member.name)[-1]].append(member)
     for member in sorted(people, key=lambda member: (-len(member.name.words), not member.name.gender)):
         candidates = longer[member.name]
         if not candidates and len(member.name.words) == 1:
@@ -121,13 +140,15 @@ def _correct_types(members: Sequence[_Member]) -> None:
     for group in _groups(members, lambda name: (name.language, name.words)):
         usual = max(group, key=lambda member: member.documents)
         for member in group:
-            is_rare = member.root.total * _USUAL_TYPE <= usual.documents
-            if member.name.type != usual.name.type and not member.target and is_rare:
+            is_rare = member.root.total * _USUAL <= usual.documents
+            # A surname's ending is no slip: Иванов is not the town Иваново.
+            if member.name.type != usual.name.type and is_rare and not (member.target or member.name.gender):
                 member.join(usual)
 
 
 def _expand(short: _Member, candidates: Iterable[_Member]) -> None:
-    roots = {candidate.root for candidate in candidates}
+    opposite = {MALE: FEMALE, FEMALE: MALE}.get(short.name.gender)
+    roots = {candidate.root for candidate in candidates if candidate.root.name.gender != opposite}
     if not roots or short.root in roots:
         return
     best = max(roots, key=lambda root: (root.total, -root.id))
@@ -142,8 +163,9 @@ def _expand(short: _Member, candidates: Iterable[_Member]) -> None:
 
 def _unite(members: Sequence[_Member]) -> None:
     """Under the oldest id, which therefore lasts."""
-    for member in members:
-        member.join(min((other.root for other in members), key=lambda root: root.id))
+    roots = sorted((member.root for member in members), key=lambda root: root.id)
+    for root in roots[1:]:
+        root.join(roots[0])
 
 
 def _unite_languages(members: Sequence[_Member]) -> None:
@@ -164,13 +186,14 @@ def _groups(members: Iterable[_Member], trait: Callable[[Name], Hashable]) -> li
 
 
 def heard(name: Name) -> tuple[str, ...]:
-    return tuple([sound(word, name.language) for word in name.words])
+    given = _FORMAL.get(name.words[0], name.words[0]) if name.is_full else name.words[0]
+    return tuple([sound(word, name.language) for word in (given, *name.words[1:])])
 
 
 def _is_feminine(name: Name) -> bool:
     """Whether a person's name ends like a woman's, which sounds and stems leave out."""
     if name.type != PERSON or name.language in ("ru", "ja"):
-        return name.gender == "f"
+        return name.gender == FEMALE
     last = name.words[-1].translate(str.maketrans("аевино", "aevino"))
     return bool(_FEMININE.search(last))
 
@@ -178,12 +201,6 @@ def _is_feminine(name: Name) -> bool:
 def _differ_in_given_name(group: Sequence[_Member]) -> bool:
     """Mario and Maria sound alike only because sounds have no final vowels."""
     return len({m.name.words[0].endswith("a") for m in group if m.name.language in ("en", "de")}) > 1
-
-
-def _is_open(member: _Member, people: Sequence[_Member]) -> bool:
-    return not member.name.gender and any(
-        other.name.gender and other.name.words == member.name.words for other in people
-    )
 
 
 def _is_translation(short: Name, full: Name) -> bool:

@@ -28,9 +28,13 @@ _WRAPPERS = frozenset(
     қаласы қаласында қаласының қаласына қаласынан 株式 会社
     """.split()  # noqa: SIM905
 )
-_KINDS_OF_THING = frozenset({"гу", "сми", "чвк", "жк", "тц", "трц", "ип", "ооо", "ао", "тоо", "сизо", "пво", "нко"})
+_KINDS_OF_THING = frozenset(
+    {"гу", "сми", "чвк", "жк", "тц", "трц", "ип", "ооо", "ао", "тоо", "сизо", "пво", "нко", "tv"}
+)
 _KAZAKH_SURNAME = re.compile("(.{2,}[ео]ва?)(?:[тн](?:ың|ің|ы|і|ан|ен)|[қғ]а|ке|[пм]ен)")
 _KAZAKH_POSSESSED = re.compile("(.{3,}?[ыі])(?:н(?:[ае]н?|ың|ің|д[ае]|дағы|дегі)?|мен)")
+# After an acronym or a foreign name: АҚШ-тың.
+_KAZAKH_ENDING = re.compile("(?<=[A-Za-zА-ЯӘІҢҒҮҰҚӨҺ]) - (?:[ндт](?:ың|ің|[ыі]|[ае]н?|ағы|егі)|[ғқ]а|[гк]е|[мбп]ен)$")
 _GENERATION = re.compile("jr|sr|i{1,3}|[ix]?v|[vx]i{1,3}|(?:млад|стар)ш.{2,3}")
 _SMALL_WORDS = frozenset({"of", "for", "and", "the", "on", "по", "и", "в", "für", "und", "der", "және"})
 _POSSESSIVE = re.compile(" ['’ʼ](?: [sS])?$")
@@ -67,6 +71,7 @@ class Name(NamedTuple):
 
 def read_name(tokens: str, kind: str, language: str, acts_as_woman: bool = False) -> Name:
     """The name in a mention's tokens, which have a space between each two."""
+    tokens = _KAZAKH_ENDING.sub("", tokens) if language == "kk" else tokens
     language = _spelt_in(tokens, language)
     words = [word for token in _joined(tokens).split(" ") if (word := _folded(token))][:_MOST_WORDS]
     words = [word for word in words if word not in (_TITLES if kind == PERSON else _WRAPPERS)] or words or ["?"]
@@ -76,6 +81,8 @@ def read_name(tokens: str, kind: str, language: str, acts_as_woman: bool = False
         return Name(kind, language, ADJECTIVE, tuple(_stems(adjective[1].split("-"), language, False)))
     if language == "ja":
         return Name(kind, language, "", ("".join(words),))
+    if language == "en" and len(words) > 2 and words[0] in ("department", "ministry") and words[1] == "of":
+        words = [*words[2:], words[0]]
     if len(words) == 1 and tokens.isupper() and len(words[0]) <= 4:
         return Name(kind, language, "", (words[0],))
     stems = _stems([part for word in words for part in word.split("-") if part] or words, language, kind == PLACE)
@@ -87,7 +94,7 @@ def read_name(tokens: str, kind: str, language: str, acts_as_woman: bool = False
 
 def base_form(tokens: str, name: Name) -> str:
     """The mention as it would be written in a list."""
-    words = _joined(tokens).split(" ")
+    words = _joined(tokens if name.language == "ru" else _KAZAKH_ENDING.sub("", tokens)).split(" ")
     while name.type == PERSON and len(words) > 1 and (_folded(words[0]) in _TITLES or words[0] == "."):
         del words[0]
     while len(words) > 1 and (words[0] in ("the", "г", ".") or (name.type == PERSON and words[-1] in _TITLES)):
@@ -106,9 +113,13 @@ def short_names(name: Name) -> list[Name]:
     """What a text may call a person after naming them so: the surname, the given name, or initials and the surname."""
     kind, language, gender, words = name
     first, last = words[0], words[-1]
-    shorter = {(last,), (first,), (first[0], last), (last.partition("+")[0],)} if len(words) > 1 else set()
+    shorter: set[tuple[str, ...]] = set()
+    if len(words) > 1:
+        shorter |= {(last,), (first[0], last), (last.partition("+")[0],), (first,) if len(words) < 4 else (last,)}
     if len(words) > 2:
-        shorter |= {(first, last), words[:2], words[1:], words[-2:], (*(word[0] for word in words[:-1]), last)}
+        initials = [word[0] for word in words[:-1]]
+        shorter |= {(first, last), words[1:], words[-2:], (*initials, last), (first, *initials[1:], last)}
+        shorter |= {words[:2]} if language in ("ru", "kk") else set()
     genders = {gender, ""} if gender else {"", MALE, FEMALE} if language == "ru" else {""}
     found = [Name(kind, language, other, short) for short in shorter - {words} for other in genders]
     return [*found, Name(kind, language, "", words)] if gender else found
@@ -121,11 +132,11 @@ def acronym(name: Name) -> Name | None:
 
 def is_vague(name: Name, shown: str) -> bool:
     """Whether it names nobody in particular, like a given name alone or the abbreviation for a kind of thing."""
-    if name.language != "ru" or len(name.words) > 1:
+    if name.language == "ja" or len(name.words) > 1:
         return False
-    if name.type == PERSON:
+    if name.type == PERSON and name.language == "ru":
         return "+" not in name.words[0] and russian_names.is_given_name(shown.lower())
-    return name.words[0] in _KINDS_OF_THING
+    return name.words[0] in _KINDS_OF_THING or name.words[0] in _TITLES
 
 
 def _without_kazakh_case(text: str, name: Name) -> str:

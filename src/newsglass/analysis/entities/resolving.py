@@ -9,7 +9,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from newsglass.analysis.entities.equivalents import known_as, listed, without_country
-from newsglass.analysis.entities.names import PERSON, Name, acronym, base_form, read_name, short_names
+from newsglass.analysis.entities.names import (
+    ORGANISATION,
+    PERSON,
+    PLACE,
+    Name,
+    acronym,
+    base_form,
+    read_name,
+    short_names,
+)
 from newsglass.analysis.entities.spellings import choose_spellings
 
 _FEMININE_VERB = "^[а-яё]{2,}[аеиоуыя]ла(сь)?$|шла$"
@@ -80,16 +89,21 @@ def _spelled(mentions: pl.DataFrame, forms: pl.Series, ids: NDArray[np.uint32]) 
 
 
 def _abbreviations(numbers: dict[Name, int]) -> pl.DataFrame:
-    """Each `name` beside every `full` name that it may be short for."""
+    """Each `name` beside every `full` name that it may be short for, and whether that holds wherever the two stand."""
     pairs = [
-        (numbers[short], full) for name, full in numbers.items() for short in _short_forms(name) if short in numbers
+        (numbers[short], full, short.type == name.type != PERSON or short.is_full)
+        for name, full in numbers.items()
+        for short in _short_forms(name)
+        if short in numbers
     ]
-    return pl.DataFrame(pairs, {"name": pl.UInt32, "full": pl.UInt32}, orient="row")
+    return pl.DataFrame(pairs, {"name": pl.UInt32, "full": pl.UInt32, "is_safe": pl.Boolean}, orient="row")
 
 
 def _short_forms(name: Name) -> list[Name]:
     if name.type == PERSON:
-        return short_names(name)
+        # The tagger sometimes takes a Russian surname for a place, but the full name beside it settles that.
+        mistaken = [Name(kind, name.language, "", name.words[-1:]) for kind in (PLACE, ORGANISATION)]
+        return short_names(name) + (mistaken if name.gender and name.is_full else [])
     if len(name.words) == 1:
         return []
     bare = found[0] if (found := without_country(name)) else None
@@ -100,14 +114,12 @@ def _short_forms(name: Name) -> list[Name]:
 def _meant(mentions: pl.DataFrame, abbreviations: pl.DataFrame) -> pl.Series:
     """Of several full names, the one introduced first: Trump stays Donald after Melania Trump has been mentioned."""
     at = pl.col("start")
-    used = mentions.group_by("row", "name").agg(
-        first=at.min(), first_in_text=at.filter(~pl.col("in_title")).min(), type=pl.col("type").first()
-    )
+    used = mentions.group_by("row", "name").agg(first=at.min(), first_in_text=at.filter(~pl.col("in_title")).min())
     introduced = used.select("row", full="name", introduced="first")
     choices = used.join(introduced.join(abbreviations, on="full"), on=["row", "name"])
     longest = choices.join(choices.select("row", full="name"), on=["row", "full"], how="anti")
     # A surname that the text uses before it gives a full name is that of someone who needs no introduction.
-    is_introduced = (pl.col("introduced") <= pl.col("first_in_text")).fill_null(True) | (pl.col("type") != PERSON)
+    is_introduced = (pl.col("introduced") <= pl.col("first_in_text")).fill_null(True) | pl.col("is_safe")
     chosen = longest.filter(is_introduced).group_by("row", "name").agg(pl.col("full").sort_by("introduced").first())
     resolved = mentions.select("row", "name").join(chosen, on=["row", "name"], how="left", maintain_order="left")
     return resolved["full"].fill_null(resolved["name"])

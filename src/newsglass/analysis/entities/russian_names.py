@@ -13,6 +13,8 @@ PATRONYMIC = re.compile(".{2,}(?:(?:[ое]в|ь|ьм)ич(?:[ауе]|ем)?|(?:[
 
 _POSSESSIVE = re.compile("(.{2,}(?:[еёо]в|[иы]н))(|[аеу]|ой|ым)")
 _ADJECTIVAL = re.compile("(.{3,}(?:[сц]к|ьн))([иы]й|ого|ому|[иыо]м|ая|ой|ую)")
+_RELATIONAL = re.compile("(.{3,}[сц]к)([ио][йемх]|ая|ую|ого|ому|ими)")
+_MODEL_STEM = "московск"
 _GENDERS = dict.fromkeys(["", "е", "ым", "ий", "ый", "ого", "ому", "им", "ом"], MALE)
 _GENDERS |= dict.fromkeys(["ой", "ая", "ую"], FEMALE)
 _TAGS = {MALE: "masc", FEMALE: "femn"}
@@ -69,7 +71,7 @@ def in_nominative(text: str) -> str:
         if not _WORD.fullmatch(word) or word.isupper():
             break
         is_last = at == len(words) - 1
-        if is_last or not _readings(word, "ADJF", "PRTF"):
+        if is_last or not _readings(_like_known(word), "ADJF", "PRTF"):
             # Where no noun agrees with it, the adjective is the head itself: сборную России.
             heads = _agreeing(words[: at + 1]) or _agreeing(words[:at])
             return " ".join([*heads, *words[len(heads) :]])
@@ -79,7 +81,7 @@ def in_nominative(text: str) -> str:
 def _agreeing(words: list[str]) -> list[str]:
     if not words:
         return []
-    *adjectives, head = words
+    adjectives, head = [_like_known(word) for word in words[:-1]], words[-1]
     nouns = _readings(head, "NOUN") or _readings(head, "ADJF")
     fitting = [noun for noun in nouns if all(_agreement(word, noun) for word in adjectives)]
     if not adjectives:
@@ -95,8 +97,22 @@ def _agreeing(words: list[str]) -> list[str]:
     if is_mere_guess or any(noun.case == "nomn" for noun in singular or fitting[:1]):
         return words
     noun = (singular or fitting)[0]
-    readings = [*(_agreement(word, noun) for word in adjectives), noun]
-    return [nominative(word, reading) if reading else word for word, reading in zip(words, readings, strict=True)]
+    return [*(_agreed(word, noun) for word in words[:-1]), nominative(head, noun)]
+
+
+@lru_cache(CACHED_WORDS)
+def _like_known(word: str) -> str:
+    """The dictionary lacks many adjectives in -ский, so one that it has stands in for those."""
+    match = _RELATIONAL.fullmatch(word)
+    is_known = not match or any(entry.kind == "adjective" for entry in russian_dictionary.look_up(word.lower()))
+    return word if is_known or not match else f"{_MODEL_STEM}{match[2]}"
+
+
+def _agreed(adjective: str, noun: Reading) -> str:
+    known = _like_known(adjective)
+    inflected = nominative(known, reading) if (reading := _agreement(known, noun)) else known
+    stem = adjective.removesuffix(known.removeprefix(_MODEL_STEM))
+    return inflected if known == adjective else stem + inflected.removeprefix(_MODEL_STEM)
 
 
 def _agreement(adjective: str, noun: Reading) -> Reading | None:

@@ -18,7 +18,7 @@ def choose_spellings(mentions: pl.DataFrame) -> pl.DataFrame:
     votes = written.group_by(*_NAME, "base").agg(
         pl.sum("len"), pl.any("is_written"), pl.any("is_plural"), pl.min("language")
     )
-    plural = pl.any("is_plural").over(_NAME) & base.str.contains(_PLURAL_NOMINATIVE)
+    plural = pl.col("is_plural").any().over(_NAME) & base.str.contains(_PLURAL_NOMINATIVE)
     odds = pl.max_horizontal(1, plural * _PLURAL_ODDS, *(base.str.contains(e) * n for e, n in _ENDINGS.items()))
     support = pl.col("len") * pl.when("is_written").then(_WRITTEN_ODDS * odds).otherwise(1)
     is_shouted = base.str.contains(r"^\P{Ll}*\p{Lu}{6}\P{Ll}*$")

@@ -11,7 +11,7 @@ from newsglass.store.records.models import Entity
 
 _BATCH = 900
 _TABLE = Entity._meta.db_table
-_TEXT_COLUMNS = ("key", "family")
+_TEXT_COLUMNS = ("key", "family", "name")
 
 
 def register_names(corpus: int, names: pl.DataFrame) -> pl.Series:
@@ -34,10 +34,10 @@ def register_names(corpus: int, names: pl.DataFrame) -> pl.Series:
 
 
 def read_families(corpus: int, families: pl.Series) -> pl.DataFrame:
-    return _read_table(("id", "key", "family", "linked_to"), "family", families, corpus)
+    return _read_table(("id", "key", "family", "name", "linked_to"), "family", families, corpus)
 
 
-def read_names(columns: Iterable[str], by: str, values: Sequence[object], **where: object) -> Iterator[tuple[Any, ...]]:
+def read_names(columns: Iterable[str], by: str, values: Sequence[Any], **where: Any) -> Iterator[tuple[Any, ...]]:
     """The columns of the records whose column `by` has one of the values."""
     with connection.cursor() as cursor:
         selected = ", ".join(f'"{column}"' for column in columns)

@@ -23,10 +23,10 @@ def all_entities(request: HttpRequest) -> HttpResponseBase:
     page = open_page(request)
     if empty := empty_corpus(request, page):
         return empty
-    kind, kinds = page.choose("type", {None: "All", **ENTITY_TYPES})
+    kind, kinds = page.choose("type", {"": "All", **ENTITY_TYPES})
     hidden, name = bool(page.value("hidden")), page.value("name")
     number = max(1, whole_number(page.value("page") or "1", "A page"))
-    table = page.selection.entities(kind, name=name, hidden=hidden, limit=number * _LISTED + 1)
+    table = page.selection.entities(kind or None, name=name, hidden=hidden, limit=number * _LISTED + 1)
     first = (number - 1) * _LISTED
     context = {
         "count": page.selection.count(),
