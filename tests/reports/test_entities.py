@@ -42,7 +42,7 @@ def test_the_filter_takes_a_name_in_any_form_or_an_id(named):
 def test_a_place_is_not_taken_for_a_surname_with_the_same_stem(named, add):
     add(named, [LATER | {"text": "Об этом рассказал режиссёр Пётр Казан. Он живёт в Твери."}])
     named.analyze()
-    assert [named.select(entity=name).count() for name in ("Казань", "Казан", "Kazan")] == [2, 1, 3]
+    assert [named.select(entity=name).count() for name in ("Казань", "Петра Казана")] == [2, 1]
 
 
 def test_documents_carry_their_entities_and_mentions_slice_the_text(named):

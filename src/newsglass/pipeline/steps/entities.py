@@ -1,5 +1,8 @@
 """Turns mentions into names, names into records, and links the records that are one entity."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
 
@@ -18,6 +21,19 @@ from newsglass.store.corpus import Corpus
 from newsglass.store.records.entities import read_families, register_names, save_links
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Names are many small objects in no cycle, and searching them for cycles took a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collector()
 def _read_names(corpus: Corpus, segment: Segment) -> Tables:
     runs, mentions = TokenRuns.read(segment), segment.read("mentions", "mentions")
     rows = mentions["row"].to_numpy().astype(np.int64)
@@ -52,6 +68,7 @@ NAMES = SegmentStep("names", 1, "Reading names", _read_names, (MENTIONS,))
 ENTITIES = SegmentStep("entities", 1, "Linking names", _identify, (NAMES,), in_workers=False)
 
 
+@_without_collector()
 def link_entities(run: Run) -> None:
     """Look again at the families of the names in the segments that readers have not seen yet."""
     published = {(s.id, s.outputs.get("entities")) for s in read_manifest(run.corpus.folder).segments}
