@@ -4,7 +4,7 @@ python benchmarks/sentences.py DATA [--spacy en_core_web_sm] [--sample 0.5]
 
 Each tool runs in one process and turns paragraphs into lines. Newsglass is timed as a whole command, start-up and
 files included, on all the English and Russian news in DATA. The others are timed once loaded, and the slow ones on
-an even sample. Needs spacy with an English pipeline, pysbd, razdel and sentencex.
+an even sample. Needs the extra `benchmarks` and an English spaCy pipeline.
 """
 
 import argparse
@@ -51,7 +51,7 @@ def peers(language, model):
         parser = spacy.load(model, enable=["tok2vec", "parser"])
         yield "spaCy parser", True, lambda texts: [[s.text for s in doc.sents] for doc in parser.pipe(texts)]
     else:
-        yield "razdel", True, lambda texts: [[s.text for s in razdel.sentenize(text)] for text in texts]
+        yield "razdel", False, lambda texts: [[s.text for s in razdel.sentenize(text)] for text in texts]
     segmenter = pysbd.Segmenter(language=language, clean=False)
     yield "pySBD", True, lambda texts: list(map(segmenter.segment, texts))
     yield "sentencex", False, lambda texts: [list(sentencex.segment(language, text)) for text in texts]
@@ -93,7 +93,7 @@ if __name__ == "__main__":
         size = megabytes(texts)
         f1 = boundary_f1(gold, [[s.text for s in newsglass.split_sentences(row["text"], language)] for row in gold])
         for workers in (1, os.cpu_count()):
-            report(language, f"Newsglass, {workers} processes", size, time_command(texts, language, workers), f1)
+            report(language, f"Newsglass, workers: {workers}", size, time_command(texts, language, workers), f1)
         for name, is_slow, split in peers(language, arguments.spacy):
             f1 = boundary_f1(gold, split([row["text"] for row in gold]))
             chosen = texts[:: max(1, round(size / arguments.sample))] if is_slow else texts

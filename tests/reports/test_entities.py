@@ -52,7 +52,7 @@ def test_documents_carry_their_entities_and_mentions_slice_the_text(named):
         ("Казань", "LOC", 1),
     ]
     assert [first[m.part][m.start : m.end] for m in named.mentions(first["id"])] == ["Олег Седов", "Казань", "Седова"]
-    named.select().export("documents", "parquet", file := io.BytesIO())
+    named.select().export("documents", file := io.BytesIO(), "parquet")
     assert pl.read_parquet(file.getvalue())["entities"][0].to_list() == first["entities"]
 
 
@@ -154,7 +154,7 @@ def test_the_concordance_has_a_line_for_each_match_or_mention(named):
         "Олег Седов",
         "Седова",
     ]
-    assert named.select("title:новости").export("concordance", "csv", io.BytesIO()) == 4
+    assert named.select("title:новости").export("concordance", io.BytesIO(), "csv") == 4
     assert named.select("небывалый").concordance().is_empty()
     with pytest.raises(InputError, match="query"):
         named.select("NOT мост").concordance()

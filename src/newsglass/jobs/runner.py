@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from django.db import connection
 from filelock import Timeout
 
+from newsglass.errors import NewsglassError
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
@@ -66,11 +67,15 @@ def _schedule_analyses(home: Home, checked: set[str]) -> None:
 
 
 def _needs_analysis(corpus: Corpus, checked: set[str]) -> bool:
-    """Steps and settings cannot change while this process runs, so each corpus is checked against them once."""
-    if status(corpus).pending:
+    try:
+        return status(corpus).pending > 0 or (corpus.name not in checked and _is_outdated(corpus, checked))
+    except NewsglassError:
+        # The analysis will fail once, with the message on the jobs page, and other corpora go on.
         return True
-    if corpus.name in checked:
-        return False
+
+
+def _is_outdated(corpus: Corpus, checked: set[str]) -> bool:
+    """Steps and settings cannot change while this process runs, so each corpus is checked against them once."""
     from newsglass.pipeline.analysis import is_outdated
 
     checked.add(corpus.name)

@@ -1,10 +1,9 @@
 """Writes the selected documents, or a table about them, to a file."""
 
 import os
-from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, cast
+from typing import BinaryIO, cast, get_args
 
 import numpy as np
 import polars as pl
@@ -15,17 +14,17 @@ from newsglass.reports import concordance, sentences
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.entities import entity_shares
 from newsglass.reports.filters import Filters
-from newsglass.reports.formats import write_table
+from newsglass.reports.formats import Batches, Format, write_table
 from newsglass.reports.scope import Scope
 from newsglass.reports.topics import topic_shares
 from newsglass.store.atomic import user_file
 from newsglass.store.records.reading import document_ids
 
-Format = Literal["jsonl", "csv", "xlsx", "parquet"]
 Output = str | os.PathLike[str] | BinaryIO
-Batches = Iterable[list[dict[str, Any]]]
 
-FORMATS = ("jsonl", "csv", "xlsx", "parquet")
+FORMATS = get_args(Format)
+# Files so named would be opened by a program that cannot read JSON Lines.
+_OTHER_FORMATS = ("xls", "xlsm", "ods", "tsv", "xml", "html", "docx", "pdf", "zip", "gz")
 
 _TEXTS = pa.list_(pa.string())
 _ENTITY_COLUMNS = {"id": pa.int64(), "name": pa.string(), "type": pa.string()}
@@ -59,19 +58,27 @@ def export(scope: Scope, what: str, format: str | None, output: Output, engine: 
         raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}, sentences.")
     name = os.fspath(output) if isinstance(output, str | os.PathLike) else ""
     suffix = Path(name).suffix.lower().lstrip(".")
-    format = format or (suffix if suffix in FORMATS else None)
-    if format not in (*FORMATS, None):
+    is_plain = what == "sentences" and not format and suffix not in FORMATS
+    format = format or (suffix if suffix in FORMATS + _OTHER_FORMATS else "jsonl")
+    if format not in FORMATS and not is_plain:
         raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(FORMATS)}.")
-    with user_file(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as file:
-        if what != "sentences":
+    with _opened(scope, output) as file:
+        if what in _TABLES:
             rows, columns = _TABLES[what]
-            return write_table(rows(scope), columns, cast(Format, format or "jsonl"), file)
-        split = sentences.split_documents(
-            selected_documents(scope), engine, scope.snapshot.corpus.home.settings.workers
-        )
-        if format:
-            return write_table(sentences.as_rows(split), sentences.COLUMNS, cast(Format, format), file)
-        return sentences.write_lines(split, name, file)
+            return write_table(rows(scope), columns, cast(Format, format), file)
+        workers = scope.snapshot.corpus.home.settings.workers
+        split = sentences.split_documents(selected_documents(scope), engine, workers)
+        if is_plain:
+            return sentences.write_lines(split, name, file)
+        return write_table(sentences.as_rows(split), sentences.COLUMNS, cast(Format, format), file)
+
+
+def _opened(scope: Scope, output: Output) -> AbstractContextManager[BinaryIO]:
+    if not isinstance(output, str | os.PathLike):
+        return nullcontext(output)
+    path = Path(output).expanduser()
+    scope.snapshot.corpus.home.protect(path)
+    return user_file(path)
 
 
 def selected_documents(scope: Scope) -> Batches:

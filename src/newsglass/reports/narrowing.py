@@ -18,7 +18,7 @@ class Narrowed(Scope):
             author=wider.filters.author if author is None else (author,),
             tag=wider.filters.tag if tag is None else (tag,),
             topic=wider.filters.topic if topic is None else (topic,),
-            entity=wider.filters.entity if entity is None else (entity,),
+            entity=wider.filters.entity if entity is None else (str(entity),),
         )
         super().__init__(wider.snapshot, filters)
         self._within = wider.mask

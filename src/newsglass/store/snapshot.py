@@ -8,7 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsglass.errors import NewsglassError
 from newsglass.store.columns import schemas
+from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Manifest, Segment, manifest_version, read_manifest
 from newsglass.store.corpus import Corpus
@@ -143,9 +145,17 @@ class Snapshot:
             # An earlier version did not have this step. The next analysis will add it.
             if step not in segment.outputs:
                 continue
-            table = segment.read(step, name)
+            table = self._read(segment, step, name)
             tables.append(table.with_columns(pl.col("row") + start) if "row" in table else table)
         return pl.concat(tables, rechunk=True)
+
+    def _read(self, segment: Segment, step: str, name: str) -> pl.DataFrame:
+        try:
+            return segment.read(step, name)
+        except DamagedError:
+            if read_manifest(self.manifest.folder) == self.manifest:
+                raise
+            raise NewsglassError("The corpus has been analysed again since this was selected. Select again.") from None
 
 
 _latest: dict[Path, tuple[object, Snapshot]] = {}

@@ -75,7 +75,10 @@ def parse(word: str) -> list[Any]:
 
 def tags(word: str, lemma: str) -> list[Any]:
     """The grammar of a lower-case word as a form of the lemma, the likeliest first; guessed if the word is unknown."""
-    return [parse.tag for parse in _analyzer().parse(word) if parse.normal_form == lemma]
+    parses = _analyzer().parse(word)
+    # Some lemmas are shown otherwise than the dictionary has them: деньги for деньга.
+    chosen = [parse for parse in parses if parse.normal_form == lemma] or [parse for parse in parses if parse.is_known]
+    return [parse.tag for parse in chosen]
 
 
 def _rank(entry: Entry, word: str, tags: list[_Tag]) -> tuple[float, ...]:
