@@ -71,8 +71,8 @@ ENTITIES = SegmentStep("entities", 1, "Linking names", _identify, (NAMES,), in_w
 @_without_collector()
 def link_entities(run: Run) -> None:
     """Look again at the families of the names in the segments that readers have not seen yet."""
-    published = {(s.id, s.outputs.get("entities")) for s in read_manifest(run.corpus.folder).segments}
-    fresh = [s for s in run.draft.segments if (s.id, s.outputs["entities"]) not in published]
+    published = {(s.folder, s.outputs.get("entities")) for s in read_manifest(run.corpus.folder).segments}
+    fresh = [s for s in run.draft.segments if (s.folder, s.outputs["entities"]) not in published]
     if not fresh:
         return
     families = pl.concat([segment.read("names", "names", ["family"]) for segment in fresh])["family"].unique()
