@@ -94,8 +94,9 @@ class Entities:
         with transaction.atomic():
             found = self.get(entity)
             names = readings(alias, list(self._snapshot.languages))
-            # The tagger may have given the name another type; a record of that type is taken only if it exists.
-            ids = [id_ for (id_,) in read_names(["id"], "key", [name.key for name in names], corpus_id=corpus)]
+            # The tagger may have given the name another type, but a town with only the same stem must stay.
+            stored = read_names(["id", "name"], "key", [name.key for name in names], corpus_id=corpus)
+            ids = [id_ for id_, name in stored if name.casefold() == alias.casefold()]
             ids += [corrections.add_name(corpus, n.key, family(n), alias) for n in names if n.type == found.type]
             corrections.attach(corpus, ids, found.id)
         return self.get(found.id)

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from newsglass.store.accounts.roles import Permission
+from newsglass.store.records.topics import MAX_NAME
 from newsglass.web import rankings
 from newsglass.web.access import needs
 from newsglass.web.formatting import ENTITY_TYPES
@@ -48,7 +49,7 @@ def one_entity(request: HttpRequest, entity_id: int) -> HttpResponseBase:
     within = page.narrowed("entity", entity.id)
     found = results(page, within, {"newest": "Newest", "oldest": "Oldest"}, _HITS, "documents")
     last_word = entity.name.split()[-1] if entity.type == "PER" else entity.name
-    alike = page.everything.entities(name=last_word, limit=_SUGGESTED + 1).filter(pl.col("id") != entity.id)
+    alike = page.everything.entities(name=last_word[:MAX_NAME], limit=_SUGGESTED + 1).filter(pl.col("id") != entity.id)
     context = {
         "entity": entity,
         "share": found.total / (page.selection.count() or 1),
