@@ -20,7 +20,17 @@ def _split_at_commas(value: Any) -> Any:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
+def _split_pairs(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    pairs = [part.partition("=") for part in _split_at_commas(value)]
+    if not all(language.strip() and model.strip() for language, _, model in pairs):
+        raise ValueError("write it like de=de_core_news_sm,en=en_core_web_sm")
+    return {language.strip().lower(): model.strip() for language, _, model in pairs}
+
+
 CommaSeparated = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_at_commas)]
+ByLanguage = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_pairs)]
 
 
 def _networks(value: Any) -> Any:
@@ -48,6 +58,7 @@ class Settings(BaseSettings):
     max_sitemap_urls: PositiveInt = 50_000
     max_sitemap_levels: PositiveInt = 3
     max_robots_bytes: PositiveInt = 500 * 2**10
+    entity_models: ByLanguage = {}
     max_text_chars: PositiveInt = 5_000_000
     max_page_bytes: PositiveInt = 15 * 2**20
     max_upload_bytes: PositiveInt = 2 * 2**30

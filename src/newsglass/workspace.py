@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from newsglass.pipeline.crawling.preview import SourcePreview
     from newsglass.pipeline.following import FollowSummary
     from newsglass.pipeline.importing import ImportSummary
+    from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
+    from newsglass.reports.mentions import Mention
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
@@ -191,6 +193,7 @@ class Workspace:
         tag: Names = None,
         topic: int | Iterable[int] | None = None,
         group: Names = None,
+        entity: str | int | Iterable[str | int] | None = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
@@ -199,7 +202,7 @@ class Workspace:
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
         labels = several(source, str), several(language, read_language), several(author, str), several(tag, str)
         return Selection(
-            self._scope(Filters(query or "", *period, *labels, several(topic, read_id), several(group, str)))
+            self._scope(Filters(query or "", *period, *labels, several(topic, read_id), several(group, str), several(entity, str)))
         )
 
     def document(self, document: int) -> dict[str, Any]:
@@ -207,6 +210,19 @@ class Workspace:
         from newsglass.reports.documents import analysed_document
 
         return analysed_document(self._scope().snapshot, document)
+
+    def mentions(self, document: int) -> list[Mention]:
+        """Where a document's title and text name people, organisations and places."""
+        from newsglass.reports.mentions import mentions_in
+
+        return mentions_in(self._scope().snapshot, self.document(document))
+
+    @property
+    def entities(self) -> Entities:
+        """Look up, merge, split, rename and hide entities, and give them aliases."""
+        from newsglass.reports.entity_editing import Entities
+
+        return Entities(self._corpus)
 
     def similar(self, document: int, limit: int = 8) -> list[Hit]:
         from newsglass.reports.similar import similar

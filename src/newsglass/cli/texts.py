@@ -66,6 +66,7 @@ def annotate(
     from newsglass.pipeline.annotating import annotate_file
     from newsglass.settings import home_path, load_settings
 
-    limit = load_settings(home_path(ctx.obj.home)).max_text_chars
-    for row in annotate_file(file, ReadOptions(language=language, encoding=encoding, max_text_chars=limit), only, tell):
+    settings = load_settings(home_path(ctx.obj.home))
+    options = ReadOptions(language=language, encoding=encoding, max_text_chars=settings.max_text_chars)
+    for row in annotate_file(file, options, only, tell, settings.entity_models):
         show_json(row)

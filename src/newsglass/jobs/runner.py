@@ -44,12 +44,13 @@ def background_jobs(home: Home) -> Iterator[None]:
 
 def _serve_queue(home: Home, stopping: threading.Event) -> None:
     scheduling_due = 0.0
+    checked: set[str] = set()
     while not stopping.wait(_POLL_SECONDS):
         try:
             if time.monotonic() >= scheduling_due:
                 scheduling_due = time.monotonic() + _SCHEDULE_SECONDS
                 settle_abandoned(home)
-                _schedule_analyses(home)
+                _schedule_analyses(home, checked)
             if job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
                 with suppress(Timeout), holding(home, job.id):
                     _run_in_process(home, job.id, stopping)
@@ -59,7 +60,7 @@ def _serve_queue(home: Home, stopping: threading.Event) -> None:
     connection.close()
 
 
-def _schedule_analyses(home: Home) -> None:
+def _schedule_analyses(home: Home, checked: set[str]) -> None:
     """Analyse what has arrived, unless the last analysis failed or was cancelled and nothing has happened since."""
     for corpus in list_corpora(home):
         jobs = Job.objects.filter(corpus=corpus.name)
@@ -69,16 +70,24 @@ def _schedule_analyses(home: Home) -> None:
             # Or one failure would keep all later news from being analysed.
             since = last.finished.timestamp() + _SECONDS_AFTER_HALT
             halted = not Subscription.objects.filter(corpus_id=corpus.id, last_article__gt=since).exists()
-        if not halted and not jobs.filter(finished=None).exists() and _needs_analysis(corpus):
+        if not halted and not jobs.filter(finished=None).exists() and _needs_analysis(corpus, checked):
             Jobs(corpus).submit_analysis()
 
 
-def _needs_analysis(corpus: Corpus) -> bool:
+def _needs_analysis(corpus: Corpus, checked: set[str]) -> bool:
     try:
-        return status(corpus).pending > 0
+        return status(corpus).pending > 0 or (corpus.name not in checked and _is_outdated(corpus, checked))
     except NewsglassError:
         # The analysis will fail once, with the message on the jobs page, and other corpora go on.
         return True
+
+
+def _is_outdated(corpus: Corpus, checked: set[str]) -> bool:
+    """Steps and settings cannot change while this process runs, so each corpus is checked against them once."""
+    from newsglass.pipeline.analysis import is_outdated
+
+    checked.add(corpus.name)
+    return is_outdated(corpus)
 
 
 def _run_in_process(home: Home, job: int, stopping: threading.Event) -> None:

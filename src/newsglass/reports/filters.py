@@ -30,6 +30,7 @@ class Filters:
     tag: tuple[str, ...] = ()
     topic: tuple[int, ...] = ()
     group: tuple[str, ...] = ()
+    entity: tuple[str, ...] = ()
 
 
 def several(values: Any, read: Callable[[Any], Value]) -> tuple[Value, ...]:

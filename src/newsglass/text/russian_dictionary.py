@@ -68,6 +68,11 @@ def guess(word: str) -> tuple[str, Kind]:
     return parse.normal_form, "other" if kind == "stop" else kind
 
 
+def parse(word: str) -> list[Any]:
+    """pymorphy3's full readings of a lower-case word, which can be inflected. They are guesses if it is unknown."""
+    return list(_analyzer().parse(word))
+
+
 def tags(word: str, lemma: str) -> list[Any]:
     """The grammar of a lower-case word as a form of the lemma, the likeliest first; guessed if the word is unknown."""
     parses = _analyzer().parse(word)

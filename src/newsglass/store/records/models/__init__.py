@@ -9,6 +9,7 @@ from newsglass.store.records.models.crawling import (
     Subscription,
 )
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
+from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job
 from newsglass.store.records.models.topics import Topic, TopicModel
 
@@ -20,7 +21,7 @@ __all__ = [
     "Crawler",
     "Document",
     "Host",
-    "Job",
+    "Entity", "Job",
     "Link",
     "Membership",
     "Original",

@@ -1,0 +1,108 @@
+"""Which entities does a user mean by a name or an id?"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from newsglass.analysis.entities.linking import family
+from newsglass.analysis.entities.names import PERSON, Name
+from newsglass.analysis.entities.typed import TYPES, is_same, is_short_for, readings
+from newsglass.errors import InputError, NotFoundError
+from newsglass.store.directory import Directory, current_directory
+from newsglass.store.records.corrections import tidy_name
+from newsglass.store.records.entities import corrected_names, names_containing, read_families, read_names
+from newsglass.store.snapshot import Snapshot
+from newsglass.text.spelling import fold
+
+_SUGGESTED = 8
+_MOST_PARTS = 8
+_RARER = 4
+
+
+def meant_entities(snapshot: Snapshot, wanted: str | int) -> list[int]:
+    """An id gives its entity. A name, in any form, gives all that go by it, and none if it is unknown."""
+    directory = current_directory(snapshot)
+    text = tidy_name(str(wanted))
+    if isinstance(wanted, int) or (text.isascii() and text.isdigit()):
+        return [int(directory.entity_of[_known_id(directory, int(text))])]
+    renamed = [id_ for id_, custom in _custom_names(directory) if fold(custom) == fold(text)]
+    return sorted(_entities(directory, renamed) or _named(directory, text, readings(text, list(snapshot.languages))))
+
+
+def meant_entity(snapshot: Snapshot, wanted: str | int) -> int:
+    found = meant_entities(snapshot, wanted)
+    if not found:
+        raise NotFoundError(f"No entity is called “{wanted}”. Look for it in the list of entities, and give its id.")
+    if len(found) > 1:
+        directory = current_directory(snapshot)
+        some = sorted(found, key=lambda entity: -directory.documents[entity])[:_SUGGESTED]
+        choices = [f"{id_} for {name} ({kind})" for id_, (name, kind) in zip(some, directory.labels(some), strict=True)]
+        raise InputError(f"“{wanted}” is the name of {len(found)} entities. Give an id: {', '.join(choices)}.")
+    return found[0]
+
+
+def entities_containing(snapshot: Snapshot, text: str) -> list[int]:
+    """Those with a name that has all the words, or their beginnings."""
+    directory, text = current_directory(snapshot), tidy_name(text)
+    typed = readings(text, list(snapshot.languages))
+    ids = [id_ for id_, custom in _custom_names(directory) if fold(text) in fold(custom)]
+    # Kazakh and Russian stems begin alike, so the shortest reading of each word finds the most.
+    words = min((name.words for name in typed), key=lambda words: len("".join(words)), default=())
+    parts = [part for word in words for part in word.split("-")][:_MOST_PARTS]
+    ids += names_containing(directory.corpus, parts) if parts else []
+    return sorted(_entities(directory, ids) | _named(directory, text, typed))
+
+
+def _named(directory: Directory, text: str, typed: list[Name]) -> set[int]:
+    """The entities with the first of these to exist: an alias, a name in the same script, a transliteration."""
+    stored = read_families(directory.corpus, pl.Series(sorted({family(name) for name in typed}), dtype=pl.String))
+    rows = stored.filter(pl.col("id") < len(directory.entity_of)).select("id", "key", "name").rows()
+    decided = set(corrected_names(directory.corpus).values_list("id", flat=True))
+    names = {id_: Name.of(key) for id_, key, _ in rows if directory.documents[id_] or id_ in decided}
+    written = {id_ for id_, _, shown in rows if id_ in names and fold(shown) == fold(text)}
+    if aliases := written & decided or {id_ for id_ in decided & names.keys() if names[id_] in typed}:
+        return _entities(directory, aliases)
+    for across_scripts in (False, True):
+        found = [_of_type(directory, kind, names, typed, across_scripts) for kind in TYPES]
+        # The same letters may be a case of another name. The readings that are much rarer were not meant.
+        weights = [_weight(directory, ids) * (_RARER if ids & written else 1) for ids in found]
+        if likely := [ids for ids, weight in zip(found, weights, strict=True) if weight * _RARER > max(weights)]:
+            return _entities(directory, set.union(*likely))
+    return set()
+
+
+def _of_type(
+    directory: Directory, kind: str, names: dict[int, Name], typed: list[Name], across_scripts: bool
+) -> set[int]:
+    pairs = [
+        (id_, reading, name)
+        for id_, name in names.items()
+        for reading in typed
+        if name.type == reading.type == kind and (across_scripts or name.language == reading.language)
+    ]
+    same = {id_ for id_, reading, name in pairs if is_same(reading, name)}
+    leaders = (names.get(entity) for entity in _entities(directory, same))
+    # A surname that is linked to one person means that person. Otherwise it means all who bear it.
+    if kind != PERSON or any(leader is None or leader.is_full for leader in leaders):
+        most = max(directory.documents[list(same)], default=0)
+        return {id_ for id_ in same if directory.documents[id_] * _RARER > most}
+    return same | {id_ for id_, reading, name in pairs if is_short_for(reading, name)}
+
+
+def _entities(directory: Directory, names: Iterable[int]) -> set[int]:
+    return {int(directory.entity_of[name]) for name in names if name < len(directory.entity_of)}
+
+
+def _weight(directory: Directory, names: set[int]) -> int:
+    return int(directory.documents[np.isin(directory.entity_of, list(_entities(directory, names)))].sum())
+
+
+def _custom_names(directory: Directory) -> list[tuple[int, str]]:
+    return list(corrected_names(directory.corpus).exclude(custom_name="").values_list("id", "custom_name"))
+
+
+def _known_id(directory: Directory, id_: int) -> int:
+    if not (0 < id_ < len(directory.entity_of) and list(read_names(["id"], "id", [id_], corpus_id=directory.corpus))):
+        raise NotFoundError(f"There is no entity {id_} in this corpus.")
+    return id_
