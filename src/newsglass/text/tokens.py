@@ -68,8 +68,7 @@ def tokenize(texts: Sequence[str] | pl.Series, language: str | None) -> Tokens:
 
 def spans(text: str, language: str | None) -> list[Span]:
     """The tokens that `tokenize` finds in one text, with their places."""
-    # A command line in the wrong encoding yields lone surrogates, which Polars cannot hold.
-    text = _SURROGATE.sub("\ufffd", text)
+    text = without_surrogates(text)
     pieces = _compiled(language == "ja").findall(text)
     if language == "ja":
         pieces = _flatten(japanese.segment(pl.Series(pieces, dtype=pl.String))).to_list()
@@ -79,6 +78,11 @@ def spans(text: str, language: str | None) -> list[Span]:
         end = start + len(form)
         found.append(Span(start, end, "\n" if form[0] in _BREAKS else form))
     return found
+
+
+def without_surrogates(text: str) -> str:
+    """A command line in the wrong encoding yields lone surrogates, which Polars cannot hold."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 @cache

@@ -45,7 +45,7 @@ def word_hashes(words: Sequence[str]) -> Hashes:
 
 
 def _spell(forms: Sequence[str]) -> _Spellings:
-    tidied = [form if form.isalpha() and unicodedata.is_normalized("NFKC", form) else tidy(form) for form in forms]
+    tidied = [form if form.isascii() and form.isalnum() else tidy(form) for form in forms]
     points, bounds = code_points(tidied)
     counts = np.bincount(points)
     present = np.flatnonzero(counts)

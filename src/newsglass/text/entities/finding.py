@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from newsglass.text.entities.offsets import Mention, in_characters
 from newsglass.text.entities.spacy_tagger import find_with_spacy
 from newsglass.text.entities.tagger import tag
-from newsglass.text.tokens import tokenize
+from newsglass.text.tokens import tokenize, without_surrogates
 
 
 def find_entities(
     texts: Sequence[str], language: str | None, models: Mapping[str, str] | None = None
 ) -> list[list[Mention]]:
     """Each text's mentions. `models` is the setting `entity_models`: the spaCy pipeline to use for a language."""
+    texts = [without_surrogates(text) for text in texts]
     if language and models and language in models:
         return find_with_spacy(texts, models[language])
     tokens = tokenize(texts, language)

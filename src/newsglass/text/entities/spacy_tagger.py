@@ -7,6 +7,7 @@ from typing import Any
 
 from newsglass.errors import InputError
 from newsglass.text.entities.offsets import Mention
+from newsglass.text.spacy_pipelines import load_pipeline
 
 # The labels of spaCy's own pipelines, and those of GiNZA.
 _LABELS = {
@@ -33,13 +34,7 @@ def find_with_spacy(texts: Sequence[str], model: str) -> list[list[Mention]]:
 
 @cache
 def _load(model: str) -> Any:
-    try:
-        import spacy
-    except ImportError:
-        raise InputError('The setting entity_models needs spaCy. Run: pip install "newsglass[spacy]"') from None
-    try:
-        return spacy.load(model, exclude=["parser", "lemmatizer"])
-    except OSError:
-        raise InputError(
-            f"spaCy has no pipeline {model!r}. Check entity_models, or run: python -m spacy download {model}"
-        ) from None
+    pipeline = load_pipeline(model, exclude=["parser", "lemmatizer"])
+    if not any("doc.ents" in pipeline.get_pipe_meta(name).assigns for name in pipeline.pipe_names):
+        raise InputError(f"The pipeline {model} finds no names. Check the setting entity_models.")
+    return pipeline

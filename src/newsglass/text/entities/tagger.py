@@ -11,7 +11,7 @@ from newsglass.text.entities.network import REACH, Matrix, Network, load
 from newsglass.text.tokens import Tokens
 
 # Raise this with any change of weights or code that changes a result.
-VERSION = 1
+VERSION = 2
 TYPES = ("PER", "ORG", "LOC")
 LANGUAGES = ("de", "en", "ja", "kk", "ru")
 
@@ -67,7 +67,9 @@ def _decode(scores: Matrix, words: NDArray[np.int64]) -> NDArray[np.int64]:
     """
     starts, ends, kinds = best_spans(scores).T
     is_long = ends - starts > 1
-    depth = np.bincount(starts[is_long], minlength=len(words) + 1) - np.bincount(ends[is_long], minlength=len(words) + 1)
+    depth = np.bincount(starts[is_long], minlength=len(words) + 1) - np.bincount(
+        ends[is_long], minlength=len(words) + 1
+    )
     is_surname = np.isin(words, words[ends[is_long & (kinds == _PERSON)] - 1], kind="sort")
     scores[is_surname & (np.cumsum(depth[:-1]) == 0), 1 + 4 * _PERSON + ONLY] += _SURNAME_BONUS
     return best_spans(scores)

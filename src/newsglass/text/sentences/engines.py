@@ -9,6 +9,7 @@ from typing import Any
 from newsglass.errors import InputError
 from newsglass.text.sentences.lines import blocks, unwrap
 from newsglass.text.sentences.splitter import spans_in_lines
+from newsglass.text.spacy_pipelines import load_pipeline
 
 BUILT_IN = "builtin"
 _SPACY = "spacy:"
@@ -49,15 +50,7 @@ class Engine:
 @cache
 def _pipeline(engine: str) -> Any:
     model = engine.removeprefix(_SPACY)
-    try:
-        import spacy
-    except ImportError:
-        raise InputError(f'The engine {engine} needs spaCy. Run: pip install "newsglass[spacy]"') from None
-    try:
-        pipeline = spacy.load(model, exclude=["ner", "lemmatizer"])
-    except (OSError, ValueError, ImportError) as error:
-        fix = f"Name a pipeline's folder, or run: python -m spacy download {model}"
-        raise InputError(f"spaCy cannot load {model}. {fix}\n{error}") from None
+    pipeline = load_pipeline(model, exclude=["ner", "lemmatizer"])
     if not pipeline("One. Two.").has_annotation("SENT_START"):
         raise InputError(f"The pipeline {model} finds no sentences. It needs a parser, a senter or a sentencizer.")
     return pipeline
