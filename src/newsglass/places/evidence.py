@@ -1,0 +1,119 @@
+"""Is a name a place here at all, and how much does it say about its document?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from newsglass.places.containment import settle_contained
+from newsglass.places.gazetteer import Gazetteer, Usage
+from newsglass.places.languages import Language, language_of
+from newsglass.places.matching import fits, match, used_as
+from newsglass.text.entities.tagger import TYPES, Mentions
+from newsglass.text.tokens import Tokens
+
+# Doubt is the weight of the sense "none of these places", so a place must be about this large to be believed
+# without support from the others in its document.
+_SETTLED, _TAGGED, _UNSURE = 1, 2e3, 1e5
+# The weights from which a name is believed without the tagger: any name, and one that is also an everyday word.
+_FAMOUS, _COUNTRY = 1e6, 3e7
+_OPENING_TOKENS = 60
+_DATELINE_TOKENS = 12
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Names that may be places. `senses` is as in `Matches`.
+
+    `spans` has `start`, `end`, `document`, `name`, the `key` that all forms of the name share, `doubt`, `salience`
+    and whether the span is `settled` by a place around or inside it.
+    """
+
+    spans: pl.DataFrame
+    senses: pl.DataFrame
+
+
+def find_candidates(tokens: Tokens, mentions: Mentions, code: str | None, gazetteer: Gazetteer) -> Candidates:
+    """The texts of `tokens` are each document's title and then its body."""
+    language = language_of(code)
+    matches = settle_contained(match(tokens, language, gazetteer), tokens, gazetteer)
+    likeliest = matches.senses.unique("name", keep="first").select("name", "key", "usage", "weight")
+    spans = matches.spans.join(likeliest, on="name", maintain_order="left")
+    spans = _in_context(_as_tagged(spans, mentions), tokens, language)
+    is_place = (pl.col("location") & pl.col("exact")) | pl.col("locative") | pl.col("settled")
+    spans = spans.with_columns(is_place=is_place, salience=_salience()).with_columns(
+        known=pl.col("is_place").any().over("document", "key"),
+        surname=(pl.col("person") & ~pl.col("exact")).any().over("document", "key"),
+    )
+    kept = spans.filter(pl.col("settled") | ~_is_something_else()).select(
+        "start", "end", "document", "name", "key", "salience", "settled", doubt=_doubt()
+    )
+    return Candidates(kept, matches.senses.join(kept, on="name", how="semi", maintain_order="left"))
+
+
+def _is_something_else() -> pl.Expr:
+    is_derived, is_phrase = used_as(Usage.DERIVED), pl.col("end") - pl.col("start") > 1
+    # Once a text has named Bill Clinton, a bare Clinton is the man, unless it is "in Clinton".
+    is_person = (pl.col("person") & ~pl.col("exact")) | (pl.col("surname") & ~pl.col("locative") & ~is_derived)
+    is_club = pl.col("exact") & (pl.col("person") | (pl.col("organisation") & (pl.col("weight") < _COUNTRY)))
+    is_famous = pl.col("weight") >= pl.when(used_as(Usage.ORDINARY) | pl.col("short")).then(_COUNTRY).otherwise(_FAMOUS)
+    in_name = (pl.col("organisation") | pl.col("location")) & pl.col("latin") & ~used_as(Usage.ORDINARY)
+    is_likely = (is_famous | is_phrase | in_name) & ~is_club & ~(pl.col("short") & ~used_as(Usage.ACRONYM) & pl.col("spaced"))
+    return is_person | pl.col("namesake") | ~(pl.col("known") | is_derived | is_likely)
+
+
+def _doubt() -> pl.Expr:
+    is_plain = pl.col("locative") | (pl.col("is_place") & ~used_as(Usage.ORDINARY))
+    return pl.when("settled").then(_SETTLED).when(is_plain).then(_TAGGED).otherwise(_UNSURE)
+
+
+def _as_tagged(spans: pl.DataFrame, mentions: Mentions) -> pl.DataFrame:
+    """With the type of the tagger's mention around each span, and whether the span is all of that."""
+    starts, ends = spans["start"].to_numpy(), spans["end"].to_numpy()
+    around = np.searchsorted(mentions.ends, starts, side="right")
+    firsts, lasts = (np.append(bounds, np.iinfo(np.int64).max)[around] for bounds in (mentions.starts, mentions.ends))
+    types = np.where(firsts < ends, np.append(mentions.types, 0)[around], -1)
+    return spans.with_columns(
+        person=types == TYPES.index("PER"),
+        organisation=types == TYPES.index("ORG"),
+        location=types == TYPES.index("LOC"),
+        exact=(firsts >= starts) & (lasts <= ends),
+    )
+
+
+def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.DataFrame:
+    starts, ends = spans["start"].to_numpy(), spans["end"].to_numpy()
+    texts = np.searchsorted(tokens.offsets, starts, side="right") - 1
+    firsts, limits = tokens.offsets[texts], tokens.offsets[texts + 1]
+
+    def has(at: np.ndarray, pattern: str) -> np.ndarray:
+        inside = (at >= firsts) & (at < limits)
+        # Few of the forms stand next to a name, so only those are tried.
+        forms, codes = np.unique(tokens.ids[np.where(inside, at, 0)], return_inverse=True)
+        return inside & fits(tokens.forms.gather(forms), pattern)[codes]
+
+    before = starts - 1 - (has(starts - 1, r"^\.$") & has(starts - 2, "^.{2,3}$"))
+    is_derived = spans.select(used_as(Usage.DERIVED)).to_series().to_numpy()
+    namesake = has(ends, language.namesake_after) & (is_derived | has(ends, "^[^а-я]"))
+    # A dateline opens the text and is closed by a dash or an agency's brackets, or is set in capitals.
+    closed = has(ends, "^[-–—(:/|]$") | (has(starts, r"^\p{Lu}{4,}$") & has(ends, r"^\W$")) | has(starts - 1, "^【$")
+    dashed = np.any([has(firsts + step, "^[–—(]$") for step in range(2, _DATELINE_TOKENS)], axis=0)
+    return spans.with_columns(
+        document=texts // 2,
+        title=texts % 2 == 0,
+        position=starts - firsts,
+        short=has(starts, "^.{1,3}$") & (ends - starts == 1),
+        latin=has(starts, r"^\p{Latin}"),
+        spaced=has(starts, r"^\p{Lu}"),
+        locative=has(starts - 1, language.locative) & ~is_derived & ~has(ends, r"^\p{Lu}\p{Ll}"),
+        namesake=namesake | has(before, language.namesake_before) | (is_derived & has(ends, language.division)),
+        closed=closed | (has(ends, "^,$") & (dashed | spans["settled"].to_numpy())),
+    )
+
+
+def _salience() -> pl.Expr:
+    opens = (pl.col("position") <= 1) & pl.col("closed") & ~pl.col("title")
+    is_dateline = opens | (opens.shift() & pl.col("settled") & (pl.col("position") > 1)).fill_null(False)
+    place = pl.when("title").then(3).when(pl.col("position") < _OPENING_TOKENS).then(1.5).otherwise(1)
+    is_aside = used_as(Usage.DERIVED) | pl.col("organisation")
+    return pl.when(is_dateline).then(0).when(is_aside).then(place / 2).otherwise(place).cast(pl.Float32)
