@@ -35,7 +35,7 @@ _CITIES = {
     "FR.11.75": 2988507,
     "JP.40": 1850147,
 }
-_BEHIND_ITS_TOWN = 0.01
+_BEHIND_ITS_TOWN = 0.1
 
 
 def put_boroughs_in_cities(places: dict[int, Place], coded: dict[str, Place]) -> None:
@@ -46,7 +46,7 @@ def put_boroughs_in_cities(places: dict[int, Place], coded: dict[str, Place]) ->
         city.parent, division.name = division, city.name
 
 
-def prefer_towns(places: dict[int, Place]) -> None:
+def prefer_towns(places: dict[int, Place], coded: dict[str, Place]) -> None:
     """A name that an area shares with a large town in it, as New York does, usually means the town."""
     towns = defaultdict(set)
     for town in places.values():
@@ -54,6 +54,8 @@ def prefer_towns(places: dict[int, Place]) -> None:
             for area in list(town.line())[1:]:
                 if area.kind == Kind.DISTRICT or (area.kind == Kind.REGION and town.population > area.population / 20):
                     towns[area].update(name for name, (share, _) in town.names.items() if share == 1)
+    # The capital of the United States, which lies outside the state of its name.
+    towns[coded["US.WA"]].update(places[_CITIES["US.DC"]].names)
     for area, names in towns.items():
         for name in names & area.names.keys():
             area.names[name] = _BEHIND_ITS_TOWN, area.names[name][1]
@@ -94,7 +96,7 @@ def main() -> None:
     locate_divisions(places)
     add_listed_names(coded, places)
     add_derived_names(places)
-    prefer_towns(places)
+    prefer_towns(places, coded)
     table, names = tables(places)
     compile_gazetteer(table, [names]).save(DATA, "zstd")
     write_arrow(outline_table(outlines), DATA / "outlines.arrow", "zstd")

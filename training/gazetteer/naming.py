@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.resources import files
 from pathlib import Path
 
@@ -30,7 +30,7 @@ _NOT_OF_A_PLACE = frozenset(
     советский братский ленинский октябрьский морской сельский детский женский мужской гражданский русский еврейский
     римский дзержинский кировский приморский невский жуковский чайковский горский полицейский олимпийский арабский
     латинский балтийский университетский партизанский комсомольский первомайский майский мартовский пушкинский
-    армейский барский господский адский райский светский плоский конский банковский мирский воинский командирский
+    королевский армейский барский господский адский райский светский плоский конский банковский мирский воинский командирский
     """.split()  # noqa: SIM905
 )
 
@@ -60,8 +60,8 @@ def add_derived_names(places: dict[int, Place]) -> None:
         _add_spellings(place)
         if place.kind == Kind.COUNTRY or place.population >= (30_000 if place.country in _RUSSIAN_SPEAKING else 3e5):
             for name in [name for name, (_, usage) in place.names.items() if not usage]:
-                for word in _russian_derivatives(name):
-                    if is_word(word) and word not in taken and word not in _NOT_OF_A_PLACE:
+                for word in _russian_derivatives(name, place.kind == Kind.COUNTRY, is_word):
+                    if word not in taken:
                         place.call(word, 1, Usage.DERIVED)
                 if place.kind == Kind.COUNTRY and re.fullmatch(r"[\u0400-\u04ff]{4,}", name):
                     for ending in ("лық", "дық", "тық", "лік", "дік", "тік"):
@@ -88,15 +88,15 @@ def _add_spellings(place: Place) -> None:
                 place.call(spelling)
 
 
-def _russian_derivatives(name: str) -> Iterator[str]:
-    """Guesses, for the dictionary to confirm."""
+def _russian_derivatives(name: str, is_country: bool, is_word: Callable[[str], bool]) -> Iterator[str]:
+    """Guesses that the dictionary confirms."""
     if _RUSSIAN_WORD.fullmatch(name):
         stem = re.sub("(?:ия|[аеиоыья])$", "", name.lower())
         adjectives = [stem + "ий"] if stem.endswith(("ск", "цк")) else [stem + end for end in _ADJECTIVE_ENDINGS]
         for adjective in adjectives:
-            if adjective not in _NOT_OF_A_PLACE and (len(stem) > 3 or name.endswith("ия")):
-                yield adjective
-                yield re.sub("йец$", "ец", adjective[:-4].removesuffix("ь") + "ец")
+            if is_word(adjective) and adjective not in _NOT_OF_A_PLACE and (len(stem) > 3 or is_country):
+                inhabitant = re.sub("[йь]?[сц]кий$", "ец", adjective)
+                yield from filter(is_word, (adjective, inhabitant))
 
 
 def _call(place: Place, names: list[str]) -> None:

@@ -12,7 +12,7 @@ from sources import Place, call_as_natural_earth, read_shapes
 from newsglass.places.gazetteer import Kind
 
 # In degrees.
-_TOLERANCE = 0.05
+_TOLERANCE = 0.04
 _SMALLEST_ISLAND = 0.01
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from newsglass.places.containment import settle_contained
-from newsglass.places.gazetteer import Gazetteer, Usage
+from newsglass.places.gazetteer import Gazetteer, Kind, Usage
 from newsglass.places.languages import Language, language_of
 from newsglass.places.matching import fits, match, used_as
 from newsglass.text.entities.tagger import TYPES, Mentions
@@ -15,8 +15,8 @@ from newsglass.text.tokens import Tokens
 # Doubt is the weight of the sense "none of these places", so a place must be about this large to be believed
 # without support from the others in its document.
 _SETTLED, _TAGGED, _UNSURE = 1, 2e3, 1e5
-# The weights from which a name is believed without the tagger: any name, and one that is also an everyday word.
-_FAMOUS, _COUNTRY = 1e6, 3e7
+# The weight from which a single word is believed to be a place although the tagger passed it by.
+_FAMOUS = 1e6
 _OPENING_TOKENS = 60
 _DATELINE_TOKENS = 12
 
@@ -25,8 +25,9 @@ _DATELINE_TOKENS = 12
 class Candidates:
     """Names that may be places. `senses` is as in `Matches`.
 
-    `spans` has `start`, `end`, `document`, `name`, the `key` that all forms of the name share, `doubt`, `salience`
-    and whether the span is `settled` by a place around or inside it.
+    `spans` has `start`, `end`, `document`, `name`, the `key` that all forms of the name share, `doubt`, `salience`,
+    whether the span is `settled` by a place around or inside it, and whether it is only `implied`: a citizen or part
+    of an organisation's name says where a text is set, but is not itself a place.
     """
 
     spans: pl.DataFrame
@@ -37,16 +38,19 @@ def find_candidates(tokens: Tokens, mentions: Mentions, code: str | None, gazett
     """The texts of `tokens` are each document's title and then its body."""
     language = language_of(code)
     matches = settle_contained(match(tokens, language, gazetteer), tokens, gazetteer)
-    likeliest = matches.senses.unique("name", keep="first").select("name", "key", "usage", "weight")
+    likeliest = matches.senses.unique("name", keep="first").select("name", "key", "usage", "weight", "place")
+    likeliest = likeliest.with_columns(kind=gazetteer.column("kind")[likeliest["place"].to_numpy()])
     spans = matches.spans.join(likeliest, on="name", maintain_order="left")
-    spans = _in_context(_as_tagged(spans, mentions), tokens, language)
-    is_place = (pl.col("location") & pl.col("exact")) | pl.col("locative") | pl.col("settled")
+    spans = _in_context(_as_tagged(spans, tokens, mentions), tokens, language)
+    is_located = pl.col("locative") & ~(used_as(Usage.ORDINARY) | pl.col("organisation"))
+    is_place = (pl.col("location") & pl.col("exact")) | is_located | pl.col("settled")
     spans = spans.with_columns(is_place=is_place, salience=_salience()).with_columns(
         known=pl.col("is_place").any().over("document", "key"),
         surname=(pl.col("person") & ~pl.col("exact")).any().over("document", "key"),
     )
+    implied = (pl.col("citizen") & (pl.col("kind") <= Kind.COUNTRY)) | (pl.col("organisation") & (not language.nests))
     kept = spans.filter(pl.col("settled") | ~_is_something_else()).select(
-        "start", "end", "document", "name", "key", "salience", "settled", doubt=_doubt()
+        "start", "end", "document", "name", "key", "salience", "settled", doubt=_doubt(), implied=implied
     )
     return Candidates(kept, matches.senses.join(kept, on="name", how="semi", maintain_order="left"))
 
@@ -55,29 +59,32 @@ def _is_something_else() -> pl.Expr:
     is_derived, is_phrase = used_as(Usage.DERIVED), pl.col("end") - pl.col("start") > 1
     # Once a text has named Bill Clinton, a bare Clinton is the man, unless it is "in Clinton".
     is_person = (pl.col("person") & ~pl.col("exact")) | (pl.col("surname") & ~pl.col("locative") & ~is_derived)
-    is_club = pl.col("exact") & (pl.col("person") | (pl.col("organisation") & (pl.col("weight") < _COUNTRY)))
-    is_famous = pl.col("weight") >= pl.when(used_as(Usage.ORDINARY) | pl.col("short")).then(_COUNTRY).otherwise(_FAMOUS)
+    is_country = pl.col("kind") <= Kind.COUNTRY
+    is_club = pl.col("exact") & (pl.col("person") | (pl.col("organisation") & ~is_country))
+    is_famous = is_country | ((pl.col("weight") >= _FAMOUS) & ~used_as(Usage.ORDINARY) & ~pl.col("short"))
     in_name = (pl.col("organisation") | pl.col("location")) & pl.col("latin") & ~used_as(Usage.ORDINARY)
-    is_likely = (is_famous | is_phrase | in_name) & ~is_club & ~(pl.col("short") & ~used_as(Usage.ACRONYM) & pl.col("spaced"))
-    return is_person | pl.col("namesake") | ~(pl.col("known") | is_derived | is_likely)
+    is_likely = (is_famous | is_phrase | in_name) & ~is_club
+    is_brand = pl.col("organisation") & pl.col("quoted")
+    return is_person | is_brand | pl.col("namesake") | ~(pl.col("known") | is_derived | is_likely)
 
 
 def _doubt() -> pl.Expr:
-    is_plain = pl.col("locative") | (pl.col("is_place") & ~used_as(Usage.ORDINARY))
+    is_plain = pl.col("is_place") & ~used_as(Usage.ORDINARY)
     return pl.when("settled").then(_SETTLED).when(is_plain).then(_TAGGED).otherwise(_UNSURE)
 
 
-def _as_tagged(spans: pl.DataFrame, mentions: Mentions) -> pl.DataFrame:
+def _as_tagged(spans: pl.DataFrame, tokens: Tokens, mentions: Mentions) -> pl.DataFrame:
     """With the type of the tagger's mention around each span, and whether the span is all of that."""
     starts, ends = spans["start"].to_numpy(), spans["end"].to_numpy()
     around = np.searchsorted(mentions.ends, starts, side="right")
     firsts, lasts = (np.append(bounds, np.iinfo(np.int64).max)[around] for bounds in (mentions.starts, mentions.ends))
     types = np.where(firsts < ends, np.append(mentions.types, 0)[around], -1)
+    dotted = fits(tokens.forms, r"^\.$")[tokens.ids[ends.clip(max=len(tokens.ids) - 1)]]
     return spans.with_columns(
         person=types == TYPES.index("PER"),
         organisation=types == TYPES.index("ORG"),
         location=types == TYPES.index("LOC"),
-        exact=(firsts >= starts) & (lasts <= ends),
+        exact=(firsts >= starts) & (lasts <= ends + dotted),
     )
 
 
@@ -102,9 +109,10 @@ def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.D
         document=texts // 2,
         title=texts % 2 == 0,
         position=starts - firsts,
-        short=has(starts, "^.{1,3}$") & (ends - starts == 1),
+        short=has(starts, r"^\p{Lu}\p{Ll}{0,2}$|^.$") & (ends - starts == 1),
+        citizen=is_derived & has(ends - 1, language.citizens),
+        quoted=has(starts - 1, '^[«"„]$') | has(ends, '^[»"“]$'),
         latin=has(starts, r"^\p{Latin}"),
-        spaced=has(starts, r"^\p{Lu}"),
         locative=has(starts - 1, language.locative) & ~is_derived & ~has(ends, r"^\p{Lu}\p{Ll}"),
         namesake=namesake | has(before, language.namesake_before) | (is_derived & has(ends, language.division)),
         closed=closed | (has(ends, "^,$") & (dashed | spans["settled"].to_numpy())),

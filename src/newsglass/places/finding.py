@@ -24,6 +24,7 @@ def find_places(
     if not len(tokens.ids):
         return found
     mentions = resolve(find_candidates(tokens, tag(tokens, language), language, gazetteer), gazetteer)
+    mentions = mentions.filter(~pl.col("implied"))
     starts, ends = token_places(untitled, tokens)
     offsets = mentions.select(start=starts[mentions["start"].to_numpy()], end=ends[mentions["end"].to_numpy() - 1])
     described = pl.concat([offsets, gazetteer.describe(mentions["place"].to_numpy())], how="horizontal")

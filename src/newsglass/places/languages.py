@@ -24,6 +24,10 @@ class Language:
     division: str = _NOTHING
     # Words before a name that show it to be a place:
     locative: str = _NOTHING
+    # Words for a country's citizens, where these are nouns of their own:
+    citizens: str = _NOTHING
+    # Whether a place keeps its own name within an organisation's, as in "Paris Police Department".
+    nests: bool = False
 
     def bases(self, words: pl.Series) -> pl.DataFrame:
         """`word`, a position among the spelled words, with each `base` that it may be a form of, itself included."""
@@ -57,6 +61,7 @@ _RUSSIAN = Language(
     r"(?i)^(?:улиц|ул$|проспект|переул|бульвар|площад|имени$|метро$)",
     r"^(?:район|област|кра[йяею]|округ|губерни|мор[еяю]|залив)",
     r"(?i)^(?:город|сел[оае]|пос[её]л(?:ок|к)|деревн|аул|штат|провинци)[а-я]{0,2}$",
+    "^к?(?:[^к]|[^сц]к)*$",
 )
 _KAZAKH = Language(
     {"KZ": 30, "RU": 2},
@@ -84,6 +89,7 @@ _ENGLISH = Language(
     ),
     namesake_before="^(?:Mr|Mrs|Ms|Dr|Sen|Rep|Gov|Sgt|Lt|Rev|President|Mayor|Judge|Sheriff|Chief|Hurricane|USS)$",
     locative="^(?:in|near)$",
+    nests=True,
 )
 _JAPANESE = Language({"JP": 10}, namesake_after="^(?:通り|新聞|タイムズ)$")
 _LANGUAGES = {"ru": _RUSSIAN, "kk": _KAZAKH, "de": _GERMAN, "en": _ENGLISH, "ja": _JAPANESE}
