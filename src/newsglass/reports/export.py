@@ -1,7 +1,8 @@
-"""Writes the selected documents, or their topics, to a file."""
+"""Writes the selected documents, or a table about them, to a file."""
 
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, cast
 
@@ -10,7 +11,9 @@ import polars as pl
 import pyarrow as pa
 
 from newsglass.errors import InputError
+from newsglass.reports import concordance, sentences
 from newsglass.reports.documents import analysed_documents
+from newsglass.reports.entities import entity_shares
 from newsglass.reports.filters import Filters
 from newsglass.reports.formats import write_table
 from newsglass.reports.scope import Scope
@@ -25,6 +28,7 @@ Batches = Iterable[list[dict[str, Any]]]
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 
 _TEXTS = pa.list_(pa.string())
+_ENTITY_COLUMNS = {"id": pa.int64(), "name": pa.string(), "type": pa.string()}
 _DOCUMENT_COLUMNS = {
     "id": pa.int64(),
     **dict.fromkeys(["external_id", "title", "text", "url", "source"], pa.string()),
@@ -35,7 +39,7 @@ _DOCUMENT_COLUMNS = {
     "story": pa.int64(),
     "reprint_of": pa.int64(),
     "scores": pa.string(),
-    "entities": _TEXTS,
+    "entities": pa.list_(pa.struct(_ENTITY_COLUMNS | {"mentions": pa.int64()})),
     "places": _TEXTS,
 }
 _TOPIC_COLUMNS = {
@@ -49,19 +53,25 @@ _TOPIC_COLUMNS = {
 }
 
 
-def export(scope: Scope, what: str, format: str | None, output: Output) -> int:
+def export(scope: Scope, what: str, format: str | None, output: Output, engine: str) -> int:
     """Returns the number of rows. A file appears only once it is complete."""
-    if what not in _TABLES:
-        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}.")
-    suffix = Path(output).suffix.lower().lstrip(".") if isinstance(output, str | os.PathLike) else None
-    format = format or (suffix if suffix in FORMATS else "jsonl")
-    if format not in FORMATS:
+    if what not in (*_TABLES, "sentences"):
+        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}, sentences.")
+    name = os.fspath(output) if isinstance(output, str | os.PathLike) else ""
+    suffix = Path(name).suffix.lower().lstrip(".")
+    format = format or (suffix if suffix in FORMATS else None)
+    if format not in (*FORMATS, None):
         raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(FORMATS)}.")
-    rows, columns = _TABLES[what]
-    if not isinstance(output, str | os.PathLike):
-        return write_table(rows(scope), columns, cast(Format, format), output)
-    with user_file(Path(output)) as file:
-        return write_table(rows(scope), columns, cast(Format, format), file)
+    with user_file(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as file:
+        if what != "sentences":
+            rows, columns = _TABLES[what]
+            return write_table(rows(scope), columns, cast(Format, format or "jsonl"), file)
+        split = sentences.split_documents(
+            selected_documents(scope), engine, scope.snapshot.corpus.home.settings.workers
+        )
+        if format:
+            return write_table(sentences.as_rows(split), sentences.COLUMNS, cast(Format, format), file)
+        return sentences.write_lines(split, name, file)
 
 
 def selected_documents(scope: Scope) -> Batches:
@@ -78,4 +88,20 @@ def _topics(scope: Scope) -> Batches:
     return [table.sort("id").select(list(_TOPIC_COLUMNS)).to_dicts() for table in levels]
 
 
-_TABLES = {"documents": (selected_documents, _DOCUMENT_COLUMNS), "topics": (_topics, _TOPIC_COLUMNS)}
+def _entities(scope: Scope) -> Batches:
+    return (part.to_dicts() for part in entity_shares(scope, None, "", False, None).iter_slices())
+
+
+def _concordance(scope: Scope) -> Batches:
+    return concordance.concordance(scope, None, 0, "newest", concordance.WIDTH)
+
+
+_TABLES = {
+    "documents": (selected_documents, _DOCUMENT_COLUMNS),
+    "topics": (_topics, _TOPIC_COLUMNS),
+    "entities": (_entities, _ENTITY_COLUMNS | {"documents": pa.int64(), "mentions": pa.int64(), "share": pa.float64()}),
+    "concordance": (
+        _concordance,
+        {name: pa.string() if kind == pl.String else pa.int64() for name, kind in concordance.COLUMNS.items()},
+    ),
+}
