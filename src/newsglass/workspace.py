@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -25,10 +26,12 @@ from newsglass.store.uploads import Uploads
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.pipeline.analysis import AnalysisSummary
+    from newsglass.pipeline.gazetteers import LoadSummary
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
+    from newsglass.reports.place_corrections import Places
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
 
@@ -123,6 +126,8 @@ class Workspace:
         tag: Names = None,
         topic: int | Iterable[int] | None = None,
         entity: str | int | Iterable[str | int] | None = None,
+        place: str | int | Iterable[str | int] | None = None,
+        about: str | int | Iterable[str | int] | None = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
@@ -130,7 +135,8 @@ class Workspace:
         zone = self.settings.time_zone
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
         labels = several(source), several(language), several(author), several(tag)
-        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic), several(entity))))
+        filters = Filters(query or "", *period, *labels, several(topic), several(entity))
+        return Selection(self._scope(replace(filters, place=several(place), about=several(about))))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""
@@ -150,6 +156,26 @@ class Workspace:
         from newsglass.reports.entity_editing import Entities
 
         return Entities(self._corpus)
+
+    @property
+    def places(self) -> Places:
+        """Look places up and correct them."""
+        from newsglass.reports.place_corrections import Places
+
+        return Places(self._corpus)
+
+    def load_places(self, file: File, encoding: str | None = None, progress: Progress | None = None) -> LoadSummary:
+        """Add a GeoNames dump or a table of places to the home's gazetteer, and find this corpus's places again."""
+        from newsglass.pipeline.gazetteers import load_places
+
+        work = partial(load_places, self._corpus, Path(file).expanduser(), encoding)
+        return run_here(self._corpus, "places", work, progress)
+
+    def unload_places(self, name: str, progress: Progress | None = None) -> None:
+        """Take out the places that were loaded from the file of this name."""
+        from newsglass.pipeline.gazetteers import unload_places
+
+        unload_places(self._corpus, name, progress or unwatched)
 
     def similar(self, document: int, limit: int = 8) -> list[Hit]:
         from newsglass.reports.similar import similar

@@ -1,6 +1,7 @@
 """Natural Earth's provinces, regrouped into the regions and countries of GeoNames."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def read_outlines(folder: Path, places: dict[int, Place], coded: dict[str, Place
         if same and same.kind in (Kind.REGION, Kind.DISTRICT):
             same.lat, same.lon = record["latitude"], record["longitude"]
             call_as_natural_earth(same, record)
+            same.name = _english(same, record)
         else:
             same = votes[number].most_common(1)[0][0] if votes[number] else coded.get(record["iso_a2"])
         for area in same.line() if same else ():
@@ -43,6 +45,12 @@ def read_outlines(folder: Path, places: dict[int, Place], coded: dict[str, Place
 def outline_table(outlines: dict[Place, shapely.Geometry]) -> pa.Table:
     drawn = sorted((area.id, _geojson(shape)) for area, shape in outlines.items() if not shape.is_empty)
     return pa.table(list(zip(*drawn, strict=True)), names=["id", "geometry"])
+
+
+def _english(area: Place, record: dict) -> str:
+    """Natural Earth's name, which is easier to read than a romanised one, with the word that tells it from a town."""
+    name = record["name_en"] or area.name
+    return f"{name} Region" if re.search("(?i)obl[ay]s", area.name) and not re.search("Oblast|Region", name) else name
 
 
 def _towns_inside(shapes: tuple[shapely.Geometry, ...], places: dict[int, Place]) -> list[Counter[Place]]:

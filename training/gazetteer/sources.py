@@ -14,14 +14,10 @@ import shapefile
 import shapely
 from babel import Locale
 
-from newsglass.places.compiling import ALTERNATE
+from newsglass.places.compiling import ALTERNATE, CYRILLIC, KANJI, KATAKANA, LATIN
 from newsglass.places.gazetteer import OTHER_IDS, Kind, Usage
 
 LANGUAGES = ("en", "ru", "kk", "de", "ja")
-_LATIN = re.compile(r"[A-ZÄÖÜÉÅ][A-Za-zäöüßéèåáíóçñ .'’-]+")
-_CYRILLIC = re.compile(r"[А-ЯЁӘҒҚҢӨҰҮІ][А-яЁёӘәҒғҚқҢңӨөҰұҮүҺһІі .-]+")
-_KATAKANA = re.compile(r"[ァ-ヿ＝]{3,}[州県市]?")
-_KANJI = re.compile(r"(?=.*[一-鿿])[一-鿿々ぁ-ヿ]{2,}")
 
 
 @dataclass(eq=False)
@@ -35,6 +31,7 @@ class Place:
     lon: float | None = None
     population: float = 0
     prominence: float = 1
+    code: str | None = None
     # Name → the share of the place's fame that goes with it, and its usage.
     names: dict[str, tuple[float, int]] = field(default_factory=dict)
 
@@ -45,15 +42,11 @@ class Place:
             self.names[name] = share, usage | (Usage.ACRONYM if is_acronym else 0)
 
     def call_also(self, names: list[str], latin: bool = True) -> None:
-        """GeoNames' alternate names come without their language, so the alphabet has to stand for it."""
         for name in names:
-            if name.isupper():
-                continue
-            if _CYRILLIC.fullmatch(name) or _KATAKANA.fullmatch(name):
+            is_japanese = re.fullmatch(KANJI, name) and (self.country == "JP" or self.population > 500_000)
+            if is_japanese or re.fullmatch(f"{CYRILLIC}|{KATAKANA}", name):
                 self.call(name)
-            elif _KANJI.fullmatch(name) and (self.country == "JP" or self.population > 500_000):
-                self.call(name)
-            elif latin and _LATIN.fullmatch(name) and len(name) > 3:
+            elif latin and re.fullmatch(LATIN, name):
                 self.call(name, ALTERNATE)
 
     def line(self) -> Iterator["Place"]:
@@ -161,6 +154,7 @@ def _divisions(coded: dict[str, Place]) -> list[Place | None]:
         place.call_also(aliases.split("|"))
         divisions.append(place)
     for code, place in coded.items():
+        place.code = code
         if "." in code:
             place.parent = coded.get(code.rpartition(".")[0], coded[code[:2]])
     return divisions

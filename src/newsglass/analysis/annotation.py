@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from newsglass.errors import InputError
 from newsglass.text.sentences.splitter import sentence_spans
+
+if TYPE_CHECKING:
+    from newsglass.places.gazetteer import Gazetteer
 
 Marks = list[dict[str, Any]]
 
@@ -16,12 +19,16 @@ def annotate_texts(
     languages: Sequence[str | None],
     only: str | None,
     entity_models: Mapping[str, str] | None = None,
+    gazetteer: "Gazetteer | None" = None,
 ) -> list[dict[str, Any]]:
     """One row for each text, which does not depend on the others. A language given as None is detected."""
     if only is not None and only not in _KINDS:
         raise InputError(f"Cannot annotate {only!r}. Choose from {', '.join(_KINDS)}.")
     rows: list[dict[str, Any]] = [{"language": language} for language in _completed(texts, languages)]
-    finders = _KINDS | {"entities": partial(_entities, models=entity_models)}
+    finders = _KINDS | {
+        "entities": partial(_entities, models=entity_models),
+        "places": partial(_places, gazetteer=gazetteer),
+    }
     places = defaultdict(list)
     for place, row in enumerate(rows):
         places[row["language"]].append(place)
@@ -56,13 +63,16 @@ def _entities(texts: Sequence[str], language: str | None, models: Mapping[str, s
     return [[vars(mention) for mention in mentions] for mentions in find_names(texts, language, models)]
 
 
-def _nothing(texts: Sequence[str], language: str | None) -> list[Marks]:
-    return [[] for _ in texts]
+def _places(texts: Sequence[str], language: str | None, gazetteer: "Gazetteer | None" = None) -> list[Marks]:
+    from newsglass.places.finding import find_places
+    from newsglass.places.gazetteer import shipped
+
+    return find_places(texts, language, gazetteer or shipped())
 
 
 _KINDS: dict[str, Callable[[Sequence[str], str | None], list[Marks]]] = {
     "sentences": _sentences,
     "lemmas": _lemmas,
     "entities": _entities,
-    "places": _nothing,
+    "places": _places,
 }

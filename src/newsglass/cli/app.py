@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from newsglass.cli import entities, exploring, loading, maintenance, serving, texts, users
+from newsglass.cli import entities, exploring, loading, maintenance, places, serving, texts, users
 from newsglass.cli.context import Target
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 for group in (serving, loading, exploring, texts, maintenance):
     app.add_typer(group.app)
 app.add_typer(entities.app, name="entities")
+app.add_typer(places.app, name="places")
 app.add_typer(users.app, name="users")
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Entities, Json, Names, Since, Topics, Until, select
+from newsglass.cli.exploring import About, Entities, Json, Names, Places, Since, Topics, Until, select
 from newsglass.cli.output import show, show_json
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ def list_entities(
     tag: Names = None,
     topic: Topics = None,
     entity: Entities = None,
+    place: Places = None,
+    about: About = None,
 ) -> None:
     """List the entities with the most documents."""
     for row in select(ctx, query).entities(type, name=name, hidden=hidden, limit=limit).iter_rows(named=True):

@@ -27,8 +27,14 @@ Topics = Annotated[list[int] | None, typer.Option(metavar="ID", help="Only docum
 Entities = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="Only documents that mention it; or give its id.")
 ]
+Places = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Only documents that name this place, or one inside it.")
+]
+About = Annotated[
+    list[str] | None, typer.Option(metavar="PLACE", help="Only documents mainly about this place, or one inside it.")
+]
 
-_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic", "entity")
+_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic", "entity", "place", "about")
 
 
 @app.command()
@@ -65,6 +71,8 @@ def search(
     tag: Names = None,
     topic: Topics = None,
     entity: Entities = None,
+    place: Places = None,
+    about: About = None,
 ) -> None:
     """Find documents.
 
@@ -96,6 +104,8 @@ def concordance(
     tag: Names = None,
     topic: Topics = None,
     entity: Entities = None,
+    place: Places = None,
+    about: About = None,
 ) -> None:
     """Show each match of a query with the words around it."""
     for line in select(ctx, " ".join(query or [])).concordance(limit, width=width).iter_rows(named=True):
@@ -110,10 +120,11 @@ def concordance(
 def export(
     ctx: typer.Context,
     what: Annotated[
-        Literal["documents", "topics", "entities", "concordance", "sentences"], typer.Argument(help="What to write.")
+        Literal["documents", "topics", "entities", "places", "concordance", "sentences"],
+        typer.Argument(help="What to write."),
     ],
     format: Annotated[
-        Literal["jsonl", "csv", "xlsx", "parquet"] | None,
+        Literal["jsonl", "csv", "xlsx", "parquet", "geojson"] | None,
         typer.Option(help="Default: by the file's ending, or else jsonl; for sentences, plain lines."),
     ] = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
@@ -127,8 +138,10 @@ def export(
     tag: Names = None,
     topic: Topics = None,
     entity: Entities = None,
+    place: Places = None,
+    about: About = None,
 ) -> None:
-    """Write documents, topics, entities or a concordance as a table, or sentences one per line."""
+    """Write documents, topics, entities, places or a concordance as a table, or sentences one per line."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
     rows = select(ctx, query).export(what, format, output or sys.stdout.buffer, engine=engine)

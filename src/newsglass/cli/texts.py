@@ -68,5 +68,5 @@ def annotate(
 
     settings = load_settings(home_path(ctx.obj.home))
     options = ReadOptions(language=language, encoding=encoding, max_text_chars=settings.max_text_chars)
-    for row in annotate_file(file, options, only, tell, settings.entity_models):
+    for row in annotate_file(file, options, only, tell, settings.entity_models, home_path(ctx.obj.home)):
         show_json(row)

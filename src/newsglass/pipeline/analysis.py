@@ -13,6 +13,7 @@ from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
 from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.steps.index import update_index
 from newsglass.pipeline.steps.mentions import MENTIONS
+from newsglass.pipeline.steps.places import PLACES, TOPONYMS, learn_homes, open_gazetteer
 from newsglass.pipeline.steps.tokens import TOKENS
 from newsglass.pipeline.steps.topics import TOPICS
 from newsglass.pipeline.steps.training import train_topics
@@ -20,6 +21,7 @@ from newsglass.pipeline.steps.words import WORDS, learn_new_forms
 from newsglass.pipeline.workers import Workers
 from newsglass.store.columns.manifest import Manifest, Segment, discard, publish, read_manifest
 from newsglass.store.corpus import Corpus
+from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.records.segments import claim_documents
 from newsglass.store.records.topics import read_topics
 from newsglass.store.snapshot import current_snapshot
@@ -36,10 +38,14 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     learn_new_forms,
     MENTIONS,
     NAMES,
+    open_gazetteer,
+    TOPONYMS,
     _stop_workers,
     WORDS,
     ENTITIES,
     link_entities,
+    learn_homes,
+    PLACES,
     update_index,
     train_topics,
     TOPICS,
@@ -74,6 +80,7 @@ def rebuild(corpus: Corpus, progress: Progress) -> AnalysisSummary:
     """Make the index and the columns anew from the records and the models."""
     with exclusively(corpus, progress):
         discard(corpus.folder)
+        Gazetteers(corpus.home.path).discard_if_damaged()
         return _analyze(corpus, Request(), progress)
 
 

@@ -19,11 +19,18 @@ def annotate_file(
     only: str | None,
     warn: Callable[[str], None],
     entity_models: Mapping[str, str] | None = None,
+    home: Path | None = None,
 ) -> Iterator[dict[str, Any]]:
     """One row for each input row. One that cannot be read keeps its place, with nothing found and an `error`."""
+    gazetteer = None
+    if home and only in (None, "places"):
+        from newsglass.store.gazetteers import Gazetteers
+
+        gazetteer = Gazetteers(home).open(store=False)
     for batch in _batches(_usable(read_texts(path, options), path)):
         texts = [item if isinstance(item, Text) else Text("", None) for item in batch]
-        rows = annotate_texts([item.text for item in texts], [item.language for item in texts], only, entity_models)
+        languages = [item.language for item in texts]
+        rows = annotate_texts([item.text for item in texts], languages, only, entity_models, gazetteer)
         for item, row in zip(batch, rows, strict=True):
             if isinstance(item, Rejection):
                 row["error"] = _explained(item)

@@ -11,6 +11,7 @@ from newsglass.store import database
 from newsglass.store.columns.files import DamagedError, verify_tables
 from newsglass.store.columns.manifest import Manifest, read_manifest
 from newsglass.store.corpus import Corpus, list_corpora
+from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.home import Home
 from newsglass.store.records import models
 from newsglass.store.records.topics import current_models, is_intact
@@ -24,6 +25,7 @@ def find_problems(home: Home, progress: Progress) -> list[str]:
     """Documents that await analysis are no problem, and neither is what a stopped analysis left half done."""
     progress("Checking the records", 0)
     problems = [f"The records are damaged: {fault}. Restore a backup." for fault in database.faults()]
+    problems += Gazetteers(home.path).problems()
     for corpus in [] if problems else list_corpora(home):
         progress(f"Checking {corpus.name}", 0)
         with exclusively(corpus, progress):

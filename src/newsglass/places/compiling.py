@@ -13,7 +13,12 @@ from newsglass.places.keys import name_keys
 _LEAST = {Kind.COUNTRY: 3e6, Kind.REGION: 1e5, Kind.DISTRICT: 1e4, Kind.TOWN: 300, Kind.FEATURE: 300}
 # The news names a country more often than a town of its size.
 _PROMINENCE = {Kind.COUNTRY: 20.0, Kind.REGION: 2.0}
-# How much less a place is meant by one of its other names than by its own.
+# GeoNames gives other names without their language, so the alphabet has to stand for it.
+LATIN = r"[A-ZÄÖÜÉÅ][A-Za-zäöüßéèåáíóçñ .'’-]{2,}[a-zäöüßéèåáíó.]"
+CYRILLIC = r"[А-ЯЁӘҒҚҢӨҰҮІ][А-яЁёӘәҒғҚқҢңӨөҰұҮүҺһІі .-]*[а-яёәғқңөұүі]"
+KATAKANA = "[ァ-ヿ＝]{3,}[州県市]?"
+KANJI = "[一-鿿][一-鿿々ぁ-ヿ]+"
+# How much less a place is meant by one of its other Latin names than by its own.
 ALTERNATE = 0.1
 
 
@@ -28,11 +33,11 @@ def fame() -> pl.Expr:
 def compile_gazetteer(places: pl.DataFrame, names: Iterable[pl.DataFrame], base: Gazetteer | None = None) -> Gazetteer:
     """`places` has the gazetteer's columns with an id as `parent`; `names` have `id`, `name`, `fame` and `usage`.
 
-    A place of the base is replaced by one with its id, and keeps its names.
+    A place of the base is replaced by one with its id, and keeps its names with their weights.
     """
     places = places.select(PLACES.names).cast({**pl.Schema(PLACES), "parent": pl.Int64})
     if base:
-        places = pl.concat([_with_parent_ids(base), places])
+        places = pl.concat([with_parent_ids(base), places])
     places = places.unique("id", keep="last").sort("id")
     ids, parents = places["id"].to_numpy(), places["parent"].fill_null(NOWHERE).to_numpy()
     rows = np.searchsorted(ids, parents).clip(max=len(ids) - 1)
@@ -43,13 +48,14 @@ def compile_gazetteer(places: pl.DataFrame, names: Iterable[pl.DataFrame], base:
         keyed.append(pl.DataFrame(base.names).with_columns(place=moved[base.column("place")]))
         beginnings.append(base.beginnings["key"].to_numpy())
     for batch in names:
+        # Of two spellings with one key, the first stays.
+        batch = batch.sort("fame", "usage", descending=[True, False])
         keys, begun = name_keys(batch["name"])
         weight = (pl.col("fame").log() / WEIGHT_STEP).round().clip(0, 255)
         batch = batch.select("usage", key=keys, place=np.searchsorted(ids, batch["id"].to_numpy()), weight=weight)
         keyed.append(batch.filter(pl.col("key") != 0).select(NAMES.names).cast(pl.Schema(NAMES)))
         beginnings.append(np.unique(shortened(begun)))
-    # Of two spellings with one key, the stronger stays.
-    ordered = pl.concat(keyed).sort("key", "place", "weight", "usage", descending=[False, False, True, False])
+    ordered = pl.concat(keyed).sort("key", "place", maintain_order=True)
     is_first = pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in ("key", "place"))
     return Gazetteer(
         places.to_arrow().cast(PLACES).combine_chunks(),
@@ -58,7 +64,7 @@ def compile_gazetteer(places: pl.DataFrame, names: Iterable[pl.DataFrame], base:
     )
 
 
-def _with_parent_ids(gazetteer: Gazetteer) -> pl.DataFrame:
+def with_parent_ids(gazetteer: Gazetteer) -> pl.DataFrame:
     parents = gazetteer.column("parent")
     ids = np.where(parents == NOWHERE, NOWHERE, gazetteer.column("id")[parents])
     return pl.DataFrame(gazetteer.places).with_columns(parent=ids)

@@ -56,7 +56,11 @@ def _paired(spans: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     goes_on = (pl.col("joined") & gap.is_between(1, 2)).fill_null(False)
     is_area = pl.col("kind") <= Kind.REGION
     is_listed = goes_on.shift(-1, fill_value=False) | (goes_on & is_area).shift(fill_value=False)
-    is_list = is_area & ~is_qualifier & (is_listed | (pl.col("kind").shift(-1) <= Kind.COUNTRY) & (pl.col("kind") <= Kind.COUNTRY))
+    is_list = (
+        is_area
+        & ~is_qualifier
+        & (is_listed | (pl.col("kind").shift(-1) <= Kind.COUNTRY) & (pl.col("kind") <= Kind.COUNTRY))
+    )
     is_pair = pl.col("comma") & (gap == 1) & ~is_list & ~used_as(Usage.DERIVED).shift(-1) & ~used_as(Usage.QUALIFIER)
     return spans.with_columns(
         outer=pl.when(is_pair).then(pl.col("name").shift(-1)), abbreviated=is_qualifier & pl.col("dot").shift(-1)

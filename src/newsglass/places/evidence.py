@@ -43,7 +43,7 @@ def find_candidates(tokens: Tokens, mentions: Mentions, code: str | None, gazett
     spans = matches.spans.join(likeliest, on="name", maintain_order="left")
     spans = _in_context(_as_tagged(spans, tokens, mentions), tokens, language)
     is_located = pl.col("locative") & ~(used_as(Usage.ORDINARY) | pl.col("organisation"))
-    is_place = (pl.col("location") & pl.col("exact")) | is_located | pl.col("settled")
+    is_place = (pl.col("location") & pl.col("exact")) | is_located | used_as(Usage.OWN) | pl.col("settled")
     spans = spans.with_columns(is_place=is_place, salience=_salience()).with_columns(
         known=pl.col("is_place").any().over("document", "key"),
         surname=(pl.col("person") & ~pl.col("exact")).any().over("document", "key"),
@@ -121,7 +121,9 @@ def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.D
 
 def _salience() -> pl.Expr:
     opens = (pl.col("position") <= 1) & pl.col("closed") & ~pl.col("title")
-    is_dateline = opens | (opens.shift() & pl.col("settled") & (pl.col("position") > 1)).fill_null(False)
+    is_dateline = opens | (opens.shift() & pl.col("settled") & (pl.col("start") == pl.col("end").shift() + 1))
     place = pl.when("title").then(3).when(pl.col("position") < _OPENING_TOKENS).then(1.5).otherwise(1)
     is_aside = used_as(Usage.DERIVED) | pl.col("organisation")
-    return pl.when(is_dateline).then(0).when(is_aside).then(place / 2).otherwise(place).cast(pl.Float32)
+    return (
+        pl.when(is_dateline.fill_null(False)).then(0).when(is_aside).then(place / 2).otherwise(place).cast(pl.Float32)
+    )

@@ -6,18 +6,15 @@ from typing import Any
 import polars as pl
 
 from newsglass.places.evidence import find_candidates
-from newsglass.places.gazetteer import Gazetteer, shipped
+from newsglass.places.gazetteer import Gazetteer
 from newsglass.places.resolution import resolve
 from newsglass.text.entities.offsets import token_places
 from newsglass.text.entities.tagger import tag
 from newsglass.text.tokens import tokenize
 
 
-def find_places(
-    texts: Sequence[str], language: str | None, gazetteer: Gazetteer | None = None
-) -> list[list[dict[str, Any]]]:
+def find_places(texts: Sequence[str], language: str | None, gazetteer: Gazetteer) -> list[list[dict[str, Any]]]:
     """Each text's mentions of places: `start` and `end` in code points, and the place as the gazetteer describes it."""
-    gazetteer = gazetteer or shipped()
     untitled = [part for text in texts for part in ("", text)]
     tokens = tokenize(untitled, language)
     found: list[list[dict[str, Any]]] = [[] for _ in texts]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,8 @@ NOWHERE = -1
 OTHER_IDS = 10**9
 # A name's weight is stored in these steps of its natural logarithm.
 WEIGHT_STEP = 0.125
-DEEPEST = 10
+_DEEPEST = 12
+_EARTH_KM = 6371
 
 Rows = NDArray[np.integer]
 
@@ -47,6 +48,8 @@ class Usage(IntFlag):
     QUALIFIER = 4
     # Also an everyday word.
     ORDINARY = 8
+    # From a user's own table, and so a place whatever the tagger thinks.
+    OWN = 16
 
 
 KINDS = pl.Series([kind.name.lower() for kind in Kind])
@@ -59,6 +62,8 @@ PLACES = pa.schema(
         "lon": pa.float32(),
         "population": pa.uint32(),
         "country": pa.string(),
+        # What a GeoNames dump calls this place when it lists another inside it: KZ, KZ.12, KZ.12.1537266.
+        "code": pa.string(),
         "parent": pa.int32(),
     }
 )
@@ -115,7 +120,7 @@ class Gazetteer:
     def lineage(self, rows: Rows) -> Rows:
         """For each place a line of itself, its parent and so on, filled up with NOWHERE."""
         parents, line = self.column("parent"), [rows.astype(np.int32)]
-        while len(line) < DEEPEST and (line[-1] != NOWHERE).any():
+        while len(line) < _DEEPEST and (line[-1] != NOWHERE).any():
             line.append(np.where(line[-1] == NOWHERE, NOWHERE, parents[line[-1]]))
         return np.column_stack(line)
 
@@ -138,16 +143,19 @@ class Gazetteer:
             region=pl.Series(region),
         )
 
-    @cached_property
-    def countries(self) -> dict[str, int]:
-        """ISO code → row."""
-        rows = np.flatnonzero(self.column("kind") == Kind.COUNTRY)
-        return {code: row for code, row in zip(self.places["country"].take(rows).to_pylist(), rows, strict=True) if code}
+    def points(self, rows: Rows) -> NDArray[np.float64]:
+        return in_space(self.column("lat")[rows], self.column("lon")[rows])
 
 
 @cache
 def shipped() -> Gazetteer:
     return Gazetteer.open(DATA)
+
+
+def in_space(lat: NDArray[np.floating], lon: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Three coordinates for each point, in kilometres from the Earth's centre."""
+    north, east = np.radians(lat, dtype=np.float64), np.radians(lon, dtype=np.float64)
+    return _EARTH_KM * np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 
 
 def shortened(keys: Keys) -> NDArray[np.uint32]:

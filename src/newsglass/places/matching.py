@@ -41,7 +41,9 @@ def match(tokens: Tokens, language: Language, gazetteer: Gazetteer) -> Matches:
     names = stretches.select(spelling).unique(maintain_order=True).with_row_index("name")
     senses = _senses(names, words, language, gazetteer)
     known = names.filter(pl.col("name").is_in(senses["name"].implode()))
-    spans = stretches.join(known, on=spelling).select("start", "end", "name").sort("start", "end", descending=[False, True])
+    spans = (
+        stretches.join(known, on=spelling).select("start", "end", "name").sort("start", "end", descending=[False, True])
+    )
     return Matches(spans.filter(pl.col("start") >= pl.col("end").cum_max().shift(fill_value=0)), senses)
 
 

@@ -7,7 +7,6 @@ from newsglass.places import weighing
 from newsglass.places.evidence import Candidates
 from newsglass.places.gazetteer import NOWHERE, Gazetteer, Kind, Rows
 
-_EARTH_KM = 6371
 # Two places gain from sharing an area as much as the area is smaller than this, within these bounds.
 _BOND_POPULATION, _LEAST_BOND, _MOST_BOND = 1.5e9, 4, 200
 _LEAST_CERTAINTY = 0.4
@@ -48,10 +47,8 @@ def _with_homes(names: pl.DataFrame, senses: pl.DataFrame, homes: Rows) -> tuple
 
 
 def _traits(places: Rows, gazetteer: Gazetteer) -> weighing.Floats:
-    lat, lon = (np.radians(gazetteer.column(name)[places].astype(np.float64)) for name in ("lat", "lon"))
     kinds = gazetteer.column("kind")[places]
-    columns = [_EARTH_KM * axis for axis in (np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))]
-    columns.append((kinds == Kind.DISTRICT) | (kinds == Kind.TOWN))
+    columns = [gazetteer.points(places), (kinds == Kind.DISTRICT) | (kinds == Kind.TOWN)]
     for kind in (Kind.COUNTRY, Kind.REGION):
         areas = gazetteer.enclosing(places, kind)
         bonds = (_BOND_POPULATION / gazetteer.column("population")[areas].clip(1)).clip(_LEAST_BOND, _MOST_BOND)

@@ -7,6 +7,7 @@ import numpy as np
 
 from newsglass.errors import NotFoundError
 from newsglass.reports.mentions import entities_by_row
+from newsglass.reports.places import places_by_row
 from newsglass.store.records.reading import read_documents
 from newsglass.store.snapshot import Snapshot
 
@@ -23,6 +24,7 @@ def analysed_documents(
         rows = snapshot.rows_of(np.array([document["id"] for document in batch], dtype=np.int64))
         starts, ends = (np.searchsorted(owners, rows.astype(owners.dtype), side) for side in ("left", "right"))
         named = entities_by_row(snapshot, rows) if with_entities else [[] for _ in batch]
+        placed = iter(places_by_row(snapshot, rows))
         for document, row, start, end, entities in zip(batch, rows.tolist(), starts, ends, named, strict=True):
             found = zip(topics[start:end].tolist(), weights[start:end].tolist(), strict=True)
             document.update(
@@ -32,7 +34,7 @@ def analysed_documents(
                 reprint_of=None,
                 scores={},
                 entities=entities,
-                places=[],
+                places=next(placed),
             )
         yield batch
 

@@ -16,6 +16,8 @@ from newsglass.reports.documents import analysed_documents
 from newsglass.reports.entities import entity_shares
 from newsglass.reports.filters import Filters
 from newsglass.reports.formats import write_table
+from newsglass.reports.geojson import as_geojson
+from newsglass.reports.places import place_shares
 from newsglass.reports.scope import Scope
 from newsglass.reports.topics import topic_shares
 from newsglass.store.atomic import user_file
@@ -29,6 +31,13 @@ FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 
 _TEXTS = pa.list_(pa.string())
 _ENTITY_COLUMNS = {"id": pa.int64(), "name": pa.string(), "type": pa.string()}
+_PLACE_COLUMNS = {
+    "id": pa.int64(),
+    **dict.fromkeys(["name", "kind"], pa.string()),
+    **dict.fromkeys(["lat", "lon"], pa.float64()),
+    "geonames_id": pa.int64(),
+    **dict.fromkeys(["country", "region"], pa.string()),
+}
 _DOCUMENT_COLUMNS = {
     "id": pa.int64(),
     **dict.fromkeys(["external_id", "title", "text", "url", "source"], pa.string()),
@@ -40,7 +49,7 @@ _DOCUMENT_COLUMNS = {
     "reprint_of": pa.int64(),
     "scores": pa.string(),
     "entities": pa.list_(pa.struct(_ENTITY_COLUMNS | {"mentions": pa.int64()})),
-    "places": _TEXTS,
+    "places": pa.list_(pa.struct(_PLACE_COLUMNS | {"mentions": pa.int64(), "main": pa.bool_()})),
 }
 _TOPIC_COLUMNS = {
     "id": pa.int64(),
@@ -59,10 +68,14 @@ def export(scope: Scope, what: str, format: str | None, output: Output, engine: 
         raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}, sentences.")
     name = os.fspath(output) if isinstance(output, str | os.PathLike) else ""
     suffix = Path(name).suffix.lower().lstrip(".")
-    format = format or (suffix if suffix in FORMATS else None)
-    if format not in (*FORMATS, None):
-        raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(FORMATS)}.")
+    formats = (*FORMATS, "geojson") if what == "places" else FORMATS
+    format = format or (suffix if suffix in formats else None)
+    if format not in (*formats, None):
+        raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(formats)}.")
     with user_file(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as file:
+        if format == "geojson":
+            file.write(as_geojson(places := place_shares(scope, None, False)))
+            return len(places)
         if what != "sentences":
             rows, columns = _TABLES[what]
             return write_table(rows(scope), columns, cast(Format, format or "jsonl"), file)
@@ -92,6 +105,10 @@ def _entities(scope: Scope) -> Batches:
     return (part.to_dicts() for part in entity_shares(scope, None, "", False, None).iter_slices())
 
 
+def _places(scope: Scope) -> Batches:
+    return [place_shares(scope, None, False).to_dicts()]
+
+
 def _concordance(scope: Scope) -> Batches:
     return concordance.concordance(scope, None, 0, "newest", concordance.WIDTH)
 
@@ -100,6 +117,7 @@ _TABLES = {
     "documents": (selected_documents, _DOCUMENT_COLUMNS),
     "topics": (_topics, _TOPIC_COLUMNS),
     "entities": (_entities, _ENTITY_COLUMNS | {"documents": pa.int64(), "mentions": pa.int64(), "share": pa.float64()}),
+    "places": (_places, _PLACE_COLUMNS | {"documents": pa.int64(), "total": pa.int64(), "share": pa.float64()}),
     "concordance": (
         _concordance,
         {name: pa.string() if kind == pl.String else pa.int64() for name, kind in concordance.COLUMNS.items()},

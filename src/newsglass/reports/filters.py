@@ -29,6 +29,9 @@ class Filters:
     tag: tuple[str, ...] = ()
     topic: tuple[int, ...] = ()
     entity: tuple[str | int, ...] = ()
+    # Both take in everything inside a place: one asks what a document names, and the other what it is mainly about.
+    place: tuple[str | int, ...] = ()
+    about: tuple[str | int, ...] = ()
 
 
 def several(values: Value | Iterable[Value] | None) -> tuple[Value, ...]:

@@ -1,7 +1,8 @@
-"""A selection within a selection: the documents that also have an author, a tag, a topic or an entity."""
+"""A selection within a selection: the documents that also have an author, a tag, a topic, an entity or a place."""
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from newsglass.reports.scope import Scope
 from newsglass.store.snapshot import Mask
@@ -10,16 +11,9 @@ from newsglass.store.snapshot import Mask
 class Narrowed(Scope):
     """Several values of one filter are alternatives, so requiring two topics at once takes two scopes."""
 
-    def __init__(
-        self, wider: Scope, author: str | None, tag: str | None, topic: int | None, entity: str | int | None
-    ) -> None:
-        filters = replace(
-            wider.filters,
-            author=wider.filters.author if author is None else (author,),
-            tag=wider.filters.tag if tag is None else (tag,),
-            topic=wider.filters.topic if topic is None else (topic,),
-            entity=wider.filters.entity if entity is None else (entity,),
-        )
+    def __init__(self, wider: Scope, **required: Any) -> None:
+        given: dict[str, Any] = {name: (value,) for name, value in required.items() if value is not None}
+        filters = replace(wider.filters, **given)
         super().__init__(wider.snapshot, filters)
         self._within = wider.mask
 

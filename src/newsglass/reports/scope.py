@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,8 @@ import polars as pl
 from newsglass.errors import NotFoundError
 from newsglass.reports.entity_lookup import meant_entities
 from newsglass.reports.filters import Filters
+from newsglass.reports.place_lookup import meant_place
+from newsglass.store.atlas import current_atlas
 from newsglass.store.directory import current_directory
 from newsglass.store.records.topics import Topic, read_topics
 from newsglass.store.snapshot import Mask, Snapshot
@@ -23,6 +25,7 @@ class Scope:
         self.query = snapshot.parse(filters.query)
         self.chosen_topics = [leaf for topic in filters.topic for leaf in self.topics_under(topic)]
         self.chosen_entities = [found for entity in filters.entity for found in meant_entities(snapshot, entity)]
+        self._placed = [self._in_places(name) for name in ("place", "about") if getattr(filters, name)]
 
     @cached_property
     def mask(self) -> Mask:
@@ -34,6 +37,7 @@ class Scope:
         if self.filters.entity:
             pairs = current_directory(self.snapshot).pairs
             mask &= self.snapshot.mask_of(pairs.filter(pl.col("entity").is_in(self.chosen_entities))["row"].to_numpy())
+        mask = reduce(operator.and_, self._placed, mask)
         return mask & self.snapshot.matches(self.query) if self.query else mask
 
     @cached_property
@@ -43,7 +47,7 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
-        return self._period & self._outlets if has_subject else self._period
+        return self._period & self._outlets if has_subject or self._placed else self._period
 
     @cached_property
     def count(self) -> int:
@@ -78,6 +82,12 @@ class Scope:
     @cached_property
     def _outlets(self) -> Mask:
         return self._labelled("source") & self._labelled("language")
+
+    def _in_places(self, name: str) -> Mask:
+        atlas = current_atlas(self.snapshot)
+        chosen = [meant_place(atlas, place) for place in getattr(self.filters, name)]
+        pairs = atlas.about if name == "about" else atlas.mentioned
+        return self.snapshot.mask_of(pairs.filter(pl.col("place").is_in(chosen))["row"].to_numpy())
 
     def _labelled(self, facet: str) -> Mask:
         if not (wanted := getattr(self.filters, facet)):

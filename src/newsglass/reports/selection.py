@@ -15,6 +15,7 @@ from newsglass.reports import (
     hits,
     marking,
     numbers,
+    places,
     rising,
     timeline,
     topics,
@@ -54,9 +55,13 @@ class Selection:
         tag: str | None = None,
         topic: int | None = None,
         entity: str | int | None = None,
+        place: str | int | None = None,
+        about: str | int | None = None,
     ) -> "Selection":
-        """Those of the documents that also have this author, tag, topic or entity."""
-        return Selection(Narrowed(self._scope, author, tag, topic, entity))
+        """Those of the documents that also have this author, tag, topic, entity or place."""
+        return Selection(
+            Narrowed(self._scope, author=author, tag=tag, topic=topic, entity=entity, place=place, about=about)
+        )
 
     def days(self) -> tuple[date, date] | None:
         """The first and the last day of publication, unless every document is undated."""
@@ -107,6 +112,20 @@ class Selection:
         """
         return entities.entity_shares(self._scope, type, name, hidden, limit)
 
+    def places(self, kind: str | None = None, *, mentioned: bool = False) -> pl.DataFrame:
+        """Each place, the `documents` about it or anything inside it, and their `share` of the `total` about it.
+
+        `kind` is "town", "district", "region", "country", "continent" or "feature". With `mentioned`, a document counts
+        for every place that it names rather than for its main one.
+        """
+        return places.place_shares(self._scope, kind, mentioned)
+
+    def place_timeline(
+        self, kind: str | None = None, by: str | None = None, *, mentioned: bool = False
+    ) -> pl.DataFrame:
+        """The same for each `period`, with the documents of the `previous` one and the `growth` since."""
+        return places.place_timeline(self._scope, kind, mentioned, by)
+
     def has_keyword(self) -> bool:
         """Whether there is a word or an entity for `concordance` to show."""
         return concordance.has_keyword(self._scope)
@@ -129,7 +148,7 @@ class Selection:
         return numbers.field_timeline(self._scope, name, by)
 
     def export(self, what: str, format: str | None, output: Output, *, engine: str = "builtin") -> int:
-        """Write "documents", "topics", "entities", "concordance" or "sentences".
+        """Write "documents", "topics", "entities", "places", "concordance" or "sentences".
 
         `output` is a path, whose ending implies a format, or a binary file.
         """

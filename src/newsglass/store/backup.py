@@ -1,4 +1,4 @@
-"""A backup is one zip file with all that cannot be rebuilt: the records, the models and the settings."""
+"""A backup is one zip file with all that cannot be rebuilt: the records, the models, loaded places and the settings."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from newsglass.errors import InputError
 from newsglass.settings import SETTINGS_FILE
-from newsglass.store import database
+from newsglass.store import database, gazetteers
 from newsglass.store.atomic import PARTIAL, atomic_file, user_file
 from newsglass.store.columns.manifest import discard
 from newsglass.store.home import Home
@@ -36,6 +36,8 @@ def write_backup(home: Home, file: Path) -> None:
                 # A lost model is no reason to refuse to save the documents.
                 if (home.models / name).exists():
                     archive.write(home.models / name, f"models/{name}", zipfile.ZIP_STORED)
+            for table in gazetteers.Gazetteers(home.path).files():
+                archive.write(table, f"{gazetteers.FOLDER}/{table.name}", zipfile.ZIP_STORED)
             if (home.path / SETTINGS_FILE).exists():
                 archive.write(home.path / SETTINGS_FILE, SETTINGS_FILE)
 
@@ -48,6 +50,9 @@ def restore_backup(home: Home, file: Path) -> None:
         for model in scratch.glob("models/*"):
             _install(model, home.models / model.name)
         discard(home.derived)
+        discard(home.path / gazetteers.FOLDER)
+        if (scratch / gazetteers.FOLDER).exists():
+            (scratch / gazetteers.FOLDER).rename(home.path / gazetteers.FOLDER)
         database.disconnect()
         database.copy(scratch / _RECORDS, home.database)
         database.migrate(home.database)

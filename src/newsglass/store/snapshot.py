@@ -78,6 +78,11 @@ class Snapshot:
         return self._table("entities", "counts")
 
     @cached_property
+    def places(self) -> pl.DataFrame:
+        """`row`, `place`, `mentions`, `salience` and `main`, by row, before corrections."""
+        return self._table("places", "documents")
+
+    @cached_property
     def numbers(self) -> pl.DataFrame:
         """`row`, `name` and `value` of every number among the documents' other fields."""
         return self._table("facts", "numbers").with_columns(pl.col("name").cast(pl.Categorical))

@@ -87,6 +87,8 @@ class Filters(Schema):
     tag: list[str] = []
     topic: list[int] = []
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
+    place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
+    about: list[str] = Field([], description="The same for the place that a document is mainly about.")
 
     def select(self, request: HttpRequest) -> Selection:
         if self.entity and not _sees_entities(request):
@@ -144,6 +146,26 @@ class EntityShare(Schema):
     share: float
 
 
+class PlaceSearch(Filters):
+    kind: Literal["town", "district", "region", "country", "continent", "feature"] | None = None
+    mentioned: bool = Field(False, description="Count every place that a document names, not only its main one.")
+    limit: int = Field(1000, ge=0, le=100_000)
+
+
+class PlaceShare(Schema):
+    id: int
+    name: str
+    kind: str
+    lat: float
+    lon: float
+    geonames_id: int | None
+    country: str | None
+    region: str | None
+    documents: int
+    total: int
+    share: float
+
+
 @api.get("/corpora", auth=READ, response=list[str])
 def corpora(request: HttpRequest) -> list[str]:
     """The names of the corpora."""
@@ -179,6 +201,12 @@ def topics(request: HttpRequest, filters: Query[Filters]) -> list[dict[str, Any]
     selection = filters.select(request)
     levels = {"theme": selection.themes(), "topic": selection.topics()}
     return [row | {"level": level} for level, table in levels.items() for row in table.to_dicts()]
+
+
+@api.get("/places", auth=READ, response=list[PlaceShare])
+def places(request: HttpRequest, asked: Query[PlaceSearch]) -> list[dict[str, Any]]:
+    """The places that the matching documents are about, each with all that lies inside it, most documents first."""
+    return asked.select(request).places(asked.kind, mentioned=asked.mentioned).head(asked.limit).to_dicts()
 
 
 @api.get("/entities", auth=ENTITIES, response=list[EntityShare])

@@ -9,11 +9,13 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from newsglass.places.lookup import full_name
 from newsglass.web.assets import static_url
 
 ENTITY_TYPES = {"PER": "People", "ORG": "Organisations", "LOC": "Places"}
 
 register = template.Library()
+register.filter("place_name", full_name)
 register.simple_tag(static_url, name="static")
 
 

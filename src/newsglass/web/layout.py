@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from newsglass.errors import InputError
+from newsglass.places.lookup import full_name
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import signed_in
 from newsglass.web.formatting import language_name, moment, number, span
@@ -20,6 +21,7 @@ _SECTIONS = {
     "search": Permission.READ,
     "topics": Permission.READ,
     "entities": Permission.ENTITIES,
+    "map": Permission.READ,
     "import": Permission.IMPORT,
     "jobs": Permission.RUN_JOBS,
 }
@@ -28,11 +30,12 @@ _SECTION_OF = {
     "entity": "entities",
     "document": "search",
     "concordance": "search",
+    "correct-place": "map",
     "preview": "import",
 }
-_FILTERED_VIEWS = ("overview", "search", "topics", "topic", "entities", "entity", "concordance")
+_FILTERED_VIEWS = ("overview", "search", "topics", "topic", "entities", "entity", "concordance", "map")
 # How a page is shown, which a new query leaves as it is.
-_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order")
+_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "counted")
 _LISTED = 200
 
 register = template.Library()
@@ -130,6 +133,8 @@ class Layout:
             # The page that refuses this filter has chips too, and must not tell what an id stands for.
             if name == "entity" and self.can[Permission.ENTITIES]:
                 return self.page.workspace.entities.get(value).name
+            if name in ("place", "about"):
+                return full_name(self.page.workspace.places.get(value))
             if name in ("since", "until"):
                 return moment(value)
         except (ValueError, OverflowError):

@@ -18,7 +18,7 @@ from newsglass.workspace import Workspace
 # A document has one source and one language, so several of them are alternatives.
 ALTERNATIVES = ("source", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
-REQUIREMENTS = ("author", "tag", "topic", "entity")
+REQUIREMENTS = ("author", "tag", "topic", "entity", "place", "about")
 FILTERS = ("q", "since", "until", *ALTERNATIVES, *REQUIREMENTS)
 
 Choice = TypeVar("Choice", bound=str | None)
@@ -75,6 +75,10 @@ class Page:
             selection = selection.narrow(topic=whole_number(topic, "A topic"))
         for entity in self.values("entity"):
             selection = selection.narrow(entity=entity)
+        for place in self.values("place"):
+            selection = selection.narrow(place=place)
+        for place in self.values("about"):
+            selection = selection.narrow(about=place)
         return selection
 
     def link(self, view: str, *arguments: object, **changes: object) -> str:

@@ -37,6 +37,8 @@ def _content_security_policy() -> str:
         f"style-src 'self' {' '.join(hashes)}",
         "img-src 'self' data: blob:",
         "connect-src 'self'",
+        # The map prepares its shapes in a worker, which Plotly starts from its own script.
+        "worker-src blob:",
         "form-action 'self'",
         "base-uri 'none'",
         "frame-ancestors 'none'",

@@ -33,11 +33,11 @@ def charted(request: HttpRequest, template: str, context: Mapping[str, object]) 
         return render(request, template, context)
     for chart in context.values():
         if isinstance(chart, Chart) and chart.name == name:
-            return attachment(f"{name}.csv", partial(_write_csv, chart.table))
+            return attachment(f"{name}.csv", partial(write_csv, chart.table))
     raise NotFoundError(f"This page has no chart named “{name}”.")
 
 
-def _write_csv(table: pl.DataFrame, file: BinaryIO) -> None:
+def write_csv(table: pl.DataFrame, file: BinaryIO) -> None:
     text = table.with_columns(pl.col(pl.Date).cast(pl.String), pl.col(pl.List(pl.String)).list.join(", "))
     columns = {field.name: field.type for field in text.to_arrow().schema}
     write_table([text.to_dicts()], columns, "csv", file)

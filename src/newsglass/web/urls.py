@@ -6,7 +6,7 @@ from django.urls import path
 from newsglass.web import problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
-from newsglass.web.views import account, entities, imports, jobs, overview, search, topics
+from newsglass.web.views import account, entities, imports, jobs, overview, places, search, topics
 
 
 @needs(PUBLIC)
@@ -26,6 +26,10 @@ urlpatterns = [
     path("entities", entities.all_entities, name="entities"),
     path("entities/<int:entity_id>", entities.one_entity, name="entity"),
     path("entities/<int:entity_id>/correct", entities.correct, name="correct"),
+    path("map", places.trend_map, name="map"),
+    path("map/outlines", places.outlines, name="outlines"),
+    path("map/undo", places.undo, name="undo-place"),
+    path("documents/<int:document_id>/places/<int:place_id>", places.correct, name="correct-place"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("jobs", jobs.jobs, name="jobs"),

@@ -4,12 +4,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from newsglass.pipeline.passages import rows_by_language
+from newsglass.pipeline.passages import tokens_by_language
 from newsglass.pipeline.step import SegmentStep
 from newsglass.pipeline.steps.tokens import TOKENS
 from newsglass.store.columns.files import Tables
 from newsglass.store.columns.manifest import Segment
-from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.reading import read_columns
 from newsglass.text.entities import tagger
@@ -22,22 +21,15 @@ _SCHEMA = pl.Schema({"row": pl.UInt32(), "start": pl.UInt32(), "end": pl.UInt32(
 
 
 def compute(corpus: Corpus, segment: Segment) -> Tables:
-    runs, forms = TokenRuns.read(segment), segment.read("tokens", "forms")
     models = corpus.home.settings.entity_models
     tables = [pl.DataFrame(schema=_SCHEMA)]
-    for language, rows in rows_by_language(segment).items():
-        own = runs.take(rows)
-        # Each language's forms lie together.
-        places = np.flatnonzero(forms["language"] == language)
-        if not len(places):
-            continue
-        tokens = Tokens(forms["form"].gather(places), own.ids - np.uint32(places[0]), own.offsets)
+    for language, rows, tokens, shifts in tokens_by_language(segment):
         if language in models:
             found = _from_spacy(segment, rows, tokens, models[language])
         else:
             found = tagger.tag(tokens, language)
-        owners = np.searchsorted(own.offsets[::2], found.starts, side="right") - 1
-        shift = runs.offsets[2 * rows[owners].astype(np.int64)] - own.offsets[2 * owners]
+        owners = np.searchsorted(tokens.offsets[::2], found.starts, side="right") - 1
+        shift = shifts[owners]
         types = pl.Series(tagger.TYPES).gather(found.types)
         columns = [rows[owners], found.starts + shift, found.ends + shift, types]
         tables.append(pl.DataFrame(dict(zip(_SCHEMA, columns, strict=True))).cast(_SCHEMA))

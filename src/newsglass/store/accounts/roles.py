@@ -30,6 +30,7 @@ class Permission(StrEnum):
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
     ENTITIES = "entities"
+    CORRECT_PLACES = "correct_places"
     IMPORT = "import"
     RUN_JOBS = "run_jobs"
     MANAGE_USERS = "manage_users"
@@ -41,7 +42,7 @@ class Permission(StrEnum):
 
 _ADDS = {
     Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
-    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS, Permission.ENTITIES),
+    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS, Permission.ENTITIES, Permission.CORRECT_PLACES),
     Role.DEVELOPER: (Permission.IMPORT, Permission.RUN_JOBS),
     Role.ADMINISTRATOR: (Permission.MANAGE_USERS,),
 }

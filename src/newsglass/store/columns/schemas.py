@@ -27,5 +27,15 @@ TABLES = {
             "entity": pl.UInt32(),
         }
     ),
+    # `place` is an id in the gazetteer. Users' corrections are applied when reading.
+    ("places", "documents"): pl.Schema(
+        {
+            "row": pl.UInt32(),
+            "place": pl.Int64(),
+            "mentions": pl.UInt32(),
+            "salience": pl.Float32(),
+            "main": pl.Boolean(),
+        }
+    ),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }
