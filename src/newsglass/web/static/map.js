@@ -3,11 +3,21 @@
 const card = document.getElementById("map");
 // So many documents are added to both sides of a ratio, so that one in one does not outshine ninety in a hundred.
 const FEW = 4;
+// Pixels around the equator at zoom 0.
+const WORLD = 512;
 const LISTED = 100;
 const LABELLED = 25;
 const whole = new Intl.NumberFormat("en");
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 const change = new Intl.NumberFormat("en", { style: "percent", signDisplay: "exceptZero" });
+
+const projected = (lat) => Math.asinh(Math.tan((Math.max(-85, Math.min(85, lat)) * Math.PI) / 180));
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
 
 // `value` gives the colour and the order, and `text` is what the table shows.
 const measures = {
@@ -67,6 +77,12 @@ function scale(chart, look) {
   return { low: 0, high: top, colorscale, tickvals: shown.map(Math.log1p), ticktext: shown.map(whole.format) };
 }
 
+// A city that is a region of its own is too small to see or click, and gets a dot as well.
+function isLarge({ geometry }) {
+  const eastings = geometry.coordinates.flatMap(([ring]) => column(ring, 0));
+  return eastings.some((east) => Math.abs(east - eastings[0]) > 1);
+}
+
 function traces(chart, look) {
   const { low, high, colorscale, ...ticks } = scale(chart, look);
   const corner = { x: 0.015, xanchor: "left", y: 0.02, yanchor: "bottom", len: 230, lenmode: "pixels" };
@@ -75,18 +91,18 @@ function traces(chart, look) {
   const clickable = (points) => ({ ...tips(points), customdata: column(points, "link") });
   const outlined = new Set(column(chart.shaded.features, "id"));
   const areas = chart.shown.filter(({ id }) => outlined.has(id));
-  const points = chart.shown.filter(({ id }) => !outlined.has(id)).reverse();
+  const visible = new Set(column(chart.shaded.features.filter(isLarge), "id"));
+  const points = chart.shown.filter(({ id }) => !visible.has(id)).reverse();
   const isHeat = chart.level === "town" && chart.measure === "count";
   const sizes = points.map(({ documents, previous }) => Math.min(26, 7 + 2.2 * Math.log2(1 + Math.max(documents, previous))));
-  const coloured = { color: column(points, "value"), cmin: low, cmax: high, colorscale, size: sizes, opacity: 0.9 };
-  const labelled = chart.level === "town" ? chart.shown.slice(0, LABELLED) : [];
+  const coloured = { color: column(points, "value"), cmin: low, cmax: high, colorscale, size: sizes, opacity: 1 };
   const under = isHeat
     ? {
         type: "densitymap",
         ...where(points),
         z: column(points, "value"),
-        radius: points.map(({ value }) => 14 + (26 * value) / high),
-        colorscale: [[0, "rgba(86,180,233,0)"], [0.15, "rgba(86,180,233,0.55)"], [0.5, "#e69f00"], [1, "#d55e00"]],
+        radius: points.map(({ value }) => 18 + (30 * value) / high),
+        colorscale: [[0, "rgba(86,180,233,0)"], [0.08, "rgba(86,180,233,0.7)"], [0.35, "#e69f00"], [0.75, "#d55e00"], [1, "#d55e00"]],
         hoverinfo: "skip",
         opacity: 0.85,
       }
@@ -96,11 +112,13 @@ function traces(chart, look) {
         locations: column(areas, "id"),
         z: column(areas, "value"),
         colorscale,
-        marker: { line: { color: look.colour("edge"), width: 0.6 } },
+        marker: { line: { color: look.colour("surface"), width: 0.6 } },
         ...clickable(areas),
       };
+  const rims = { size: isHeat ? 0 : sizes.map((size) => size + 2.5), color: look.colour("muted") };
   return [
     { ...under, zmin: low, zmax: high, colorbar, showscale: chart.level !== "town" },
+    { type: "scattermap", ...where(points), marker: rims, hoverinfo: "skip" },
     {
       type: "scattermap",
       ...where(points),
@@ -108,15 +126,6 @@ function traces(chart, look) {
       marker: isHeat
         ? { size: 4, color: look.colour("text"), opacity: 0.55 }
         : { ...coloured, colorbar, showscale: chart.level === "town" },
-    },
-    {
-      type: "scattermap",
-      mode: "text",
-      ...where(labelled),
-      text: column(labelled, "name").map(plain),
-      textposition: "top center",
-      textfont: { color: look.colour("text"), size: 12, family: "sans-serif" },
-      hoverinfo: "skip",
     },
   ];
 }
@@ -127,12 +136,29 @@ function ground({ countries, regions }, look) {
     version: 8,
     sources: { countries: { type: "geojson", data: countries }, regions: { type: "geojson", data: regions } },
     layers: [
-      { id: "sea", type: "background", paint: { "background-color": look.colour("sunken") } },
+      { id: "sea", type: "background", paint: { "background-color": blend(look.series[4], look.colour("sunken"), 0.1) } },
       { id: "land", type: "fill", source: "countries", paint: { "fill-color": look.colour("surface") } },
-      line("regions", look.colour("line"), 0.8),
-      line("countries", look.colour("edge"), 0.9),
+      line("regions", look.colour("edge"), 0.5),
+      line("countries", blend(look.colour("muted"), look.colour("surface"), 0.55), 0.8),
     ],
   };
+}
+
+// The map's own labels would need fonts from a server. The strongest places come first, and none covers another.
+function label({ shown, view: { center, zoom }, level }, plot) {
+  const [perRadian, taken] = [(WORLD * 2 ** zoom) / (2 * Math.PI), []];
+  const labels = (level === "town" ? shown.slice(0, LISTED) : []).flatMap(({ name, lat, lon }) => {
+    const x = plot.clientWidth / 2 + (perRadian * (((lon - center.lon + 540) % 360) - 180) * Math.PI) / 180;
+    const y = plot.clientHeight / 2 - perRadian * (projected(lat) - projected(center.lat));
+    const half = 4 * name.length;
+    const isInside = x > half && x < plot.clientWidth - half && y > 24 && y < plot.clientHeight;
+    if (!isInside || taken.some((other) => Math.abs(other.x - x) < half + other.half && Math.abs(other.y - y) < 22)) return [];
+    taken.push({ x, y, half });
+    const made = element("span", {}, name);
+    Object.assign(made.style, { left: `${x}px`, top: `${y}px` });
+    return made;
+  });
+  card.querySelector(".labels").replaceChildren(...labels.slice(0, LABELLED));
 }
 
 // The view holds most of the documents, so that one far place does not shrink all the others.
@@ -146,12 +172,11 @@ function firstView(chart, { clientWidth, clientHeight }) {
     const inner = ordered.filter(({ weight }) => (before += weight) > total * 0.08 && before - weight < total * 0.92);
     return [inner[0][key], inner.at(-1)[key]];
   };
-  const projected = (lat) => Math.asinh(Math.tan((Math.max(-80, Math.min(80, lat)) * Math.PI) / 180));
   const [[west, east], [south, north]] = [range("lon"), range("lat").map(projected)];
   const fit = Math.min((clientWidth * 360) / (east - west), (clientHeight * 2 * Math.PI) / (north - south));
   const closest = { town: 6, region: 4, country: 1.8 }[chart.level];
   const center = { lon: (west + east) / 2, lat: (Math.atan(Math.sinh((south + north) / 2)) * 180) / Math.PI };
-  return { center, zoom: Math.max(0, Math.min(closest, Math.log2(fit / 512) - 0.45)) };
+  return { center, zoom: Math.max(0, Math.min(closest, Math.log2(fit / WORLD) - 0.6)) };
 }
 
 figures.map = (chart, look) => ({
@@ -165,13 +190,8 @@ figures.map = (chart, look) => ({
 });
 
 function list({ shown, step, measure }) {
-  const element = (tag, properties, ...children) => {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children);
-    return made;
-  };
   const row = (entry) => {
-    const country = entry.label === entry.name ? "" : element("small", {}, ` ${entry.country ?? ""}`);
+    const country = entry.label === entry.name ? "" : element("small", {}, `\u00a0${entry.country ?? ""}`);
     const name = element("a", { href: entry.link, title: entry.tip.join("\n") }, entry.name, country);
     const numbers = [entry.text, whole.format(entry.documents)].map((text) => element("td", { className: "number" }, text));
     return element("tr", {}, element("th", { scope: "row" }, name), ...numbers);
@@ -238,11 +258,17 @@ async function drawMap(plot, chart) {
   Object.assign(chart, await fetchOutlines(chart), { view: firstView(chart, plot) });
   const redraw = () => {
     const drawn = figure(chart);
+    label(chart, plot);
     return Plotly.react(plot, { ...drawn, config: { ...drawn.config, scrollZoom: true } });
   };
   await redraw();
   plot.on("plotly_click", ({ points: [point] }) => location.assign(point.customdata));
-  plot.on("plotly_relayout", ({ "map.center": center, "map.zoom": zoom }) => center && (chart.view = { center, zoom }));
+  for (const event of ["plotly_relayouting", "plotly_relayout"]) {
+    plot.on(event, ({ "map.center": center, "map.zoom": zoom }) => {
+      if (center) chart.view = { center, zoom };
+      label(chart, plot);
+    });
+  }
   for (const button of card.querySelectorAll("[data-zoom]")) {
     button.addEventListener("click", () => {
       chart.view = { ...chart.view, zoom: Math.max(0, chart.view.zoom + Number(button.dataset.zoom)) };
