@@ -29,10 +29,12 @@ if TYPE_CHECKING:
     from newsglass.pipeline.crawling.outcomes import CrawlSummary
     from newsglass.pipeline.crawling.preview import SourcePreview
     from newsglass.pipeline.following import FollowSummary
+    from newsglass.pipeline.gazetteers import LoadSummary
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
+    from newsglass.reports.place_corrections import Places
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
@@ -194,16 +196,28 @@ class Workspace:
         topic: int | Iterable[int] | None = None,
         group: Names = None,
         entity: str | int | Iterable[str | int] | None = None,
+        place: str | int | Iterable[str | int] | None = None,
+        about: str | int | Iterable[str | int] | None = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
 
         zone = self.settings.time_zone
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
-        labels = several(source, str), several(language, read_language), several(author, str), several(tag, str)
-        return Selection(
-            self._scope(Filters(query or "", *period, *labels, several(topic, read_id), several(group, str), several(entity, str)))
+        filters = Filters(
+            query or "",
+            *period,
+            source=several(source, str),
+            language=several(language, read_language),
+            author=several(author, str),
+            tag=several(tag, str),
+            topic=several(topic, read_id),
+            group=several(group, str),
+            entity=several(entity, str),
+            place=several(place, str),
+            about=several(about, str),
         )
+        return Selection(self._scope(filters))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""
@@ -223,6 +237,26 @@ class Workspace:
         from newsglass.reports.entity_editing import Entities
 
         return Entities(self._corpus)
+
+    @property
+    def places(self) -> Places:
+        """Look places up and correct them."""
+        from newsglass.reports.place_corrections import Places
+
+        return Places(self._corpus)
+
+    def load_places(self, file: File, encoding: str | None = None, progress: Progress | None = None) -> LoadSummary:
+        """Add a GeoNames dump or a table of places to the home's gazetteer, and find this corpus's places again."""
+        from newsglass.pipeline.gazetteers import load_places
+
+        work = partial(load_places, self._corpus, Path(file).expanduser(), encoding)
+        return run_here(self._corpus, "places", work, progress)
+
+    def unload_places(self, name: str, progress: Progress | None = None) -> None:
+        """Take out the places that were loaded from the file of this name."""
+        from newsglass.pipeline.gazetteers import unload_places
+
+        unload_places(self._corpus, name, progress or unwatched)
 
     def similar(self, document: int, limit: int = 8) -> list[Hit]:
         from newsglass.reports.similar import similar

@@ -31,6 +31,9 @@ class Filters:
     topic: tuple[int, ...] = ()
     group: tuple[str, ...] = ()
     entity: tuple[str, ...] = ()
+    # Both take in everything inside a place: one asks what a document names, and the other what it is mainly about.
+    place: tuple[str | int, ...] = ()
+    about: tuple[str | int, ...] = ()
 
 
 def several(values: Any, read: Callable[[Any], Value]) -> tuple[Value, ...]:

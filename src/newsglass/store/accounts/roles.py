@@ -30,6 +30,7 @@ class Permission(StrEnum):
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
     ENTITIES = "entities"
+    CORRECT_PLACES = "correct_places"
     IMPORT = "import"
     MANAGE_SOURCES = "manage_sources"
     RUN_JOBS = "run_jobs"
@@ -42,7 +43,7 @@ class Permission(StrEnum):
 
 _ADDS = {
     Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
-    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS, Permission.ENTITIES),
+    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS, Permission.ENTITIES, Permission.CORRECT_PLACES),
     Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
     Role.ADMINISTRATOR: (Permission.MANAGE_USERS,),
 }

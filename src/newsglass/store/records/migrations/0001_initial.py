@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-from newsglass.store.records.models.documents import new_token
+import newsglass.store.records.models.documents
 
 
 class Migration(migrations.Migration):
@@ -32,8 +32,22 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=64, unique=True)),
-                ("token", models.CharField(default=new_token, max_length=8)),
-                ("generation", models.CharField(default=new_token, max_length=8)),
+                ("token", models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8)),
+                (
+                    "generation",
+                    models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Host",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField(unique=True)),
+                ("crawler", models.BigIntegerField(null=True)),
+                ("ready", models.FloatField(default=0)),
+                ("resting", models.FloatField(default=0)),
+                ("failures", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -68,6 +82,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="RobotsFile",
+            fields=[
+                ("origin", models.TextField(primary_key=True, serialize=False)),
+                ("text", models.TextField()),
+                ("fetched", models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Body",
             fields=[
                 (
@@ -82,16 +104,69 @@ class Migration(migrations.Migration):
                 ("text", models.TextField()),
             ],
         ),
+        migrations.CreateModel(
+            name="Original",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="records.document",
+                    ),
+                ),
+                ("url", models.TextField()),
+                ("content_type", models.TextField()),
+                ("html", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Crawl",
+            fields=[
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="records.corpus",
+                    ),
+                ),
+                ("state", models.CharField(default="on", max_length=8)),
+                ("outcomes", models.JSONField(default=dict)),
+            ],
+        ),
         migrations.AddField(
             model_name="document",
             name="corpus",
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
         ),
         migrations.CreateModel(
+            name="Crawler",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("expires", models.FloatField()),
+                (
+                    "corpus",
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("segment", models.BigIntegerField()),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Segment",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("token", models.CharField(default=new_token, max_length=8)),
+                ("token", models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8)),
                 ("size", models.PositiveIntegerField()),
                 ("known_languages", models.JSONField(default=dict)),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
@@ -110,10 +185,109 @@ class Migration(migrations.Migration):
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
             ],
         ),
+        migrations.CreateModel(
+            name="PlaceCorrection",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("wrong", models.BigIntegerField()),
+                ("right", models.BigIntegerField(null=True)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                (
+                    "document",
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, to="records.document"),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, to="records.source"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("group", models.TextField()),
+                ("source", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.source")),
+            ],
+        ),
         migrations.AddField(
             model_name="document",
             name="source",
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to="records.source"),
+        ),
+        migrations.CreateModel(
+            name="Subscription",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("named", models.BooleanField(default=False)),
+                ("url", models.TextField()),
+                ("credentials", models.TextField(blank=True)),
+                ("groups", models.JSONField(default=list)),
+                ("include", models.JSONField(default=list)),
+                ("exclude", models.JSONField(default=list)),
+                ("since", models.DateField(null=True)),
+                ("added", models.FloatField()),
+                ("kind", models.CharField(blank=True, max_length=8)),
+                ("sites", models.JSONField(default=list)),
+                ("has_feeds", models.BooleanField(default=False)),
+                ("archive_taken", models.PositiveIntegerField(default=0)),
+                ("last_poll", models.FloatField(null=True)),
+                ("last_article", models.FloatField(null=True)),
+                ("last_title", models.TextField(blank=True)),
+                ("error", models.TextField(blank=True)),
+                ("error_at", models.FloatField(null=True)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                ("source", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.source")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BinaryField(max_length=16)),
+                ("url", models.TextField()),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("start", "Start"),
+                            ("feed", "Feed"),
+                            ("sitemap", "Sitemap"),
+                            ("guess", "Guess"),
+                            ("page", "Page"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("depth", models.PositiveSmallIntegerField(default=0)),
+                ("item", models.JSONField(default=dict)),
+                ("stamps", models.JSONField(default=dict)),
+                ("due", models.FloatField(null=True)),
+                ("rank", models.FloatField()),
+                ("interval", models.FloatField(null=True)),
+                ("crawler", models.BigIntegerField(null=True)),
+                ("location", models.TextField(blank=True)),
+                ("redirects", models.PositiveSmallIntegerField(default=0)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("etag", models.TextField(blank=True)),
+                ("modified", models.TextField(blank=True)),
+                ("was_read", models.BooleanField(default=False)),
+                ("outcome", models.CharField(blank=True, max_length=16)),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+                (
+                    "host",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, to="records.host"
+                    ),
+                ),
+                (
+                    "subscription",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.subscription"),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Topic",
@@ -139,12 +313,90 @@ class Migration(migrations.Migration):
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
             ],
         ),
+        migrations.CreateModel(
+            name="Alias",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BinaryField(max_length=16)),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("key", "corpus"), name="one_document_per_alias")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Entity",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField()),
+                ("family", models.TextField()),
+                ("name", models.TextField()),
+                ("support", models.PositiveIntegerField()),
+                ("linked_to", models.BigIntegerField(null=True)),
+                ("corrected", models.BigIntegerField(null=True)),
+                ("merged_into", models.BigIntegerField(null=True)),
+                ("custom_name", models.CharField(db_default="", max_length=200)),
+                ("hidden", models.BooleanField(db_default=False)),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["corpus", "family"], name="entity_families"),
+                    models.Index(
+                        condition=models.Q(("corrected__isnull", False)),
+                        fields=["corpus", "corrected"],
+                        name="corrected_entities",
+                    ),
+                    models.Index(
+                        condition=models.Q(("linked_to__isnull", False)),
+                        fields=["corpus", "linked_to"],
+                        name="linked_entities",
+                    ),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("corpus", "key"), name="one_entity_per_key")],
+            },
+        ),
         migrations.AddConstraint(
             model_name="source",
             constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_source_per_name"),
         ),
         migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("source", "group"), name="one_membership_per_group"),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(condition=models.Q(("url__isnull", False)), fields=["url"], name="document_by_url"),
+        ),
+        migrations.AddConstraint(
             model_name="document",
             constraint=models.UniqueConstraint(fields=("corpus", "fingerprint"), name="one_document_per_fingerprint"),
+        ),
+        migrations.AddIndex(
+            model_name="link",
+            index=models.Index(
+                condition=models.Q(("due__isnull", False)), fields=["corpus", "host", "rank", "due"], name="waiting"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="link",
+            index=models.Index(condition=models.Q(("crawler__isnull", False)), fields=["crawler"], name="leased"),
+        ),
+        migrations.AddIndex(
+            model_name="link",
+            index=models.Index(
+                condition=models.Q(("interval__isnull", False)), fields=["subscription", "role"], name="polled"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.UniqueConstraint(fields=("key", "corpus"), name="one_link_per_address"),
         ),
     ]

@@ -11,6 +11,7 @@ from newsglass.store.records.models.crawling import (
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job
+from newsglass.store.records.models.places import PlaceCorrection
 from newsglass.store.records.models.topics import Topic, TopicModel
 
 __all__ = [
@@ -20,11 +21,13 @@ __all__ = [
     "Crawl",
     "Crawler",
     "Document",
+    "Entity",
     "Host",
-    "Entity", "Job",
+    "Job",
     "Link",
     "Membership",
     "Original",
+    "PlaceCorrection",
     "Revision",
     "RobotsFile",
     "Segment",
