@@ -18,12 +18,14 @@ from newsglass.pipeline.request import Request
 from newsglass.reports.filters import Filters, Moment, read_bound, several
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
+from newsglass.store.records.ratings import expert_name
 from newsglass.store.records.topics import Topic, rename_topic
 from newsglass.store.uploads import Uploads
 
 # The methods import what is heavy when they need it, so that each command pays only for its own work.
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
+    from newsglass.criteria import Criteria
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.reports.hits import Hit
@@ -37,7 +39,8 @@ Names = str | Iterable[str] | None
 class Workspace:
     """One corpus of one home. Get it from `newsglass.open`."""
 
-    def __init__(self, home: Home, corpus: str) -> None:
+    def __init__(self, home: Home, corpus: str, expert: str | None = None) -> None:
+        self.expert = expert
         self._home = home
         self._corpus = Corpus(home, corpus)
         self.home = home.path
@@ -64,7 +67,17 @@ class Workspace:
 
     def switch(self, corpus: str) -> Workspace:
         """Another corpus of the same home. The first import into it creates it."""
-        return Workspace(self._home, corpus)
+        return Workspace(self._home, corpus, self.expert)
+
+    def as_expert(self, name: str | None) -> Workspace:
+        """The same corpus for someone who rates in this name, and sees only the ratings that they may."""
+        return Workspace(self._home, self.corpus, None if name is None else expert_name(name))
+
+    @property
+    def criteria(self) -> Criteria:
+        from newsglass.criteria import Criteria
+
+        return Criteria(self._scope)
 
     def status(self) -> Status:
         return status(self._corpus)
@@ -131,9 +144,11 @@ class Workspace:
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""
+        from newsglass.reports.criteria.scoring import with_scores
         from newsglass.reports.documents import analysed_document
 
-        return analysed_document(self._scope().snapshot, document)
+        scope = self._scope()
+        return next(with_scores(scope, [[analysed_document(scope.snapshot, document)]]))[0]
 
     def similar(self, document: int, limit: int = 8) -> list[Hit]:
         from newsglass.reports.similar import similar
@@ -180,4 +195,4 @@ class Workspace:
         from newsglass.reports.scope import Scope
         from newsglass.store.snapshot import current_snapshot
 
-        return Scope(current_snapshot(self._corpus), filters or Filters())
+        return Scope(current_snapshot(self._corpus), filters or Filters(), self.expert)

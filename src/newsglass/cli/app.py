@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from newsglass.cli import exploring, loading, maintenance, serving, users
+from newsglass.cli import exploring, loading, maintenance, rating, serving, users
 from newsglass.cli.context import Target
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (serving, loading, exploring, maintenance):
+for group in (serving, loading, exploring, rating, maintenance):
     app.add_typer(group.app)
 app.add_typer(users.app, name="users")
 

@@ -79,7 +79,7 @@ def search(
 @app.command()
 def export(
     ctx: typer.Context,
-    what: Annotated[Literal["documents", "topics"], typer.Argument(help="What to write.")],
+    what: Annotated[Literal["documents", "topics", "ratings"], typer.Argument(help="What to write.")],
     format: Annotated[
         Literal["jsonl", "csv", "xlsx", "parquet"] | None,
         typer.Option(help="Default: by the file's ending, or else jsonl."),
@@ -94,7 +94,7 @@ def export(
     tag: Names = None,
     topic: Topics = None,
 ) -> None:
-    """Write documents or topics as a table."""
+    """Write documents, topics or ratings as a table."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
     rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer)

@@ -1,4 +1,4 @@
-"""Writes the selected documents, or their topics, to a file."""
+"""Writes the selected documents, their topics or the ratings to a file."""
 
 import os
 from collections.abc import Iterable
@@ -10,12 +10,14 @@ import polars as pl
 import pyarrow as pa
 
 from newsglass.errors import InputError
+from newsglass.reports.criteria.scoring import with_scores
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.filters import Filters
 from newsglass.reports.formats import write_table
 from newsglass.reports.scope import Scope
 from newsglass.reports.topics import topic_shares
 from newsglass.store.atomic import user_file
+from newsglass.store.records.ratings import read_panel
 from newsglass.store.records.reading import document_ids
 
 Format = Literal["jsonl", "csv", "xlsx", "parquet"]
@@ -47,6 +49,15 @@ _TOPIC_COLUMNS = {
     "documents": pa.int64(),
     "language": pa.string(),
 }
+_RATING_COLUMNS = {
+    "criterion": pa.string(),
+    "topic": pa.int64(),
+    "name": pa.string(),
+    "level": pa.string(),
+    "expert": pa.string(),
+    "value": pa.float64(),
+    "provisional": pa.bool_(),
+}
 
 
 def export(scope: Scope, what: str, format: str | None, output: Output) -> int:
@@ -68,9 +79,8 @@ def selected_documents(scope: Scope) -> Batches:
     """In the order in which they were added. With no filter, that includes those that await analysis."""
     snapshot = scope.snapshot
     everything = scope.filters == Filters()
-    return analysed_documents(
-        snapshot, document_ids(snapshot.corpus.id) if everything else np.sort(snapshot.ids[scope.mask]).tolist()
-    )
+    ids = document_ids(snapshot.corpus.id) if everything else np.sort(snapshot.ids[scope.mask]).tolist()
+    return with_scores(scope, analysed_documents(snapshot, ids))
 
 
 def _topics(scope: Scope) -> Batches:
@@ -78,4 +88,17 @@ def _topics(scope: Scope) -> Batches:
     return [table.sort("id").select(list(_TOPIC_COLUMNS)).to_dicts() for table in levels]
 
 
-_TABLES = {"documents": (selected_documents, _DOCUMENT_COLUMNS), "topics": (_topics, _TOPIC_COLUMNS)}
+def _ratings(scope: Scope) -> Batches:
+    for criterion in scope.criteria.values():
+        yield [
+            vars(rating) | {"criterion": criterion.name, "name": topic.name, "level": topic.level}
+            for rating in read_panel(criterion.id, scope.expert).shown
+            if rating.value is not None and (topic := scope.topics.get(rating.topic))
+        ]
+
+
+_TABLES = {
+    "documents": (selected_documents, _DOCUMENT_COLUMNS),
+    "topics": (_topics, _TOPIC_COLUMNS),
+    "ratings": (_ratings, _RATING_COLUMNS),
+}

@@ -17,7 +17,7 @@ class Narrowed(Scope):
             tag=wider.filters.tag if tag is None else (tag,),
             topic=wider.filters.topic if topic is None else (topic,),
         )
-        super().__init__(wider.snapshot, filters)
+        super().__init__(wider.snapshot, filters, wider.expert)
         self._within = wider.mask
 
     @cached_property

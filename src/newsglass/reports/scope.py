@@ -10,12 +10,16 @@ import polars as pl
 
 from newsglass.errors import NotFoundError
 from newsglass.reports.filters import Filters
+from newsglass.store.records.criteria import Criterion, named, read_criteria
+from newsglass.store.records.ratings import at_work
 from newsglass.store.records.topics import Topic, read_topics
 from newsglass.store.snapshot import Mask, Snapshot
 
 
 class Scope:
-    def __init__(self, snapshot: Snapshot, filters: Filters) -> None:
+    def __init__(self, snapshot: Snapshot, filters: Filters, expert: str | None = None) -> None:
+        # Who is asking, which decides whose ratings the scores come from.
+        self.expert = expert
         self.snapshot = snapshot
         self.filters = filters
         self.query = snapshot.parse(filters.query)
@@ -52,6 +56,18 @@ class Scope:
         if topic not in self.topics:
             raise NotFoundError(f"There is no topic or theme {topic}. It may have gone when the topics were retrained.")
         return self.topics[topic]
+
+    @cached_property
+    def criteria(self) -> dict[int, Criterion]:
+        return read_criteria(self.snapshot.corpus.id)
+
+    def criterion(self, name: str | int) -> Criterion:
+        return named(self.criteria, name)
+
+    @cached_property
+    def at_work(self) -> set[int]:
+        """The criteria that the expert has not finished rating."""
+        return at_work(self.snapshot.corpus.id, self.expert)
 
     def topics_under(self, topic: int) -> list[int]:
         """A theme's topics, or the topic itself."""

@@ -1,8 +1,10 @@
 """One unchanging view of a corpus's derived data. Reports address its documents by row."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 import polars as pl
@@ -13,12 +15,17 @@ from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Manifest, Segment, manifest_version, read_manifest
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.reading import source_names
+from newsglass.store.records.topics import read_topics
 from newsglass.store.search.engine import Ids, Searcher
 from newsglass.store.search.expansion import Expander
 from newsglass.store.search.parser import parse_query
 from newsglass.store.search.query import Query
 from newsglass.store.search.tantivy_engine import TantivyEngine
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Value = TypeVar("Value")
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.int64]
 
@@ -44,6 +51,7 @@ class Snapshot:
         self._starts = np.cumsum([0, *(segment.size for segment in manifest.segments)])
         self.matches = lru_cache(_CACHED_MATCH_SETS)(self._matches)
         self.labels = lru_cache(None)(self._labels)
+        self._kept: dict[Hashable, tuple[object, Any]] = {}
 
     @cached_property
     def documents(self) -> pl.DataFrame:
@@ -60,6 +68,22 @@ class Snapshot:
     def topics(self) -> pl.DataFrame:
         """`row`, `topic` and `weight`, by row and then strongest first."""
         return self._table("topics", "weights")
+
+    @cached_property
+    def topic_ids(self) -> list[int]:
+        """The topic of each column of `weights`."""
+        return sorted(t.id for t in read_topics(self.corpus.id, self.manifest.models).values() if t.level == "topic")
+
+    @cached_property
+    def weights(self) -> "csr_array":
+        """`topics` as a matrix with a row for each document."""
+        from scipy.sparse import csr_array
+
+        rows, topics, weights = (self.topics[name].to_numpy() for name in ("row", "topic", "weight"))
+        columns = np.zeros(max(self.topic_ids, default=0) + 1, np.int32)
+        columns[self.topic_ids] = np.arange(len(self.topic_ids))
+        starts = np.searchsorted(rows, np.arange(self.size + 1, dtype=rows.dtype)).astype(np.int32)
+        return csr_array((weights.copy(), columns[topics], starts), shape=(self.size, len(self.topic_ids)))
 
     @cached_property
     def about(self) -> pl.DataFrame:
@@ -80,6 +104,13 @@ class Snapshot:
     def searcher(self) -> Searcher:
         assert self.manifest.index, "only an analysed corpus can be searched"
         return TantivyEngine(self.manifest.folder / self.manifest.index).searcher()
+
+    def kept(self, slot: Hashable, version: object, compute: Callable[[], Value]) -> Value:
+        """A result that depends on records too. It is computed again when their `version` changes."""
+        found = self._kept.get(slot)
+        if found is None or found[0] != version:
+            found = self._kept[slot] = version, compute()
+        return cast(Value, found[1])
 
     def parse(self, text: str) -> Query | None:
         settings = self.corpus.home.settings

@@ -50,7 +50,7 @@ def starts_with_header(file: TextFile, options: ReadOptions) -> bool:
 def _best_layout(head: str, options: ReadOptions) -> tuple[Header, _Layout]:
     def tried(delimiter: str) -> tuple[tuple[int, float, int], Header, _Layout]:
         top = top_rows(_records(io.StringIO(head, newline=""), _Layout(delimiter), "", options))
-        header = find_header(top, options.columns.values())
+        header = find_header(top, options.named_columns)
         width = len(header.columns)
         below = [len(cells) == width for number, cells in top if number >= header.number]
         regular = sum(below) / max(len(below), 1)

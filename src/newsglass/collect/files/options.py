@@ -24,6 +24,8 @@ class ReadOptions:
     time_zone: str = "UTC"
     max_text_chars: int = 5_000_000
     max_page_bytes: int = 15 << 20
+    # The names that mark the header of a table that holds something other than articles.
+    headings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.columns) - set(ROLES)):
@@ -40,6 +42,10 @@ class ReadOptions:
             ZoneInfo(self.time_zone)
         except (KeyError, ValueError, OSError):
             raise InputError(f'"{self.time_zone}" is not a time zone. Use a name such as Asia/Almaty.') from None
+
+    @property
+    def named_columns(self) -> tuple[str, ...]:
+        return (*self.columns.values(), *self.headings)
 
     @property
     def max_row_chars(self) -> int:

@@ -47,7 +47,7 @@ def _check_extent(archive: zipfile.ZipFile, allowance: int) -> None:
 
 
 def _table(sheet: CalamineSheet, name: str, options: ReadOptions) -> Table:
-    header = find_header(top_rows(_cells(sheet)), options.columns.values())
+    header = find_header(top_rows(_cells(sheet)), options.named_columns)
     return Table(name, partial(_rows, sheet, header, name), header.columns, grid=True)
 
 

@@ -1,0 +1,1 @@
+"""From ratings of topics, word lists and labelled documents to scores."""

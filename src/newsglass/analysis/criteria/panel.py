@@ -1,0 +1,46 @@
+"""What several experts' ratings add up to. `ratings` is experts by topics, with NaN where there is none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Table = NDArray[np.float64]
+
+# Two or three ratings say little about a topic's own spread, so the spread of all topics counts as this many more.
+_BORROWED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    means: Table
+    """Each topic's mean rating, or NaN."""
+    variances: Table
+    """How uncertain each mean is; 0 for an unrated topic, and for all while no topic has two ratings."""
+    freedom: int
+    """The degrees of freedom behind the variances."""
+
+
+def consensus(ratings: Table) -> Consensus:
+    counts, means, squares = _moments(ratings)
+    own_freedom = np.maximum(counts - 1, 0)
+    freedom = int(own_freedom.sum())
+    spread = (squares + _BORROWED * squares.sum() / max(freedom, 1)) / (own_freedom + _BORROWED)
+    return Consensus(np.where(counts, means, np.nan), np.where(counts, spread / np.maximum(counts, 1), 0), freedom)
+
+
+def alpha(ratings: Table) -> float | None:
+    """Krippendorff's alpha for interval data. None unless two topics were rated twice and the ratings vary at all."""
+    paired = ratings[:, np.isfinite(ratings).sum(axis=0) > 1]
+    values = paired[np.isfinite(paired)]
+    if paired.shape[1] < 2 or not np.ptp(values):
+        return None
+    counts, _, squares = _moments(paired)
+    return float(1 - (squares * counts / (counts - 1)).sum() / len(values) / values.var(ddof=1))
+
+
+def _moments(ratings: Table) -> tuple[NDArray[np.int64], Table, Table]:
+    """Each topic's number of ratings, their mean, and the sum of their squared distances from it."""
+    counts = np.isfinite(ratings).sum(axis=0)
+    means = np.nansum(ratings, axis=0) / np.maximum(counts, 1)
+    return counts, means, np.nansum((ratings - means) ** 2, axis=0)

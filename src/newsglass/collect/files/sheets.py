@@ -1,0 +1,120 @@
+"""Small tables of numbers that people fill in: ratings of topics, labels of documents and word lists."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from newsglass.collect.files.decoding import text_file
+from newsglass.collect.files.delimited import delimited_table
+from newsglass.collect.files.entries import Entry, entries_at, unwrapped
+from newsglass.collect.files.exported import looks_like_formula
+from newsglass.collect.files.json_records import json_table
+from newsglass.collect.files.numbers import read_number
+from newsglass.collect.files.options import ReadOptions
+from newsglass.collect.files.results import Rejection, UnusableFileError
+from newsglass.collect.files.sections import DAMAGE, refusal
+from newsglass.collect.files.table import Row, Table
+from newsglass.collect.files.values import as_text
+from newsglass.errors import InputError
+
+MAX_ROWS = 200_000
+
+Headings = Mapping[str, Sequence[str]]
+
+_VALUE = ("value", "rating", "weight", "score", "label", "оценка", "значение", "вес", "баға", "wert", "gewicht", "値")
+_EXPERT = ("expert", "rater", "эксперт", "сарапшы", "experte", "評価者")
+# The first column says what a row is about. Among the names of one column, an earlier one is preferred.
+RATINGS: Headings = {
+    "topic": ("topic", "topic_id", "topic id", "id", "тема", "тақырып", "thema", "トピック"),
+    "value": _VALUE,
+    "expert": _EXPERT,
+    "criterion": ("criterion",),
+    "provisional": ("provisional",),
+}
+LABELS: Headings = {
+    "document": ("document", "document_id", "id", "документ", "құжат", "dokument", "文書"),
+    "value": _VALUE,
+    "expert": _EXPERT,
+}
+WORDS: Headings = {
+    "word": ("word", "words", "term", "phrase", "lemma", "слово", "слова", "термин", "сөз", "wort", "単語"),
+    "value": _VALUE,
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    place: str
+    subject: str
+    cells: Mapping[str, str]
+
+    @property
+    def value(self) -> float | None:
+        """The number in the column of values, written with a point or a comma."""
+        cell = self.cells.get("value", "").replace("–", "-").removeprefix("+")
+        cell = cell.replace(",", ".").replace("-.", "-0.")
+        number = read_number(f"0{cell}" if cell.startswith(".") else cell, ".")
+        return None if isinstance(number, str) else float(number)
+
+    def rejected(self, reason: str, detail: str) -> Rejection:
+        return Rejection(self.place, reason, detail)
+
+
+def read_sheet(path: Path, headings: Headings, encoding: str | None = None) -> list[Line | Rejection]:
+    """The filled rows of every table in the file that has the columns. One without a header has them in order."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name one file.")
+    options = ReadOptions(encoding=encoding, headings=tuple(name for names in headings.values() for name in names))
+    entry = entries_at(path, options)[0]
+    try:
+        tables = [list(_lines(table, headings)) for table in _tables(unwrapped(entry), options)]
+    except DAMAGE as error:
+        raise InputError(refusal(entry.name, error).detail) from None
+    if not any(tables):
+        raise InputError(f"{entry.name} has no rows under the columns {' and '.join(list(headings)[:2])}.")
+    return [line for lines in tables for line in lines]
+
+
+def _tables(entry: Entry, options: ReadOptions) -> Iterator[Table]:
+    if not entry.head:
+        raise UnusableFileError("empty file", "is empty.")
+    if entry.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from newsglass.collect.files.workbook import workbook_tables
+
+        yield from workbook_tables(entry, options)
+    elif entry.head.startswith(b"PAR1"):
+        from newsglass.collect.files.parquet import parquet_table
+
+        with entry.open_seekable() as stream:
+            yield parquet_table(entry.name, stream)
+    else:
+        file = text_file(entry, options.encoding)
+        yield (json_table if file.head.lstrip().startswith(("{", "[")) else delimited_table)(file, options)
+
+
+def _lines(table: Table, headings: Headings) -> Iterator[Line | Rejection]:
+    subject = next(iter(headings))
+    for count, row in enumerate(table.rows()):
+        if count >= MAX_ROWS:
+            raise UnusableFileError("too many rows", f"has more than {MAX_ROWS:,} rows.")
+        if not isinstance(row, Row):
+            yield row
+        elif (cells := _cells(row.cells, table.columns, headings)).get(subject):
+            yield Line(table.place(row.number), cells[subject], cells)
+        elif subject in cells and cells.get("value"):
+            yield Rejection(table.place(row.number), f"no {subject}", f"The row has a value but no {subject}.")
+
+
+def _cells(row: Mapping[str, Any], columns: Sequence[str], headings: Headings) -> dict[str, str]:
+    cells = {name.strip().casefold(): _text(row.get(name)) for name in (*columns, *row)}
+    if all(name.startswith("column_") for name in cells):
+        return dict(zip(headings, cells.values(), strict=False))
+    found = {role: next((name for name in names if name in cells), None) for role, names in headings.items()}
+    return {role: cells[name] for role, name in found.items() if name}
+
+
+def _text(cell: Any) -> str:
+    text = as_text(cell).strip()
+    # Exports and spreadsheets put an apostrophe before text that looks like a formula.
+    return text[1:] if text.startswith("'") and looks_like_formula(text) else text

@@ -1,0 +1,1 @@
+"""What experts said of a criterion, and the scores that follow from it."""

@@ -1,0 +1,71 @@
+"""Every document's score on a criterion. Scores are computed when asked for, and kept only until something changes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from newsglass.analysis.criteria.panel import Consensus, consensus
+from newsglass.analysis.criteria.scores import Scores, blend, inherit, mix, overrule
+from newsglass.reports.criteria.ratings import by_topic
+from newsglass.reports.scope import Scope
+from newsglass.store.records.criteria import Criterion
+from newsglass.store.records.labels import fixed_scores
+from newsglass.store.records.ratings import read_panel
+
+TOPICS = "topics"
+
+
+def scores_of(scope: Scope, criterion: Criterion) -> Scores:
+    """By row, for the whole corpus, from the ratings that the scope's expert may see."""
+    members = [criterion, *(scope.criteria[part] for part, _ in criterion.parts)]
+    blind = any(member.id in scope.at_work for member in members)
+    slot = "scores", criterion.id, scope.expert if blind else None
+    return scope.snapshot.kept(slot, [member.revision for member in members], lambda: _compute(scope, criterion))
+
+
+def _compute(scope: Scope, criterion: Criterion) -> Scores:
+    if criterion.parts:
+        parts, weights = zip(*criterion.parts, strict=True)
+        return mix([scores_of(scope, scope.criteria[part]) for part in parts], weights)
+    fixed = fixed_scores(criterion.id)
+    rows = scope.snapshot.rows_of(np.fromiter(fixed, np.int64))
+    values = np.fromiter(fixed.values(), np.float32).round(4)
+    return overrule(predicted(scope, criterion), rows[rows >= 0], values[rows >= 0])
+
+
+def predicted(scope: Scope, criterion: Criterion) -> Scores:
+    """The scores before any expert's value for a single document replaces one."""
+    return blend(list(signals(scope, criterion).values()))
+
+
+def signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
+    """The sources that the criterion's scores draw on, by name."""
+    found = {name: read(scope, criterion) for name, read in _SIGNALS.items()}
+    return {name: scores for name, scores in found.items() if scores is not None}
+
+
+def rated_topics(scope: Scope, criterion: Criterion) -> Consensus:
+    return consensus(by_topic(scope, read_panel(criterion.id, scope.expert).pooled)[1])
+
+
+def _inherited(scope: Scope, criterion: Criterion) -> Scores:
+    return inherit(scope.snapshot.weights, rated_topics(scope, criterion))
+
+
+# Each gives a score by row, or None if the criterion does not draw on it.
+_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {TOPICS: _inherited}
+
+
+def with_scores(scope: Scope, batches: Iterable[list[dict[str, Any]]]) -> Iterator[list[dict[str, Any]]]:
+    """The same documents with `scores`, which names every criterion."""
+    columns = {criterion.name: scores_of(scope, criterion).values for criterion in scope.criteria.values()}
+    for batch in batches:
+        rows = scope.snapshot.rows_of(np.array([document["id"] for document in batch], np.int64))
+        for document, row in zip(batch, rows.tolist(), strict=True):
+            document["scores"] = {name: plain(values[row]) if row >= 0 else None for name, values in columns.items()}
+        yield batch
+
+
+def plain(value: float) -> float | None:
+    return None if np.isnan(value) else round(float(value), 4) + 0.0

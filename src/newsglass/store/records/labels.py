@@ -1,0 +1,56 @@
+"""Keeps the values that experts gave to single documents."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import Avg, QuerySet
+
+from newsglass.errors import InputError
+from newsglass.store.records import models
+from newsglass.store.records.criteria import Criterion, revise
+from newsglass.store.records.ratings import expert_name
+
+# A correction was picked for being wrong and a training label at random; both replace their document's score.
+# A validation label changes no score, so that it can judge them.
+CORRECTION, TRAINING, VALIDATION = PURPOSES = ("correction", "training", "validation")
+
+
+def mean_labels(criterion: int, purpose: str) -> dict[int, float]:
+    """The experts' mean value for each document."""
+    given = _labels(criterion, purpose).exclude(value=None).values("document_id").order_by("document_id")
+    return dict(given.annotate(mean=Avg("value")).values_list("document_id", "mean"))
+
+
+def fixed_scores(criterion: int) -> dict[int, float]:
+    return mean_labels(criterion, TRAINING) | mean_labels(criterion, CORRECTION)
+
+
+def own_labels(criterion: int, purpose: str, expert: str) -> dict[int, float | None]:
+    return dict(_labels(criterion, purpose).filter(expert=expert).values_list("document_id", "value"))
+
+
+@transaction.atomic
+def add_labels(criterion: Criterion, purpose: str, expert: str, values: Mapping[int, float | None]) -> None:
+    """None skips a document, or withdraws a correction."""
+    criterion.check(*values.values())
+    name = expert_name(expert)
+    for document in values.keys() & own_labels(criterion.id, purpose, name).keys():
+        _labels(criterion.id, purpose).filter(expert=name, document_id=document).delete()
+    models.Label.objects.bulk_create(
+        models.Label(criterion_id=criterion.id, purpose=purpose, expert=name, document_id=document, value=value)
+        for document, value in values.items()
+    )
+    revise(criterion.id)
+
+
+@transaction.atomic
+def undo_label(criterion: Criterion, purpose: str, expert: str) -> None:
+    if last := _labels(criterion.id, purpose).filter(expert=expert).order_by("id").last():
+        last.delete()
+        revise(criterion.id)
+
+
+def _labels(criterion: int, purpose: str) -> QuerySet[models.Label]:
+    if purpose not in PURPOSES:
+        raise InputError(f"A label cannot be for {purpose!r}. Choose from {', '.join(PURPOSES)}.")
+    return models.Label.objects.filter(criterion_id=criterion, purpose=purpose)

@@ -1,0 +1,114 @@
+"""Keeps the experts' ratings of topics, and decides who may see which.
+
+Ratings are read only through `read_panel`, so no page, export or score can show more than this allows:
+
+- An expert who has not finished sees their own ratings alone, and nobody else sees those.
+- Everyone else gets scores pooled from the experts who have finished.
+- Who gave which rating is for those who have finished, and for whoever opens the home folder under no name.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from newsglass.errors import InputError
+from newsglass.store.records import models
+from newsglass.store.records.criteria import Criterion, one_line, revise
+
+_LONGEST_NAME = 150
+
+
+@dataclass(frozen=True)
+class Rating:
+    expert: str
+    topic: int
+    # None for a topic that the expert skipped.
+    value: float | None
+    provisional: bool = False
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A criterion's panel as one reader may know it."""
+
+    reader: str | None
+    # Whether each expert has finished.
+    experts: Mapping[str, bool]
+    # What the reader's scores are computed from.
+    pooled: tuple[Rating, ...]
+
+    @property
+    def blind(self) -> bool:
+        return self.reader in self.experts and not self.open
+
+    @property
+    def open(self) -> bool:
+        return self.reader is None or self.experts.get(self.reader, False)
+
+    @property
+    def own(self) -> tuple[Rating, ...]:
+        return tuple(rating for rating in self.pooled if rating.expert == self.reader)
+
+    @property
+    def shown(self) -> tuple[Rating, ...]:
+        """The ratings that the reader may see one by one."""
+        return self.pooled if self.open else self.own
+
+
+def read_panel(criterion: int, reader: str | None) -> Panel:
+    experts = dict(models.Expert.objects.filter(criterion_id=criterion).order_by("id").values_list("name", "finished"))
+    blind = reader is not None and experts.get(reader) is False
+    rows = models.Rating.objects.filter(expert__criterion_id=criterion)
+    rows = rows.filter(expert__name=reader) if blind else rows.filter(expert__finished=True)
+    columns = rows.order_by("id").values_list("expert__name", "topic_id", "value", "provisional")
+    return Panel(reader, experts, tuple({row[:2]: Rating(*row) for row in columns}.values()))
+
+
+def at_work(corpus: int, reader: str | None) -> set[int]:
+    """The criteria on which the reader sees their own ratings alone."""
+    rows = models.Expert.objects.filter(criterion__corpus_id=corpus, name=reader or "", finished=False)
+    return set(rows.values_list("criterion_id", flat=True))
+
+
+@transaction.atomic
+def add_ratings(criterion: Criterion, ratings: Iterable[Rating], finished: bool = False) -> None:
+    """Their experts join the panel. A rating that is there already is not stored again."""
+    given = list(ratings)
+    criterion.check(*(rating.value for rating in given))
+    names = dict.fromkeys(rating.expert for rating in given)
+    experts = {name: join(criterion, name, finished) for name in names}
+    known = {rating for name in names for rating in read_panel(criterion.id, name).own}
+    models.Rating.objects.bulk_create(
+        models.Rating(expert_id=experts[r.expert], topic_id=r.topic, value=r.value, provisional=r.provisional)
+        for r in given
+        if r not in known
+    )
+
+
+@transaction.atomic
+def undo_rating(criterion: Criterion, expert: str) -> int | None:
+    """Take back the expert's last rating or skip. Returns its topic."""
+    own = models.Rating.objects.filter(expert__criterion_id=criterion.id, expert__name=expert, provisional=False)
+    if not (last := own.order_by("id").last()):
+        return None
+    last.delete()
+    revise(criterion.id)
+    return last.topic_id
+
+
+@transaction.atomic
+def join(criterion: Criterion, expert: str, finished: bool = False) -> int:
+    """Put an expert on the panel. Having finished is final: what was seen cannot be unseen."""
+    criterion.check()
+    row, _ = models.Expert.objects.get_or_create(criterion_id=criterion.id, name=expert_name(expert))
+    if finished:
+        models.Expert.objects.filter(id=row.id).update(finished=True)
+    revise(criterion.id)
+    return row.id
+
+
+def expert_name(name: str) -> str:
+    if not 0 < len(one_line(name)) <= _LONGEST_NAME:
+        raise InputError(f"An expert's name has 1 to {_LONGEST_NAME} characters.")
+    return one_line(name)
