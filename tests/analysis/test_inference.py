@@ -51,7 +51,7 @@ def test_a_word_too_rare_to_be_modelled_still_points_to_its_topic(newsroom):
 def test_only_the_few_strongest_weights_are_kept():
     theta = np.zeros((3, 40), np.float32)
     theta[0, :3], theta[1, :12], theta[2] = [0.72, 0.24, 0.04], 1 / 12, 1 / 40
-    kept = strongest(theta)
+    kept = strongest(theta, most=8, least=0.05)
     assert kept[[0]].data == pytest.approx([0.75, 0.25])
     assert np.diff(kept.indptr).tolist() == [2, 8, 8]
     assert kept.sum(axis=1) == pytest.approx(1)

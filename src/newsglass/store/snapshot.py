@@ -30,7 +30,7 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[np.int64]
 
 # A document is about its strongest topic, and about any other that makes up this much of it.
-ABOUT = 0.3
+ABOUT = 0.25
 _CACHED_MATCH_SETS = 32
 
 

@@ -43,14 +43,14 @@ def fit(
     return phi, theta
 
 
-def fold_in(bag: csr_array, phi: Matrix) -> Matrix:
+def fold_in(bag: csr_array, phi: Matrix, sparsing: float = _THETA_SPARSING) -> Matrix:
     """Documents' weights under fixed topics. A row depends on its own document alone, and is 0 if that has no terms."""
     # Starting near the most similar topics saves most of the rounds that a uniform start needs.
     theta = product(bag, _unit_columns(phi))
     theta /= theta.max(axis=1, keepdims=True) + _TINY
     theta *= theta
     theta *= theta
-    refine(bag, theta, phi, _FOLD_IN_ROUNDS, _THETA_SPARSING)
+    refine(bag, theta, phi, _FOLD_IN_ROUNDS, sparsing)
     return theta
 
 

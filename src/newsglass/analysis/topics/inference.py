@@ -10,8 +10,9 @@ from newsglass.analysis.topics.kernels import Matrix
 from newsglass.analysis.topics.model import TopicModel
 from newsglass.analysis.topics.terms import TermStream, weigh
 
-_MOST_TOPICS = 8
-_LEAST_WEIGHT = 0.05
+# Scores need a document's minor topics too: without them, all whose main topics are rated alike would tie.
+_MOST_TOPICS = 16
+_LEAST_WEIGHT = 0.01
 _DOCUMENTS_AT_ONCE = 20_000
 
 
@@ -22,16 +23,28 @@ def infer(model: TopicModel, passages: Passages) -> csr_array:
     stream = stream.joined(model.phrases, len(model.words)).joined(model.phrases, len(model.words))
     counts = stream.counts(len(model.idf))
     phi = model.phi[np.flatnonzero(model.idf)].toarray()
+    breadth = _breadth(phi)
     words = np.flatnonzero((passages.lexicon["kind"] != "punctuation").to_numpy()[passages.ids])
     has_words = np.diff(np.searchsorted(words, passages.offsets[::2])) > 0
     parts = [csr_array((0, len(model.topics)), dtype=np.float32)]
     for first in range(0, len(passages), _DOCUMENTS_AT_ONCE):
         rows = slice(first, first + _DOCUMENTS_AT_ONCE)
-        theta = fold_in(weigh(counts[rows], model.idf), phi)
+        bag = weigh(counts[rows], model.idf)
+        bag.data *= breadth[bag.indices]
+        theta = fold_in(bag, phi, sparsing=0)
         unplaced = np.flatnonzero(has_words[rows] & ~theta.any(axis=1))
         theta[unplaced] = _guess(model, counts[unplaced + first])
         parts.append(strongest(theta))
     return vstack(parts, format="csr")
+
+
+def _breadth(phi: Matrix) -> Matrix:
+    """The root of the number of topics that share each term.
+
+    A topic's own words come in bursts, so each says less than it seems to. Shared ones tell what kind of news it is.
+    """
+    breadth: Matrix = phi.sum(axis=1) / (np.linalg.norm(phi, axis=1) + np.float32(1e-20))
+    return breadth
 
 
 def _guess(model: TopicModel, counts: csr_array) -> Matrix:
@@ -43,12 +56,12 @@ def _guess(model: TopicModel, counts: csr_array) -> Matrix:
     return votes
 
 
-def strongest(theta: Matrix) -> csr_array:
+def strongest(theta: Matrix, most: int = _MOST_TOPICS, least: float = _LEAST_WEIGHT) -> csr_array:
     """Keep each row's few strongest weights, and scale them to sum to 1."""
-    floors = np.clip(theta.max(axis=1), 1e-20, _LEAST_WEIGHT * theta.sum(axis=1) + 1e-20)
+    floors = np.clip(theta.max(axis=1), 1e-20, least * theta.sum(axis=1) + 1e-20)
     rows, topics = np.nonzero(theta >= floors[:, None])
     order = np.lexsort((-theta[rows, topics], rows))
-    kept = np.sort(order[np.arange(len(rows)) - np.searchsorted(rows, rows) < _MOST_TOPICS])
+    kept = np.sort(order[np.arange(len(rows)) - np.searchsorted(rows, rows) < most])
     rows, topics = rows[kept], topics[kept]
     weights = theta[rows, topics] / np.bincount(rows, theta[rows, topics])[rows]
     return csr_array((weights.astype(np.float32), (rows.astype(np.int32), topics.astype(np.int32))), shape=theta.shape)

@@ -49,7 +49,7 @@ def train(
     modelled = np.flatnonzero(idf)
     report(0.3)
     phi, theta = fit(weigh(counts, idf), topics, seed, lambda done: report(0.3 + 0.55 * done))
-    weights = strongest(theta)
+    weights = strongest(theta, most=8, least=0.05)
     shares = weights.sum(axis=0) / weights.sum()
     parents = group(phi, weights)
     topic_labels, theme_labels = label(

@@ -35,4 +35,4 @@ def _models_in_use(corpus: Corpus, segment: Segment) -> list[int | None]:
     return [current.get(language) for language in segment.read("tokens", "languages")["language"].unique().sort()]
 
 
-TOPICS = SegmentStep("topics", 1, "Assigning topics", compute, (WORDS,), _models_in_use, in_workers=False)
+TOPICS = SegmentStep("topics", 2, "Assigning topics", compute, (WORDS,), _models_in_use, in_workers=False)
