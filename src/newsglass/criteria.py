@@ -7,10 +7,16 @@ from pathlib import Path
 from django.db import transaction
 
 from newsglass.errors import NotFoundError
-from newsglass.reports.criteria.loading import ANONYMOUS, Loaded, Sheet
+from newsglass.reports.criteria.explaining import Explanation, explain
+from newsglass.reports.criteria.loading import ANONYMOUS, Loaded, Sheet, check_documents
+from newsglass.reports.criteria.panels import Agreement, agreement
+from newsglass.reports.criteria.queue import Queue, Sample, queue, sample
+from newsglass.reports.criteria.trials import Trial, train, trial
+from newsglass.reports.criteria.validating import Draw, Validation, draw, validation
 from newsglass.reports.scope import Scope
-from newsglass.store.records import criteria, ratings
+from newsglass.store.records import criteria, labels, ratings
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
+from newsglass.store.records.labels import CORRECTION
 from newsglass.store.records.ratings import Rating
 
 File = str | os.PathLike[str]
@@ -44,7 +50,7 @@ class Criteria:
         With `parts`, which maps other criteria to weights, the criterion is their mix.
         """
         texts = {"name": name, "instructions": instructions, "low": low, "high": high}
-        return self.get(criteria.create_criterion(self._scope().snapshot.corpus.create(), scale, parts or {}, **texts))
+        return self.get(criteria.create_criterion(self._scope().snapshot.corpus.create(), scale, parts, **texts))
 
     def change(self, criterion: Name, parts: Mapping[Name, float] | None = None, **texts: str) -> None:
         """Set any of `name`, `instructions`, `low` and `high`, and a composite's `parts`."""
@@ -86,11 +92,79 @@ class Criteria:
             ratings.add_ratings(criterion, given, finished=True)
         return loaded
 
+    def ratings(self, name: Name) -> list[Rating]:
+        """This expert's own and, once they have finished, those of the others who have."""
+        return list(ratings.read_panel(self.get(name).id, self._scope().expert).shown)
+
+    def unfinished(self) -> set[int]:
+        """The ids of the criteria on which this expert is at work."""
+        return self._scope().at_work
+
+    def queue(self, name: Name) -> Queue:
+        """What this expert has rated, and what is best rated next."""
+        return queue(self._scope(), self.get(name), self._expert)
+
+    def sample(self, topic: int) -> Sample:
+        """A topic or theme with its strongest headlines and a few random ones."""
+        return sample(self._scope(), topic)
+
+    def agreement(self, name: Name) -> Agreement:
+        """The panel, Krippendorff's `alpha` and the `disputes`."""
+        return agreement(self._scope(), self.get(name))
+
+    def words(self, name: Name) -> dict[str, float]:
+        return criteria.read_words(self.get(name).id)
+
+    def set_words(self, name: Name, words: Mapping[str, float]) -> None:
+        """Replace the word list. An entry is a word, a phrase or a prefix*, with a weight from -1 to 1."""
+        criteria.set_words(self.get(name), words)
+
+    def load_words(self, name: Name, file: File, encoding: str | None = None) -> Loaded:
+        """From the columns word and optionally weight."""
+        words, loaded = _sheet(self.get(name), file, encoding).words()
+        self.set_words(name, words)
+        return loaded
+
+    def label(self, name: Name, values: Mapping[int, float | None], purpose: str = CORRECTION) -> None:
+        """Give documents values, by id: as a "correction", or from a random sample for "training" or "validation"."""
+        check_documents(self._scope().snapshot, values)
+        labels.add_labels(self.get(name), purpose, self._expert, values)
+
+    def undo_label(self, name: Name, purpose: str) -> None:
+        labels.undo_label(self.get(name), purpose, self._expert)
+
+    def load_labels(self, name: Name, file: File, purpose: str = CORRECTION, encoding: str | None = None) -> Loaded:
+        """From the columns document, value and optionally expert."""
+        criterion = self.get(name)
+        given, loaded = _sheet(criterion, file, encoding).labels(self._scope())
+        with transaction.atomic():
+            for expert, values in given.items():
+                labels.add_labels(criterion, purpose, expert, values)
+        return loaded
+
+    def draw(self, name: Name, purpose: str) -> Draw:
+        """The next random document for this expert to label, for "training" or "validation"."""
+        return draw(self._scope(), self.get(name), purpose, self._expert)
+
+    def validation(self, name: Name) -> Validation:
+        return validation(self._scope(), self.get(name))
+
+    def train(self, name: Name) -> Trial:
+        """Fit the linear model, which is used only if cross-validation shows that it helps."""
+        return train(self._scope(), self.get(name))
+
+    def trial(self, name: Name) -> Trial:
+        """The labels that a model can learn from, and how the last one fared."""
+        return trial(self.get(name))
+
+    def explain(self, name: Name, document: int) -> Explanation | None:
+        """One document's score, with its interval and what made it."""
+        return explain(self._scope(), self.get(name), document)
+
     @property
     def _expert(self) -> str:
         return self._scope().expert or ANONYMOUS
 
 
 def _sheet(criterion: Criterion, file: File, encoding: str | None) -> Sheet:
-    criterion.check()
     return Sheet(Path(file).expanduser(), encoding, criterion.least)

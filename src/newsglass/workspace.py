@@ -15,7 +15,7 @@ from newsglass.jobs.status import Status, status
 from newsglass.jobs.tracking import run_here
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.pipeline.request import Request
-from newsglass.reports.filters import Filters, Moment, read_bound, several
+from newsglass.reports.filters import Condition, Filters, Moment, read_bound, several
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
 from newsglass.store.records.ratings import expert_name
@@ -133,6 +133,7 @@ class Workspace:
         author: Names = None,
         tag: Names = None,
         topic: int | Iterable[int] | None = None,
+        score: Names = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
@@ -140,7 +141,8 @@ class Workspace:
         zone = self.settings.time_zone
         period = read_bound(since, zone, last=False), read_bound(until, zone, last=True)
         labels = several(source), several(language), several(author), several(tag)
-        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic))))
+        conditions = tuple(map(Condition.read, several(score)))
+        return Selection(self._scope(Filters(query or "", *period, *labels, several(topic), score=conditions)))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

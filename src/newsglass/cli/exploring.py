@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -23,8 +23,11 @@ Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day o
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day or time.")]
 Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this one. Repeat it for several.")]
 Topics = Annotated[list[int] | None, typer.Option(metavar="ID", help="Only documents about this topic or theme.")]
+Scores = Annotated[
+    list[str] | None, typer.Option(metavar="CONDITION", help="Only documents with such a score, as in 'tone<0'.")
+]
 
-_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic")
+_FILTERS = ("since", "until", "source", "language", "author", "tag", "topic", "score")
 
 
 @app.command()
@@ -50,7 +53,9 @@ def search(
     ctx: typer.Context,
     query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many hits to print.")] = 20,
-    sort: Annotated[Literal["relevance", "newest", "oldest"], typer.Option(help="Their order.")] = "relevance",
+    sort: Annotated[
+        str, typer.Option(metavar="ORDER", help="relevance, newest, oldest, highest:CRITERION or lowest:CRITERION.")
+    ] = "relevance",
     count: Annotated[bool, typer.Option("--count", help="Print only the number of matches.")] = False,
     as_json: Json = False,
     since: Since = None,
@@ -60,6 +65,7 @@ def search(
     author: Names = None,
     tag: Names = None,
     topic: Topics = None,
+    score: Scores = None,
 ) -> None:
     """Find documents.
 
@@ -93,6 +99,7 @@ def export(
     author: Names = None,
     tag: Names = None,
     topic: Topics = None,
+    score: Scores = None,
 ) -> None:
     """Write documents, topics or ratings as a table."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
@@ -100,6 +107,37 @@ def export(
     rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer)
     if output:
         tell(f"Wrote {rows} rows to {output}")
+
+
+@app.command()
+def scores(
+    ctx: typer.Context,
+    criterion: Annotated[str, typer.Argument(metavar="CRITERION", help="The criterion's name.")],
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="WHAT", help="source, author, tag, language, topic, theme, day, week, month or year."),
+    ] = None,
+    as_json: Json = False,
+    query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    since: Since = None,
+    until: Until = None,
+    source: Names = None,
+    language: Names = None,
+    author: Names = None,
+    tag: Names = None,
+    topic: Topics = None,
+    score: Scores = None,
+) -> None:
+    """Print mean scores on a criterion, with 95% intervals."""
+    reports = _select(ctx, query).scores(criterion)
+    for row in (reports.by(by) if by else reports.overall()).iter_rows(named=True):
+        (show_json if as_json else _show_score)(row)
+
+
+def _show_score(row: dict[str, Any]) -> None:
+    score, low, high = ("    ?" if row[name] is None else f"{row[name]:+.2f}" for name in ("score", "low", "high"))
+    label = next((row[name] for name in ("value", "name", "period") if name in row), "")
+    show(f"{score}  ({low} to {high})  {row['documents']:>9,} documents  {label}".rstrip())
 
 
 def _select(ctx: typer.Context, query: str) -> "Selection":

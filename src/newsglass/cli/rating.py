@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.output import show, tell
+from newsglass.cli.exploring import Json
+from newsglass.cli.output import show, show_json, tell
+from newsglass.errors import InputError
 
 if TYPE_CHECKING:
     from newsglass.reports.criteria.loading import Loaded
 
 app = typer.Typer()
+criteria = typer.Typer(help="Create criteria, and give them word lists and labelled documents.", no_args_is_help=True)
+app.add_typer(criteria, name="criteria")
 
 Name = Annotated[str, typer.Argument(metavar="CRITERION", help="The criterion's name.")]
 Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, a workbook, JSON Lines or Parquet.")]
@@ -33,6 +37,78 @@ def rate(
 ) -> None:
     """Load ratings of topics from the columns topic, value and optionally expert. Creates the criterion."""
     _report(workspace(ctx).as_expert(expert).criteria.load_ratings(criterion, file, scale, encoding), "ratings")
+
+
+@criteria.command("list")
+def list_criteria(ctx: typer.Context, as_json: Json = False) -> None:
+    """Show each criterion with its panel's agreement and its accuracy."""
+    known = workspace(ctx).criteria
+    for criterion in known.all():
+        panel, accuracy = known.agreement(criterion.id), known.validation(criterion.id).accuracy
+        if as_json:
+            described = {name: getattr(criterion, name) for name in ("id", "name", "scale", "instructions")}
+            figures = {name: getattr(panel, name) for name in ("experts", "rated", "topics", "alpha")}
+            show_json(described | figures | {"accuracy": accuracy})
+            continue
+        mixed = ", ".join(f"{weight:g} × {known.get(part).name}" for part, weight in criterion.parts)
+        facts = [criterion.scale, mixed or f"{panel.rated} of {panel.topics} topics rated"]
+        facts += [f"alpha {panel.alpha:.2f}"] if panel.alpha is not None else []
+        facts += (
+            [f"{accuracy.measure} {accuracy.value:.2f} ({accuracy.low:.2f} to {accuracy.high:.2f})"] if accuracy else []
+        )
+        show(f"{criterion.name}: {'; '.join(facts)}")
+
+
+@criteria.command()
+def add(
+    ctx: typer.Context,
+    criterion: Name,
+    instructions: Annotated[str, typer.Option(metavar="TEXT", help="What the experts are asked.")] = "",
+    scale: Scale = "two-sided",
+    part: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=WEIGHT", help="Make it a mix with this part. Repeat it.")
+    ] = None,
+) -> None:
+    """Create a criterion."""
+    try:
+        parts: dict[str | int, float] = {n: float(weight) for n, weight in (text.split("=") for text in part or [])}
+    except ValueError:
+        raise InputError("Write a part as NAME=WEIGHT, such as --part tone=0.5.") from None
+    show(f"Created {workspace(ctx).criteria.create(criterion, instructions, scale, parts=parts).name}")
+
+
+@criteria.command()
+def remove(ctx: typer.Context, criterion: Name) -> None:
+    """Delete a criterion with all its ratings and labels."""
+    workspace(ctx).criteria.delete(criterion)
+
+
+@criteria.command()
+def words(ctx: typer.Context, criterion: Name, file: Sheet, encoding: Encoding = None) -> None:
+    """Replace the word list with the columns word and optionally weight."""
+    _report(workspace(ctx).criteria.load_words(criterion, file, encoding), "words")
+
+
+@criteria.command()
+def labels(
+    ctx: typer.Context,
+    criterion: Name,
+    file: Sheet,
+    purpose: Annotated[
+        Literal["correction", "training", "validation"],
+        typer.Option("--for", help="Training and validation need documents drawn at random."),
+    ] = "correction",
+    expert: Expert = None,
+    encoding: Encoding = None,
+) -> None:
+    """Load values of single documents from the columns document, value and optionally expert."""
+    _report(workspace(ctx).as_expert(expert).criteria.load_labels(criterion, file, purpose, encoding), "labels")
+
+
+@criteria.command()
+def train(ctx: typer.Context, criterion: Name) -> None:
+    """Fit the linear model, and use it if cross-validation shows that it helps."""
+    show(workspace(ctx).criteria.train(criterion).verdict)
 
 
 def _report(loaded: "Loaded", what: str) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TypeVar
+from typing import Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from newsglass.errors import InputError
@@ -14,6 +14,23 @@ Value = TypeVar("Value", str, int)
 Moment = str | date | None
 
 _MONTH_OR_YEAR = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
+_CONDITION = re.compile(r"(.+?)\s*(<=|>=|<|>)\s*([-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))\s*")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A bound on the score on one criterion. A document without a score meets none."""
+
+    criterion: str
+    comparison: str
+    value: float
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        found = _CONDITION.fullmatch(" ".join(text.split()).replace("−", "-"))
+        if not found:
+            raise InputError(f"{text!r} is not a condition on a score. Write it as tone<0 or relevance>=0.5.")
+        return cls(found[1], found[2], float(found[3]))
 
 
 @dataclass(frozen=True)
@@ -28,6 +45,8 @@ class Filters:
     author: tuple[str, ...] = ()
     tag: tuple[str, ...] = ()
     topic: tuple[int, ...] = ()
+    # Unlike the values of the other filters, all of these must hold.
+    score: tuple[Condition, ...] = ()
 
 
 def several(values: Value | Iterable[Value] | None) -> tuple[Value, ...]:

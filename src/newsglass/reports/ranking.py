@@ -9,6 +9,7 @@ from newsglass.store.search.query import Query, sought_phrases
 from newsglass.store.snapshot import Mask, Snapshot
 
 SORTS = ("relevance", "newest", "oldest", "topic")
+_ENDS = {"highest": 1, "lowest": -1}
 # Up to this many documents are named to the engine; a larger selection is soon met among its best matches.
 _NAMED_TO_ENGINE = 20_000
 
@@ -17,8 +18,11 @@ Ranked = list[tuple[int, float | None]]
 
 def first_ranked(scope: Scope, sort: str, count: int) -> Ranked:
     """The id and score of the first documents. Equal scores come newest first."""
+    end, _, criterion = sort.partition(":")
+    if end in _ENDS and criterion:
+        return _by_score(scope, criterion, _ENDS[end], count)
     if sort not in SORTS:
-        raise InputError(f"Cannot sort by {sort!r}. Choose from {', '.join(SORTS)}.")
+        raise InputError(f"Cannot sort by {sort!r}. Choose from {', '.join(SORTS)}, highest:NAME or lowest:NAME.")
     if not min(count, scope.count):
         return []
     if sort == "relevance" and scope.query and any(sought_phrases(scope.query)):
@@ -29,6 +33,14 @@ def first_ranked(scope: Scope, sort: str, count: int) -> Ranked:
     else:
         scored = pl.DataFrame({"row": np.flatnonzero(scope.mask)}).with_columns(score=pl.lit(None, pl.Float32))
     return in_order(scope.snapshot, scored, count, oldest_first=sort == "oldest")
+
+
+def _by_score(scope: Scope, criterion: str, sign: int, count: int) -> Ranked:
+    """Documents without a score come last at either end."""
+    rows = np.flatnonzero(scope.mask)
+    scored = pl.DataFrame({"row": rows, "score": sign * scope.scores(criterion)[rows]}, nan_to_null=True)
+    ranked = in_order(scope.snapshot, scored, count)
+    return [(id_, None if score is None else round(sign * score, 4) + 0.0) for id_, score in ranked]
 
 
 def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsglass.errors import NotFoundError
 from newsglass.reports.filters import Filters
@@ -14,6 +15,8 @@ from newsglass.store.records.criteria import Criterion, named, read_criteria
 from newsglass.store.records.ratings import at_work
 from newsglass.store.records.topics import Topic, read_topics
 from newsglass.store.snapshot import Mask, Snapshot
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 class Scope:
@@ -32,6 +35,9 @@ class Scope:
         if self.filters.topic:
             about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
             mask &= self.snapshot.mask_of(about["row"].to_numpy())
+        for condition in self.filters.score:
+            compare = _COMPARISONS[condition.comparison]
+            mask &= compare(self.scores(condition.criterion), np.float32(np.clip(condition.value, -2, 2)))
         return mask & self.snapshot.matches(self.query) if self.query else mask
 
     @cached_property
@@ -41,7 +47,7 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag
-        return self._period & self._outlets if has_subject else self._period
+        return self._period & self._outlets if has_subject or self.filters.score else self._period
 
     @cached_property
     def count(self) -> int:
@@ -57,14 +63,21 @@ class Scope:
             raise NotFoundError(f"There is no topic or theme {topic}. It may have gone when the topics were retrained.")
         return self.topics[topic]
 
-    @cached_property
+    @property
     def criteria(self) -> dict[int, Criterion]:
+        """Read afresh each time, so that a rating shows in a selection that was made before it."""
         return read_criteria(self.snapshot.corpus.id)
 
     def criterion(self, name: str | int) -> Criterion:
         return named(self.criteria, name)
 
-    @cached_property
+    def scores(self, name: str) -> NDArray[np.float32]:
+        """Every row's score on a criterion, or NaN."""
+        from newsglass.reports.criteria.scoring import scores_of
+
+        return scores_of(self, self.criterion(name)).values
+
+    @property
     def at_work(self) -> set[int]:
         """The criteria that the expert has not finished rating."""
         return at_work(self.snapshot.corpus.id, self.expert)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -13,6 +13,9 @@ from newsglass.reports.hits import Hit
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.reports.snippets import Fragment
+
+if TYPE_CHECKING:
+    from newsglass.reports.criteria.tables import ScoreReports
 
 
 class Selection:
@@ -44,7 +47,7 @@ class Selection:
         return days.first_and_last(self._scope)
 
     def hits(self, limit: int = 20, offset: int = 0, sort: str = "relevance") -> list[Hit]:
-        """One page, by "relevance", "newest", "oldest" or the weight of the selected "topic"."""
+        """One page, by "relevance", "newest", "oldest", the selected "topic", "highest:NAME" or "lowest:NAME"."""
         return hits.hits(self._scope, limit, offset, sort)
 
     def mark(self, text: str, language: str | None, is_title: bool = False) -> tuple[Fragment, ...]:
@@ -86,8 +89,14 @@ class Selection:
         """`period`, `until`, the `documents` that have the field, and its `sum`, `mean` and `median`."""
         return numbers.field_timeline(self._scope, name, by)
 
+    def scores(self, criterion: str | int) -> "ScoreReports":
+        """The documents' scores on a criterion: overall, over time and by outlet or topic."""
+        from newsglass.reports.criteria.tables import ScoreReports
+
+        return ScoreReports(self._scope, self._scope.criterion(criterion))
+
     def export(self, what: str, format: str | None, output: Output) -> int:
-        """Write "documents" or "topics" to a path or a binary file. With no format, the path's ending decides."""
+        """Write "documents", "topics" or "ratings" to a path or a binary file. With no format, the ending decides."""
         return export.export(self._scope, what, format, output)
 
     @property

@@ -18,6 +18,7 @@ from newsglass.store.accounts.models import User
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.page import corpus_names, open_corpus
 from newsglass.web.problems import status_of
+from newsglass.workspace import Workspace
 
 
 class Token(HttpBearer):
@@ -31,6 +32,8 @@ class Token(HttpBearer):
         user = token_owner(token)
         if user and not (self.permission and user.can(self.permission)):
             raise AuthorizationError(message="The role of this token's owner does not permit this.")
+        if user:
+            request.user = user
         return user
 
 
@@ -68,6 +71,11 @@ def _explained(request: HttpRequest, error: Exception) -> HttpResponse:
     return api.create_response(request, {"detail": str(error)}, status=status_of(error))
 
 
+def opened(request: HttpRequest, corpus: str | None) -> Workspace:
+    """A corpus as the token's owner may see it."""
+    return open_corpus(corpus).as_expert(request.user.get_username())
+
+
 class Filters(Schema):
     """Several values of one filter are alternatives."""
 
@@ -80,9 +88,10 @@ class Filters(Schema):
     author: list[str] = []
     tag: list[str] = []
     topic: list[int] = []
+    score: list[str] = Field([], description="Conditions such as tone<0, all of which must hold.")
 
-    def select(self) -> Selection:
-        return open_corpus(self.corpus).select(
+    def select(self, request: HttpRequest) -> Selection:
+        return opened(request, self.corpus).select(
             self.q, **self.model_dump(include=Filters.model_fields.keys() - {"corpus", "q"})
         )
 
@@ -90,7 +99,7 @@ class Filters(Schema):
 class Search(Filters):
     limit: int = Field(20, ge=0, le=1000)
     offset: int = Field(0, ge=0, le=10**9)
-    sort: Literal["relevance", "newest"] = "relevance"
+    sort: str = Field("relevance", description="relevance, newest, oldest, highest:CRITERION or lowest:CRITERION.")
 
 
 class Hit(Schema):
@@ -136,7 +145,7 @@ def status(request: HttpRequest, corpus: str | None = None) -> dict[str, int]:
 @api.get("/search", auth=READ, response=Hits)
 def search(request: HttpRequest, asked: Query[Search]) -> dict[str, Any]:
     """How many documents match, and one page of them."""
-    selection = asked.select()
+    selection = asked.select(request)
     hits = selection.hits(limit=asked.limit, offset=asked.offset, sort=asked.sort)
     described = [asdict(hit) | {"snippet": "".join(fragment.text for fragment in hit.snippet)} for hit in hits]
     return {"count": selection.count(), "hits": described}
@@ -145,12 +154,12 @@ def search(request: HttpRequest, asked: Query[Search]) -> dict[str, Any]:
 @api.get("/documents/{int:document_id}", auth=READ, response=dict[str, Any])
 def document(request: HttpRequest, document_id: int, corpus: str | None = None) -> dict[str, Any]:
     """One document, with the fields that an export has."""
-    return open_corpus(corpus).document(document_id)
+    return opened(request, corpus).document(document_id)
 
 
 @api.get("/topics", auth=READ, response=list[Topic])
 def topics(request: HttpRequest, filters: Query[Filters]) -> list[dict[str, Any]]:
     """The themes and topics, with their documents among those that match."""
-    selection = filters.select()
+    selection = filters.select(request)
     levels = {"theme": selection.themes(), "topic": selection.topics()}
     return [row | {"level": level} for level, table in levels.items() for row in table.to_dicts()]

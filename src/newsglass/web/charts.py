@@ -22,12 +22,25 @@ class Point:
     faint: bool = False
     id: str = ""
     parent: str = ""
+    # The ends of the value's interval.
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """An axis from `least` to `most`, with the places of zero and of each point's interval as percentages."""
+
+    least: float
+    most: float
+    zero: str
+    marks: list[tuple[Point | str, ...]]
 
 
 @dataclass(frozen=True)
 class Chart:
     name: str
-    kind: Literal["columns", "lines", "bars", "treemap"]
+    kind: Literal["columns", "lines", "bars", "treemap", "band", "histogram", "intervals", "heat"]
     title: str
     caption: str
     series: Sequence[tuple[str, Sequence[Point]]]
@@ -43,6 +56,17 @@ class Chart:
         return {name: getattr(self, name) for name in ("name", "kind", "title", "caption", "shares")} | {
             "series": series
         }
+
+    def ruler(self) -> Ruler:
+        points = self.series[0][1]
+        ends = [0, *(value or 0 for point in points for value in (point.low, point.value, point.high))]
+        least, most = min(ends), max(ends)
+
+        def place(value: float | None) -> str:
+            return f"{((value or 0) - least) / (most - least or 1):.2%}"
+
+        marks = [(p, *(place(p.value if end is None else end) for end in (p.low, p.value, p.high))) for p in points]
+        return Ruler(least, most, place(0), marks)
 
     def bars(self) -> list[tuple[Point, int]]:
         """Each point with its length, in thousandths of the longest."""

@@ -31,6 +31,31 @@ def percent(share: float) -> str:
 
 
 @register.filter
+def signed(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return f"{value:+.2f}".replace("-", "−") if round(value, 2) else "0.00"
+
+
+@register.filter
+def interval(figures: object) -> str:
+    """Of a row or an object that has a `low` and a `high`."""
+    found = figures if isinstance(figures, dict) else vars(figures)
+    return "" if found["low"] is None else f"({signed(found['low'])} to {signed(found['high'])})"
+
+
+@register.filter
+def shade(value: float | None) -> str:
+    """The classes that colour a score. Means lie near zero, so the shades are closest there."""
+    return f"{'above' if value > 0 else 'below'} shade-{round(6 * abs(value) ** 0.7)}" if value else ""
+
+
+@register.filter
+def score(value: float | None) -> SafeString:
+    return format_html('<span class="score {}">{}</span>', shade(value), signed(value))
+
+
+@register.filter
 def counted(count: int, noun: str = "document") -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -1,5 +1,6 @@
 """What every page shows around its content: the corpus switcher, the navigation and the filter bar."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -19,11 +20,15 @@ _SECTIONS = {
     "overview": Permission.READ,
     "search": Permission.READ,
     "topics": Permission.READ,
+    "criteria": Permission.READ,
     "import": Permission.IMPORT,
     "jobs": Permission.RUN_JOBS,
 }
 _SECTION_OF = {"topic": "topics", "document": "search", "preview": "import"}
-_FILTERED_VIEWS = ("overview", "search", "topics", "topic")
+_SECTION_OF |= dict.fromkeys(
+    ["criterion", "new-criterion", "criterion-settings", "words", "panel", "rate", "label"], "criteria"
+)
+_FILTERED_VIEWS = ("overview", "search", "topics", "topic", "criteria", "criterion")
 # How a page is shown, which a new query leaves as it is.
 _DISPLAY = ("measure", "by", "sort", "field", "statistic")
 _LISTED = 200
@@ -87,6 +92,16 @@ class Layout:
                 options.append(Option(label, self.filtered.here(since=since, until=None), note=span(since, days[1])))
         return options
 
+    def conditions(self) -> list[Option]:
+        """The high and the low end of each criterion."""
+        options = []
+        for criterion in self.page.criteria:
+            high, low = (">=0.25", "<=-0.25") if criterion.least else (">=0.5", "<0.25")
+            for end, bound in ((criterion.high or "high", high), (criterion.low or "low", low)):
+                link = self.filtered.narrowed("score", criterion.name + bound).here()
+                options.append(Option(f"{criterion.name}: {end}", link, note=_typeset(bound)))
+        return options
+
     def pickers(self) -> list[dict[str, Any]]:
         return [
             {"name": name, "active": bool(self.page.values(name)), "choices": self._choices(name)}
@@ -120,6 +135,8 @@ class Layout:
         try:
             if name == "topic":
                 return self.page.workspace.topic(int(value)).name
+            if name == "score":
+                return _typeset(value)
             if name in ("since", "until"):
                 return moment(value)
         except (ValueError, OverflowError):
@@ -128,13 +145,17 @@ class Layout:
         return language_name(value) if name == "language" else value
 
 
+def _typeset(condition: str) -> str:
+    return re.sub(" *([<>≤≥]) *", r" \1 ", condition.replace(">=", "≥").replace("<=", "≤")).strip()
+
+
 def layout(request: HttpRequest) -> dict[str, object]:
     if not request.user.is_authenticated:
         return {}
     try:
         page = open_page(request)
     except InputError:
-        page = Page(served(), request.path, {})
+        page = Page(served().as_expert(request.user.get_username()), request.path, {})
     can = {permission.value: signed_in(request).can(permission) for permission in Permission}
     view = (request.resolver_match and request.resolver_match.url_name) or ""
     return {"page": page, "can": can, "layout": Layout(page, view, can)}

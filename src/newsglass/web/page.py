@@ -1,6 +1,6 @@
 """A request read as a corpus and filters, and the links that keep both."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -13,12 +13,13 @@ from django.urls import reverse
 
 from newsglass.errors import InputError, NotFoundError
 from newsglass.reports.selection import Selection
+from newsglass.store.records.criteria import Criterion
 from newsglass.workspace import Workspace
 
 # A document has one source and one language, so several of them are alternatives.
 ALTERNATIVES = ("source", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
-REQUIREMENTS = ("author", "tag", "topic")
+REQUIREMENTS = ("author", "tag", "topic", "score")
 FILTERS = ("q", "since", "until", *ALTERNATIVES, *REQUIREMENTS)
 
 Choice = TypeVar("Choice", bound=str | None)
@@ -66,6 +67,7 @@ class Page:
             until=self.value("until"),
             source=self.values("source"),
             language=self.values("language"),
+            score=self.values("score"),
         )
         for author in self.values("author"):
             selection = selection.narrow(author=author)
@@ -74,6 +76,10 @@ class Page:
         for topic in self.values("topic"):
             selection = selection.narrow(topic=whole_number(topic, "A topic"))
         return selection
+
+    @cached_property
+    def criteria(self) -> list[Criterion]:
+        return self.workspace.criteria.all()
 
     def link(self, view: str, *arguments: object, **changes: object) -> str:
         """Another page under the same filters. A change to None removes a parameter."""
@@ -86,6 +92,9 @@ class Page:
     def narrowed(self, name: str, value: object) -> "Page":
         values = [*(self.values(name) if name in REQUIREMENTS else []), str(value)]
         return Page(self.workspace, self.path, {**self.parameters, name: list(dict.fromkeys(values))})
+
+    def without(self, name: str) -> "Page":
+        return Page(self.workspace, self.path, {**self.parameters, name: []})
 
     def period(self, first: date, last: date) -> dict[str, str]:
         """The filters for those of these days that the page's own dates leave in."""
@@ -117,7 +126,7 @@ class Page:
 
 def open_page(request: HttpRequest) -> Page:
     given = {name: list(dict.fromkeys(filter(None, values))) for name, values in request.GET.lists()}
-    return Page(open_corpus(request.GET.get("corpus")), request.path, given)
+    return Page(open_corpus(request.GET.get("corpus")).as_expert(request.user.get_username()), request.path, given)
 
 
 def served() -> Workspace:
@@ -138,6 +147,17 @@ def open_corpus(name: str | None) -> Workspace:
     if name not in corpus_names() and not workspace.jobs.recent(1):
         raise NotFoundError(f"There is no corpus named “{name}”.")
     return workspace
+
+
+def score_sorts(criteria: Iterable[Criterion]) -> dict[str, str]:
+    return {f"{end}:{c.name}": f"{end.capitalize()} {c.name}" for c in criteria for end in ("highest", "lowest")}
+
+
+def decimal(text: str, what: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"{what} is given as a number, which “{text}” is not.") from None
 
 
 def whole_number(text: str, what: str) -> int:

@@ -58,6 +58,7 @@ class Results:
     previous: str
     next: str
     sorts: list[Option]
+    by_score: bool
 
 
 def results(page: Page, shown: Page, sorts: Mapping[Any, str], size: int, anchor: str = "") -> Results:
@@ -70,7 +71,7 @@ def results(page: Page, shown: Page, sorts: Mapping[Any, str], size: int, anchor
     fragment = f"#{anchor}" if anchor else ""
     previous = page.here(page=number - 1) + fragment if number > 1 else ""
     following = page.here(page=number + 1) + fragment if offset + size < total else ""
-    return Results(hits, total, offset + 1, offset + len(hits), previous, following, options)
+    return Results(hits, total, offset + 1, offset + len(hits), previous, following, options, by_score=":" in sort)
 
 
 def go_to(request: HttpRequest, address: str) -> HttpResponse:

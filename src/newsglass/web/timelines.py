@@ -39,9 +39,9 @@ class Timelines:
         search, few = _search(self.page), _few(table) if shares else 0
         points = [
             self._point(search, row, "share" if shares else "documents", [_amount(row, whole, comparable)], few)
-            for row in self._drawn(table)
+            for row in self.drawn(table)
         ]
-        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {_unit(table)}{self._left_out()}"
+        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {period_unit(table)}{self._left_out()}"
         switches = [measures, self._by[1]] if comparable else [self._by[1]]
         return Chart("volume", "columns", "Coverage over time", caption, [("", points)], table, shares, switches)
 
@@ -57,9 +57,9 @@ class Timelines:
         inner = table.filter(pl.col("period").is_between(enough.min(), enough.max()))
         series = []
         for topic, name in names.items():
-            search, rows = _search(self.page.narrowed("topic", topic)), self._drawn(inner.filter(id=topic))
+            search, rows = _search(self.page.narrowed("topic", topic)), self.drawn(inner.filter(id=topic))
             series.append((name, [self._point(search, row, value, [name, _amount(row, whole)], few) for row in rows]))
-        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {_unit(table)}"
+        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {period_unit(table)}"
         if table["total"].is_between(0, few, closed="none").any():
             caption += ", where there are enough documents"
         named = table.with_columns(name=pl.col("id").replace_strict(names, return_dtype=pl.String))
@@ -77,17 +77,21 @@ class Timelines:
         search = _search(self.page)
         points = [
             self._point(search, row, value, [f"{labels[value]}: {number(row[value] or 0)}", counted(row["documents"])])
-            for row in self._drawn(table)
+            for row in self.drawn(table)
         ]
-        title, caption = f"{name[:1].upper()}{name[1:]} over time", f"{labels[value]} per {_unit(table)}"
+        title, caption = f"{name[:1].upper()}{name[1:]} over time", f"{labels[value]} per {period_unit(table)}"
         return Chart("field", "columns", title, caption, [(name, points)], table, switches=[fields, statistics])
 
-    @cached_property
-    def _by(self) -> tuple[str | None, list[Option]]:
+    def steps(self) -> dict[str | None, str]:
+        """The lengths of period that can be drawn."""
         days = self.page.workspace.select(since=self.page.value("since"), until=self.page.value("until")).days()
         length = (days[1] - days[0]).days if days else 0
         drawable = [by for by, days in _PERIOD_DAYS.items() if length / days <= _MOST_COLUMNS]
-        return self.page.choose("by", {by: (by or "auto").capitalize() for by in (None, *drawable)}, "volume")
+        return {by: (by or "auto").capitalize() for by in (None, *drawable)}
+
+    @cached_property
+    def _by(self) -> tuple[str | None, list[Option]]:
+        return self.page.choose("by", self.steps(), "volume")
 
     @cached_property
     def _volume(self) -> pl.DataFrame:
@@ -104,7 +108,7 @@ class Timelines:
         drawn = table.filter(kept | (kept.mean() > _NOT_SQUEEZED) for kept in busy)
         return drawn["period"][0], drawn["until"][-1]
 
-    def _drawn(self, table: pl.DataFrame) -> list[Row]:
+    def drawn(self, table: pl.DataFrame) -> list[Row]:
         if not self._window:
             return []
         return table.filter(pl.col("until") >= self._window[0], pl.col("period") <= self._window[1]).to_dicts()
@@ -113,7 +117,7 @@ class Timelines:
         dated = int(self._volume["documents"].sum())
         missing = {
             "undated": self.page.selection.count() - dated,
-            "outside these dates": dated - sum(row["documents"] for row in self._drawn(self._volume)),
+            "outside these dates": dated - sum(row["documents"] for row in self.drawn(self._volume)),
         }
         parts = [f"{number(count)} {why}" for why, count in missing.items() if count]
         return f", leaving out {' and '.join(parts)}" if parts else ""
@@ -140,7 +144,7 @@ def _few(table: pl.DataFrame) -> float:
     return float(min(_FEW_DOCUMENTS, ordinary / 8))
 
 
-def _unit(table: pl.DataFrame) -> str:
+def period_unit(table: pl.DataFrame) -> str:
     longest = table.select((pl.col("until") - pl.col("period")).dt.total_days().max()).item() or 0
     return "day" if longest < 1 else "week" if longest < 7 else "month" if longest < 31 else "year"
 

@@ -3,16 +3,18 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import problems
+from newsglass.web import api_criteria, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
-from newsglass.web.views import account, imports, jobs, overview, search, topics
+from newsglass.web.views import account, criteria, imports, jobs, overview, rating, search, topics
 
 
 @needs(PUBLIC)
 def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
+
+api.add_router("/criteria", api_criteria.router)
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
@@ -22,6 +24,19 @@ urlpatterns = [
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
+    path("criteria", criteria.all_criteria, name="criteria"),
+    path("criteria/new", criteria.new, name="new-criterion"),
+    path("criteria/<int:criterion_id>", criteria.one_criterion, name="criterion"),
+    path("criteria/<int:criterion_id>/panel", criteria.panel, name="panel"),
+    path("criteria/<int:criterion_id>/settings", criteria.settings, name="criterion-settings"),
+    path("criteria/<int:criterion_id>/words", criteria.words, name="words"),
+    path("criteria/<int:criterion_id>/delete", criteria.delete, name="delete-criterion"),
+    path("criteria/<int:criterion_id>/rate", rating.rate, name="rate"),
+    path("criteria/<int:criterion_id>/label/<slug:purpose>", rating.label, name="label"),
+    path("criteria/<int:criterion_id>/correct", rating.correct, name="correct"),
+    path("criteria/<int:criterion_id>/finish", rating.finish, name="finish"),
+    path("criteria/<int:criterion_id>/invite", rating.invite, name="invite"),
+    path("criteria/<int:criterion_id>/train", rating.train, name="train"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("jobs", jobs.jobs, name="jobs"),

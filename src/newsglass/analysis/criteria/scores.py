@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -56,20 +56,26 @@ def blend(signals: Sequence[Scores]) -> Scores:
     """The mean of the signals that each document has."""
     if len(signals) == 1:
         return signals[0]
-    count = np.sum([np.isfinite(signal.values) for signal in signals], axis=0, dtype=np.float32)
+    count = present(signals)
     coverage = np.max([signal.coverage for signal in signals], axis=0)
     return _weighted(signals, [1] * len(signals), _inverse(count, count > 0), coverage)
+
+
+def present(signals: Iterable[Scores]) -> Column:
+    """How many of the signals each document has."""
+    count: Column = np.array([np.isfinite(signal.values) for signal in signals]).sum(axis=0, dtype=np.float32)
+    return count
 
 
 def mix(parts: Sequence[Scores], weights: Sequence[float]) -> Scores:
     """A composite: the weighted mean of the parts that each document has, if those cover enough of it."""
     shares = [weight / sum(map(abs, weights)) for weight in weights]
-    present, coverage = np.zeros((2, len(parts[0].values)), np.float32)
+    known, coverage = np.zeros((2, len(parts[0].values)), np.float32)
     for part, share in zip(parts, shares, strict=True):
         scored = np.isfinite(part.values) * np.float32(abs(share))
-        present += scored
+        known += scored
         coverage += scored * part.coverage
-    return _weighted(parts, shares, _inverse(present, coverage > LEAST_COVERAGE), coverage)
+    return _weighted(parts, shares, _inverse(known, coverage > LEAST_COVERAGE), coverage)
 
 
 def overrule(scores: Scores, rows: NDArray[np.int64], values: Column) -> Scores:

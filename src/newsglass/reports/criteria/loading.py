@@ -1,18 +1,21 @@
 """Checks the rows of a sheet against a corpus. A bad row is reported and the others count."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
+
+import numpy as np
 
 from newsglass.collect.files import sheets
 from newsglass.collect.files.results import Rejection
 from newsglass.collect.files.sheets import Line
-from newsglass.errors import InputError
+from newsglass.errors import InputError, NotFoundError
 from newsglass.reports.scope import Scope
-from newsglass.store.records.criteria import one_line
+from newsglass.store.records.criteria import check_entry, one_line
 from newsglass.store.records.ratings import Rating, expert_name
+from newsglass.store.snapshot import Snapshot
 
 # Whose values these are when neither the sheet nor its loader names an expert.
 ANONYMOUS = "anonymous"
@@ -55,11 +58,10 @@ class Sheet:
     def words(self) -> tuple[dict[str, float], Loaded]:
         """A list without weights gives each word 1. Weights past ±1, as in lists from -5 to 5, are scaled down."""
         lines = [
-            Line(line.place, line.subject, {"value": "1"}) if _is_bare_word(line) else line
+            replace(line, cells={"value": "1", **line.cells}) if isinstance(line, Line) else line
             for line in sheets.read_sheet(self.path, sheets.WORDS, self.encoding)
-            if line
         ]
-        found, loaded = self._values(lines, _entry, bounded=False)
+        found, loaded = self._values(lines, lambda line: check_entry(one_line(line.subject)), bounded=False)
         largest = max(1, *(abs(line.value or 0) for line in found.values()))
         return {entry: (line.value or 0) / largest for entry, line in found.items()}, loaded
 
@@ -97,14 +99,10 @@ class Sheet:
             )
 
 
-def _is_bare_word(line: Line | Rejection) -> bool:
-    return isinstance(line, Line) and "value" not in line.cells
-
-
-def _entry(line: Line) -> str:
-    if not any(sign.isalnum() for sign in line.subject):
-        raise InputError(f"“{line.subject[:40]}” holds no word.")
-    return one_line(line.subject)
+def check_documents(snapshot: Snapshot, documents: Iterable[int]) -> None:
+    for document in documents:
+        if not 0 < document < 2**63 or snapshot.rows_of(np.array([document]))[0] < 0:
+            raise NotFoundError(f"There is no analysed document {document} in this corpus.")
 
 
 def _expert_and_id(line: Line, scope: Scope, noun: str, known: Collection[int]) -> tuple[str, int]:
@@ -117,7 +115,7 @@ def _expert_and_id(line: Line, scope: Scope, noun: str, known: Collection[int]) 
 def _of_criterion(lines: list[Line | Rejection], name: str) -> list[Line | Rejection]:
     """An export of ratings holds those of every criterion."""
     owners = [line.cells.get("criterion", "").casefold() if isinstance(line, Line) else "" for line in lines]
-    if len(Counter(filter(None, owners))) < 2:
+    if len(set(owners) - {""}) < 2:
         return lines
     if name.casefold() not in owners:
         raise InputError(f"The file holds ratings of several criteria, and none of “{name}”.")

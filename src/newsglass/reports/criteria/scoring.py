@@ -8,18 +8,19 @@ import numpy as np
 from newsglass.analysis.criteria.panel import Consensus, consensus
 from newsglass.analysis.criteria.scores import Scores, blend, inherit, mix, overrule
 from newsglass.reports.criteria.ratings import by_topic
+from newsglass.reports.criteria.texts import listed
 from newsglass.reports.scope import Scope
-from newsglass.store.records.criteria import Criterion
+from newsglass.store.records.criteria import Criterion, named, read_model
 from newsglass.store.records.labels import fixed_scores
 from newsglass.store.records.ratings import read_panel
-
-TOPICS = "topics"
 
 
 def scores_of(scope: Scope, criterion: Criterion) -> Scores:
     """By row, for the whole corpus, from the ratings that the scope's expert may see."""
-    members = [criterion, *(scope.criteria[part] for part, _ in criterion.parts)]
-    blind = any(member.id in scope.at_work for member in members)
+    known = scope.criteria
+    criterion = named(known, criterion.id)
+    members = [criterion, *(known[part] for part, _ in criterion.parts)]
+    blind = scope.at_work & {member.id for member in members}
     slot = "scores", criterion.id, scope.expert if blind else None
     return scope.snapshot.kept(slot, [member.revision for member in members], lambda: _compute(scope, criterion))
 
@@ -36,7 +37,17 @@ def _compute(scope: Scope, criterion: Criterion) -> Scores:
 
 def predicted(scope: Scope, criterion: Criterion) -> Scores:
     """The scores before any expert's value for a single document replaces one."""
-    return blend(list(signals(scope, criterion).values()))
+    if not (model := model_in_use(scope, criterion)):
+        return blend(list(signals(scope, criterion).values()))
+    from newsglass.reports.criteria.modelling import amended
+
+    return amended(scope.snapshot, criterion, model, signals(scope, criterion), rated_topics(scope, criterion))
+
+
+def model_in_use(scope: Scope, criterion: Criterion) -> dict[str, Any] | None:
+    # The model's words have learnt from the panel's ratings, which an expert at work must not see.
+    model = None if criterion.id in scope.at_work else read_model(criterion.id)
+    return model if model and model["error"] < model["plain_error"] else None
 
 
 def signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
@@ -54,7 +65,7 @@ def _inherited(scope: Scope, criterion: Criterion) -> Scores:
 
 
 # Each gives a score by row, or None if the criterion does not draw on it.
-_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {TOPICS: _inherited}
+_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {"topics": _inherited, "word list": listed}
 
 
 def with_scores(scope: Scope, batches: Iterable[list[dict[str, Any]]]) -> Iterator[list[dict[str, Any]]]:

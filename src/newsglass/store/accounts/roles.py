@@ -29,6 +29,8 @@ class Permission(StrEnum):
     READ = "read"
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
+    RATE = "rate"
+    DELETE_CRITERIA = "delete_criteria"
     IMPORT = "import"
     RUN_JOBS = "run_jobs"
     MANAGE_USERS = "manage_users"
@@ -40,7 +42,7 @@ class Permission(StrEnum):
 
 _ADDS = {
     Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
-    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS),
+    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS, Permission.RATE),
     Role.DEVELOPER: (Permission.IMPORT, Permission.RUN_JOBS),
-    Role.ADMINISTRATOR: (Permission.MANAGE_USERS,),
+    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.DELETE_CRITERIA),
 }

@@ -3,7 +3,7 @@
 import math
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
@@ -15,6 +15,7 @@ from newsglass.store.records import models
 TWO_SIDED, ONE_SIDED = SCALES = ("two-sided", "one-sided")
 
 _LONGEST = {"name": 80, "low": 40, "high": 40, "instructions": 5000}
+_LONGEST_ENTRY = 100
 _DESCRIBED = ("id", "name", "instructions", "scale", "low", "high", "revision")
 
 
@@ -72,11 +73,11 @@ def one_line(text: str) -> str:
 
 
 @transaction.atomic
-def create_criterion(corpus: int, scale: str, parts: Mapping[str | int, float], **texts: str) -> int:
+def create_criterion(corpus: int, scale: str, parts: Mapping[str | int, float] | None, **texts: str) -> int:
     if scale not in SCALES:
         raise InputError(f"There is no scale {scale!r}. Choose from {', '.join(SCALES)}.")
     row = models.Criterion.objects.create(corpus_id=corpus, scale=scale, **_checked(corpus, None, texts))
-    change_criterion(corpus, row.id, parts or None)
+    change_criterion(corpus, row.id, parts)
     return row.id
 
 
@@ -97,6 +98,22 @@ def delete_criterion(criterion: Criterion) -> None:
 def revise(criterion: int, **changes: Any) -> None:
     """Store some fields, and mark every score computed so far as stale."""
     _row(criterion).update(revision=secrets.token_hex(16), **changes)
+
+
+def set_words(criterion: Criterion, words: Mapping[str, float]) -> None:
+    """The model goes with the old list, whose scores it has learnt from."""
+    replace(criterion, scale=TWO_SIDED).check(*words.values())
+    entries = {one_line(entry): weight for entry, weight in words.items()}
+    for entry in entries:
+        check_entry(entry)
+    if entries != read_words(criterion.id):
+        revise(criterion.id, words=entries, model=None)
+
+
+def check_entry(entry: str) -> str:
+    if len(entry) > _LONGEST_ENTRY or not any(sign.isalnum() for sign in entry):
+        raise InputError(f"“{entry[:40]}” is not a word, or a phrase of up to {_LONGEST_ENTRY} characters.")
+    return entry
 
 
 def read_words(criterion: int) -> dict[str, float]:

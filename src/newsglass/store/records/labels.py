@@ -1,6 +1,7 @@
 """Keeps the values that experts gave to single documents."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import Avg, QuerySet
@@ -13,6 +14,8 @@ from newsglass.store.records.ratings import expert_name
 # A correction was picked for being wrong and a training label at random; both replace their document's score.
 # A validation label changes no score, so that it can judge them.
 CORRECTION, TRAINING, VALIDATION = PURPOSES = ("correction", "training", "validation")
+# With fewer training labels, cross-validation would be a toss of a coin.
+LEAST_FOR_MODEL = 20
 
 
 def mean_labels(criterion: int, purpose: str) -> dict[int, float]:
@@ -32,7 +35,8 @@ def own_labels(criterion: int, purpose: str, expert: str) -> dict[int, float | N
 @transaction.atomic
 def add_labels(criterion: Criterion, purpose: str, expert: str, values: Mapping[int, float | None]) -> None:
     """None skips a document, or withdraws a correction."""
-    criterion.check(*values.values())
+    # A composite has no values of its own, but can be validated.
+    (replace(criterion, parts=()) if purpose == VALIDATION else criterion).check(*values.values())
     name = expert_name(expert)
     for document in values.keys() & own_labels(criterion.id, purpose, name).keys():
         _labels(criterion.id, purpose).filter(expert=name, document_id=document).delete()

@@ -61,8 +61,10 @@ def read_panel(criterion: int, reader: str | None) -> Panel:
     blind = reader is not None and experts.get(reader) is False
     rows = models.Rating.objects.filter(expert__criterion_id=criterion)
     rows = rows.filter(expert__name=reader) if blind else rows.filter(expert__finished=True)
-    columns = rows.order_by("id").values_list("expert__name", "topic_id", "value", "provisional")
-    return Panel(reader, experts, tuple({row[:2]: Rating(*row) for row in columns}.values()))
+    newest: dict[tuple[str, int], Rating] = {}
+    for row in rows.order_by("-id").values_list("expert__name", "topic_id", "value", "provisional"):
+        newest.setdefault(row[:2], Rating(*row))
+    return Panel(reader, experts, tuple(reversed(newest.values())))
 
 
 def at_work(corpus: int, reader: str | None) -> set[int]:

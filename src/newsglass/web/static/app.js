@@ -22,7 +22,9 @@ document.addEventListener("keydown", (event) => {
 
 // Blank filters stay out of the address, which people send to each other.
 document.querySelector(".filters form")?.addEventListener("formdata", ({ formData }) => {
-  for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+  const entries = [...formData];
+  for (const [name] of entries) formData.delete(name);
+  for (const [name, value] of entries) if (value !== "") formData.append(name, value);
 });
 
 for (const box of document.querySelectorAll("[data-narrows]")) {

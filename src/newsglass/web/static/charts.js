@@ -73,6 +73,8 @@ function overTime(chart, look, trace) {
 }
 
 const figures = {
+  ...scoreFigures,
+
   columns: (chart, look) =>
     overTime(chart, look, (color, points) => ({ type: "bar", marker: { color, opacity: opacities(points) } })),
 
@@ -224,7 +226,7 @@ async function draw(plot, chart) {
   plot.on(
     chart.kind === "treemap" ? "plotly_treemapclick" : "plotly_click",
     ({ points: [{ curveNumber, pointNumber }] }) => {
-      const point = chart.series[curveNumber].points[pointNumber];
+      const point = chart.series[curveNumber]?.points[pointNumber];
       if (point) location.assign(point.link);
       return false;
     },

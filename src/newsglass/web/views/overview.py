@@ -9,6 +9,7 @@ from newsglass.web.access import needs
 from newsglass.web.formatting import span
 from newsglass.web.page import open_page
 from newsglass.web.responses import charted, empty_corpus
+from newsglass.web.scores import summary_chart
 from newsglass.web.timelines import Timelines
 
 
@@ -27,6 +28,7 @@ def overview(request: HttpRequest) -> HttpResponseBase:
         "days": span(*days) if days else None,
         "topic_count": topics.height,
         "languages": selection.facet("language")["value"].to_list(),
+        "scores": summary_chart(page),
         "volume": timelines.volume(),
         "trends": timelines.topics(topics),
         "field": timelines.field(),

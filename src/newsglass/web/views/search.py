@@ -6,11 +6,12 @@ from django.shortcuts import render
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
 from newsglass.web.formatting import language_name, number
-from newsglass.web.page import Option, Page, open_page
+from newsglass.web.page import Option, Page, open_page, score_sorts
 from newsglass.web.responses import attachment, charted, empty_corpus, results
 from newsglass.web.timelines import Timelines
 
 _HITS = 20
+_TOPICS = 8
 _FACET_VALUES = 30
 _FACETS = {"topic": "Topics", "source": "Sources", "author": "Authors", "tag": "Tags", "language": "Languages"}
 
@@ -22,7 +23,7 @@ def search(request: HttpRequest) -> HttpResponseBase:
         return empty
     sorts = {"relevance": "Best match", "newest": "Newest"} if page.query else {"newest": "Newest"}
     context = {
-        "results": results(page, page, sorts, _HITS),
+        "results": results(page, page, sorts | score_sorts(page.criteria), _HITS),
         "volume": Timelines(page).volume(),
         "facets": {title: options for name, title in _FACETS.items() if (options := _facet(page, name))},
     }
@@ -40,7 +41,8 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
         "title": sought.mark(found["title"], found["language"], is_title=True),
         "paragraphs": [sought.mark(line, found["language"]) for line in found["text"].splitlines() if line.strip()],
         "fields": list(found["fields"].items()),
-        "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"]],
+        "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"][:_TOPICS]],
+        "explanations": [why for c in page.criteria if (why := workspace.criteria.explain(c.id, document_id))],
         "similar": workspace.similar(document_id),
     }
     return render(request, "document.html", context)

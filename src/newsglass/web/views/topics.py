@@ -10,6 +10,7 @@ from newsglass.web import rankings
 from newsglass.web.access import needs
 from newsglass.web.page import open_page
 from newsglass.web.responses import charted, empty_corpus, results
+from newsglass.web.scores import summary_chart
 from newsglass.web.timelines import Timelines
 
 _HITS = 10
@@ -49,6 +50,7 @@ def one_topic(request: HttpRequest, topic_id: int) -> HttpResponseBase:
         "results": found,
         "volume": timelines.volume(),
         "field": timelines.field(),
+        "scores": summary_chart(within),
         "words": rankings.words_chart(within, topic),
         "sources": rankings.sources_chart(within),
         "members": rankings.top_topics_chart(page, members, "In this theme", members.height),

@@ -1,0 +1,52 @@
+"""The signals that come from reading documents. They do not depend on ratings, so a rating does not repeat them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsglass.analysis.criteria.scores import Column, Scores, measured
+from newsglass.analysis.passages import Passages, join
+from newsglass.pipeline.passages import read_passages, rows_by_language
+from newsglass.reports.scope import Scope
+from newsglass.store.records.criteria import TWO_SIDED, Criterion, read_words
+from newsglass.store.snapshot import Rows, Snapshot
+
+
+def listed(scope: Scope, criterion: Criterion) -> Scores | None:
+    if not (words := read_words(criterion.id)):
+        return None
+    from newsglass.analysis.criteria.wordlists import list_scores
+
+    def read(passages: Passages, language: str) -> Column:
+        return list_scores(passages, language, words, criterion.scale == TWO_SIDED)
+
+    snapshot = scope.snapshot
+    return snapshot.kept(("list", criterion.id), words, lambda: measured(read_all(snapshot, read)))
+
+
+def read_all(
+    snapshot: Snapshot,
+    read: Callable[[Passages, str], NDArray[Any]],
+    shape: tuple[int, ...] = (),
+    languages: Sequence[str] | None = None,
+) -> Column:
+    """What `read` makes of each row, or NaN for one in none of the languages."""
+    values, start = np.full((snapshot.size, *shape), np.nan, np.float32), 0
+    for segment in snapshot.manifest.segments:
+        for language, rows in rows_by_language(segment).items():
+            if languages is None or language in languages:
+                values[start + rows] = read(read_passages(segment, rows), language)
+        start += segment.size
+    return values
+
+
+def passages_at(snapshot: Snapshot, rows: Rows) -> Passages:
+    """Some documents, given in the order of their rows."""
+    batches, start = [], 0
+    for segment in snapshot.manifest.segments:
+        if len(inside := rows[(rows >= start) & (rows < start + segment.size)]):
+            batches.append(read_passages(segment, inside - start))
+        start += segment.size
+    return join(batches)
