@@ -34,7 +34,7 @@ class Ruler:
     least: float
     most: float
     zero: str
-    marks: list[tuple[Point | str, ...]]
+    marks: list[tuple[Point, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Chart:
         def place(value: float | None) -> str:
             return f"{((value or 0) - least) / (most - least or 1):.2%}"
 
-        marks = [(p, *(place(p.value if end is None else end) for end in (p.low, p.value, p.high))) for p in points]
+        marks = [(p, [place(p.value if end is None else end) for end in (p.low, p.value, p.high)]) for p in points]
         return Ruler(least, most, place(0), marks)
 
     def bars(self) -> list[tuple[Point, int]]:

@@ -17,7 +17,7 @@ from newsglass.analysis.criteria.scores import Column, Scores
 
 Indices = NDArray[np.integer]
 
-# A few documents that happen to agree are no proof of a steady outlet: the spread of all counts as this many more.
+# A few documents that happen to agree are no proof of a steady outlet: the usual spread counts as this many more.
 _BORROWED = 2
 
 
@@ -37,10 +37,12 @@ def group_means(scores: Scores, weights: csr_array, rows: Indices, groups: Indic
     members, covered, documents, sums, squares = _totals(rows, groups, count, scores.values, scores.coverage).T
     with np.errstate(invalid="ignore", divide="ignore"):
         scatter = np.maximum(squares - sums**2 / documents, 0)
-        overall = np.maximum(squares.sum() - sums.sum() ** 2 / documents.sum(), 0) / (documents.sum() - 1)
+        usual = np.nansum(scatter) / np.maximum(documents - 1, 0).sum()
         freedom = documents - 1 + _BORROWED
-        sample = _squared_quantile(freedom) * (scatter + _BORROWED * overall) / freedom / documents
-        margins = np.sqrt(sample + _experts(scores, weights, rows, groups, count) / documents**2)
+        sample = _squared_quantile(freedom) * (scatter + _BORROWED * usual) / freedom / documents
+        # What the ratings' errors do to single documents is in the sample's scatter already.
+        together, apart = _experts(scores, weights, rows, groups, count)
+        margins = np.sqrt(sample + np.maximum(together - apart, 0) / documents / np.maximum(documents - 1, 1))
         return Means(documents.astype(np.int64), covered / members, sums / documents, margins)
 
 
@@ -48,17 +50,17 @@ def document_margin(scores: Scores, weights: csr_array, row: int) -> float | Non
     """One document is no sample, so it has an interval only where experts rated the same topics."""
     if not any(reliance.factors[row] for reliance in scores.reliances):
         return None
-    return float(np.sqrt(_experts(scores, weights, np.array([row], np.uint32), np.zeros(1, np.uint32), 1)[0]))
+    return float(np.sqrt(_experts(scores, weights, np.array([row], np.uint32), np.zeros(1, np.uint32), 1)[0, 0]))
 
 
 def _experts(scores: Scores, weights: csr_array, rows: Indices, groups: Indices, count: int) -> Table:
-    """The squared margin of each group's sum of scores."""
-    total = np.zeros(count)
+    """The squared margin of each group's sum of scores, and the sum of its documents' own squared margins."""
+    total = np.zeros((2, count))
     for reliance in scores.reliances:
-        loads = np.zeros((count, weights.shape[1]))
-        _load(rows, groups, reliance.factors, weights.indptr, weights.indices, weights.data, loads)
-        rated = reliance.consensus
-        total += _squared_quantile(rated.freedom) * np.einsum("gt,gt,t->g", loads, loads, rated.variances)
+        variances = _squared_quantile(reliance.consensus.freedom) * reliance.consensus.variances
+        matrix = weights.indptr, weights.indices, weights.data
+        loads, apart = _loads(rows, groups, count, reliance.factors, matrix, variances)
+        total += np.einsum("gt,gt,t->g", loads, loads, variances), apart
     return total
 
 
@@ -82,10 +84,21 @@ def _totals(rows: Indices, groups: Indices, count: int, values: Column, coverage
 
 
 @numba.njit(nogil=True, cache=True)
-def _load(
-    rows: Indices, groups: Indices, factors: Column, indptr: Indices, topics: Indices, weights: Column, loads: Table
-) -> None:
+def _loads(
+    rows: Indices,
+    groups: Indices,
+    count: int,
+    factors: Column,
+    matrix: tuple[Indices, Indices, Column],
+    variances: Table,
+) -> tuple[Table, Table]:
+    indptr, topics, weights = matrix
+    loads, apart = np.zeros((count, len(variances))), np.zeros(count)
     for member in range(len(rows)):
-        row, group = rows[member], groups[member]
-        for entry in range(indptr[row], indptr[row + 1]):
-            loads[group, np.uint32(topics[entry])] += factors[row] * weights[entry]
+        row, group, own = rows[member], groups[member], 0.0
+        for entry in range(np.uint32(indptr[row]), np.uint32(indptr[row + 1])):
+            topic, load = np.uint32(topics[entry]), factors[row] * weights[entry]
+            loads[group, topic] += load
+            own += load * load * variances[topic]
+        apart[group] += own
+    return loads, apart

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsglass.analysis.criteria.panel import Table
 
@@ -28,18 +29,23 @@ def accuracy(scores: Table, labels: Table) -> Accuracy | None:
     if len(labels) < LEAST_DOCUMENTS or len(levels) < 2:
         return None
     if len(levels) == 2:
-        return _auc(_ranks(scores)[labels == levels[1]], len(labels))
+        return _auc(scores, labels == levels[1])
     return _correlation(_ranks(scores), _ranks(labels)) if np.ptp(scores) else None
 
 
-def _auc(positive_ranks: Table, count: int) -> Accuracy:
-    positives = len(positive_ranks)
-    pairs = positives * (count - positives)
-    value = float(positive_ranks.sum() - positives * (positives + 1) / 2) / pairs
-    # Newcombe's score interval holds every AUC that could have given this one, so a perfect sample has a width too.
-    auc = np.linspace(0, 1, 2001)
-    variance = auc * (1 - auc) * (1 + (count / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / pairs
-    possible = np.append(auc[(auc - value) ** 2 <= _QUANTILE**2 * variance], value)
+def _auc(scores: Table, positive: NDArray[np.bool_]) -> Accuracy:
+    ranks = _ranks(scores)
+    # The share of the other class that each document outscores.
+    wins = [(ranks[side] - _ranks(scores[side])) / np.count_nonzero(~side) for side in (positive, ~positive)]
+    value = float(wins[0].mean())
+    auc = np.append(np.linspace(0, 1, 2001), value)
+    # Newcombe's variance says how the error shrinks towards 0 and 1, and gives even a perfect sample a width.
+    variance = auc * (1 - auc) * (1 + (len(scores) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))
+    variance /= len(wins[0]) * len(wins[1])
+    if variance[-1] and min(map(len, wins)) >= LEAST_DOCUMENTS:
+        # DeLong's says how large it is in this sample.
+        variance *= (sum(side.var(ddof=1) / len(side) for side in wins) or variance[-1]) / variance[-1]
+    possible = auc[(auc - value) ** 2 <= _QUANTILE**2 * variance]
     return Accuracy("ROC AUC", value, float(possible.min()), float(possible.max()))
 
 
