@@ -9,6 +9,7 @@ import typer
 
 from newsglass.cli.context import workspace
 from newsglass.cli.output import printable, show, show_json, tell
+from newsglass.cli.texts import EngineName
 from newsglass.errors import InputError
 
 if TYPE_CHECKING:
@@ -85,13 +86,14 @@ def search(
 @app.command()
 def export(
     ctx: typer.Context,
-    what: Annotated[Literal["documents", "topics", "ratings"], typer.Argument(help="What to write.")],
+    what: Annotated[Literal["documents", "topics", "ratings", "sentences"], typer.Argument(help="What to write.")],
     format: Annotated[
         Literal["jsonl", "csv", "xlsx", "parquet"] | None,
-        typer.Option(help="Default: by the file's ending, or else jsonl."),
+        typer.Option(help="Default: by the file's ending, or else jsonl; for sentences, plain lines."),
     ] = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    engine: EngineName = "builtin",
     since: Since = None,
     until: Until = None,
     source: Names = None,
@@ -101,10 +103,12 @@ def export(
     topic: Topics = None,
     score: Scores = None,
 ) -> None:
-    """Write documents, topics or ratings as a table."""
+    """Write documents, topics or ratings as a table, or sentences one per line."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
-    rows = _select(ctx, query).export(what, format, output or sys.stdout.buffer)
+    if output:
+        _ensure_exportable(ctx, needs_analysis=what == "topics" or any(ctx.params[n] for n in ("query", *_FILTERS)))
+    rows = _select(ctx, query).export(what, output or sys.stdout.buffer, format, engine=engine)
     if output:
         tell(f"Wrote {rows} rows to {output}")
 
@@ -138,6 +142,16 @@ def _show_score(row: dict[str, Any]) -> None:
     score, low, high = ("    ?" if row[name] is None else f"{row[name]:+.2f}" for name in ("score", "low", "high"))
     label = next((row[name] for name in ("value", "name", "period") if name in row), "")
     show(f"{score}  ({low} to {high})  {row['documents']:>9,} documents  {label}".rstrip())
+
+
+def _ensure_exportable(ctx: typer.Context, needs_analysis: bool) -> None:
+    """A slip must not replace an earlier export with an empty one."""
+    news = workspace(ctx)
+    if news.corpora() and news.corpus not in news.corpora():
+        raise InputError(f"There is no corpus {news.corpus}. Choose from {', '.join(news.corpora())} with --corpus.")
+    found = news.status()
+    if needs_analysis and found.pending == found.documents > 0:
+        raise InputError("This corpus has not been analysed yet. Run `newsglass analyze` first.")
 
 
 def _select(ctx: typer.Context, query: str) -> "Selection":

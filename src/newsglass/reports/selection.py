@@ -95,9 +95,9 @@ class Selection:
 
         return ScoreReports(self._scope, self._scope.criterion(criterion))
 
-    def export(self, what: str, format: str | None, output: Output) -> int:
-        """Write "documents", "topics" or "ratings" to a path or a binary file. With no format, the ending decides."""
-        return export.export(self._scope, what, format, output)
+    def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
+        """Write "documents", "topics", "ratings" or "sentences" to a binary file, or a path that implies a format."""
+        return export.export(self._scope, what, format, output, engine)
 
     @property
     def _scope(self) -> Scope:

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from newsglass.text.reading import Kind, Reading, literal_reading
+from newsglass.text.reading import Grammar, Kind, Reading, literal_reading
 from newsglass.text.spelling import fold
 
 LETTERS = "々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿\uf900-\ufaffｦ-ﾟ\U00020000-\U0003134f"
@@ -24,6 +24,15 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["助詞", "助動詞", "代名詞", "連体詞", "接続詞", "感動詞", "補助記号"], "stop"),
 }
 _SUBKINDS: dict[str, Kind] = {"固有名詞": "name", "数詞": "number", "助動詞語幹": "stop"}
+_PARTS = {"名詞": "noun", "固有名詞": "name", "数詞": "numeral", "代名詞": "pronoun", "動詞": "verb"}
+_PARTS |= {
+    "助動詞": "auxiliary",
+    "助詞": "particle",
+    "副詞": "adverb",
+    "接続詞": "conjunction",
+    "感動詞": "interjection",
+}
+_PARTS |= dict.fromkeys(["形容詞", "形状詞", "連体詞"], "adjective") | dict.fromkeys(["接頭辞", "接尾辞"], "affix")
 _STOP_WORDS = frozenset(
     """
     する 為る いる 居る ある 有る なる 成る できる 出来る いう 言う くる 来る いく 行く みる 見る おる やる 遣る おく
@@ -35,6 +44,9 @@ _STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _GRAMMAR = re.compile("[ぁ-ゖ]{1,2}|[ァ-ヿ]")
+_ENDING = re.compile(
+    "[ただてでずぬばうん]|たら|だら|たり|だり|ま(?:す|し|せ|しょう)|で(?:す|し)|な(?:い|く|かっ|けれ)|た(?:い|く|かっ)|い[るた]?|ら?れる?|さ?せる?"
+)
 _local = threading.local()
 
 
@@ -59,7 +71,28 @@ def read(form: str, word: str) -> Reading:
     term = fold(morpheme.normalized_form()) or word
     if term in _STOP_WORDS or word in _STOP_WORDS or _GRAMMAR.fullmatch(word):
         kind = "stop"
-    return Reading(term, morpheme.dictionary_form(), tuple(dict.fromkeys([term, word])), kind)
+    return Reading(term, morpheme.dictionary_form(), tuple(dict.fromkeys([term, word, *_inflected(word)])), kind)
+
+
+def is_ending(form: str) -> bool:
+    return bool(_ENDING.fullmatch(form))
+
+
+def _inflected(word: str) -> list[str]:
+    """Alone, 降り reads as a noun, but in a sentence it is as often a form of 降る or 降りる."""
+    entries = [] if _GRAMMAR.fullmatch(word) else _dictionary().lookup(word)
+    return [fold(entry.normalized_form()) for entry in entries if entry.part_of_speech()[0] in ("動詞", "形容詞")]
+
+
+def parse(text: str) -> dict[int, Grammar]:
+    """The words by where they start. Only its neighbours tell a particle from the other words spelt like it."""
+    parsed = {}
+    for run in re.finditer(RUN, text):
+        for at in range(run.start(), run.end(), _LONGEST_RUN):
+            for word in _tokenizer().tokenize(text[at : min(at + _LONGEST_RUN, run.end())]):
+                part, subpart = word.part_of_speech()[:2]
+                parsed[at + word.begin()] = Grammar(word.dictionary_form(), _PARTS.get(subpart) or _PARTS.get(part))
+    return parsed
 
 
 def _spaced(run: str) -> str:

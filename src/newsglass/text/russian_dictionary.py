@@ -68,6 +68,14 @@ def guess(word: str) -> tuple[str, Kind]:
     return parse.normal_form, "other" if kind == "stop" else kind
 
 
+def tags(word: str, lemma: str) -> list[Any]:
+    """The grammar of a lower-case word as a form of the lemma, the likeliest first; guessed if the word is unknown."""
+    parses = _analyzer().parse(word)
+    # Some lemmas are shown otherwise than the dictionary has them: деньги for деньга.
+    chosen = [parse for parse in parses if parse.normal_form == lemma] or [parse for parse in parses if parse.is_known]
+    return [parse.tag for parse in chosen]
+
+
 def _rank(entry: Entry, word: str, tags: list[_Tag]) -> tuple[float, ...]:
     """Most forms have no recorded frequencies. Then usual grammar wins, and next the lemma that is known to be used."""
     is_usual = not all(_UNUSUAL.search(tag.own) for tag in tags)

@@ -22,7 +22,7 @@ def compute(corpus: Corpus, segment: Segment) -> Tables:
     return {"lexicon": open_lexicon(_folder(corpus)).describe(segment.read("tokens", "forms"))}
 
 
-WORDS = SegmentStep("words", 1, "Looking up words", compute, needs=(TOKENS,), in_workers=False)
+WORDS = SegmentStep("words", 2, "Looking up words", compute, needs=(TOKENS,), in_workers=False)
 
 
 def learn_new_forms(run: Run) -> None:
@@ -57,4 +57,4 @@ def _describe(language: str, forms: list[str]) -> pl.DataFrame:
 
 
 def _folder(corpus: Corpus) -> Path:
-    return corpus.folder / f"lexicon-{WORDS.version}"
+    return corpus.folder / f"lexicon-{WORDS.version}-{corpus.generation}"
