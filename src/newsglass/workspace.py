@@ -16,15 +16,17 @@ from newsglass.jobs.tracking import run_here, settle_abandoned
 from newsglass.pipeline.crawling.control import CrawlStatus, control, crawl_status
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.pipeline.request import Request, TopicCount
-from newsglass.reports.filters import Filters, Moment, read_bound, read_id, read_language, several
+from newsglass.reports.filters import Condition, Filters, Moment, read_bound, read_id, read_language, several
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
+from newsglass.store.records.ratings import expert_name
 from newsglass.store.records.topics import Topic, rename_topic
 from newsglass.store.uploads import Uploads
 
 # The methods import what is heavy when they need it, so that each command pays only for its own work.
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
+    from newsglass.criteria import Criteria
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.crawling.outcomes import CrawlSummary
     from newsglass.pipeline.crawling.preview import SourcePreview
@@ -46,7 +48,8 @@ Names = str | Iterable[str] | None
 class Workspace:
     """One corpus of one home. Get it from `newsglass.open`."""
 
-    def __init__(self, home: Home, corpus: str) -> None:
+    def __init__(self, home: Home, corpus: str, expert: str | None = None) -> None:
+        self.expert = expert
         self._home = home
         self._corpus = Corpus(home, corpus)
         self.home = home.path
@@ -73,7 +76,17 @@ class Workspace:
 
     def switch(self, corpus: str) -> Workspace:
         """Another corpus of the same home. The first import into it creates it."""
-        return Workspace(self._home, corpus)
+        return Workspace(self._home, corpus, self.expert)
+
+    def as_expert(self, name: str | None) -> Workspace:
+        """The same corpus for someone who rates in this name, and sees only the ratings that they may."""
+        return Workspace(self._home, self.corpus, None if name is None else expert_name(name))
+
+    @property
+    def criteria(self) -> Criteria:
+        from newsglass.criteria import Criteria
+
+        return Criteria(self._scope)
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
@@ -198,6 +211,7 @@ class Workspace:
         entity: str | int | Iterable[str | int] | None = None,
         place: str | int | Iterable[str | int] | None = None,
         about: str | int | Iterable[str | int] | None = None,
+        score: Names = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
@@ -216,14 +230,17 @@ class Workspace:
             entity=several(entity, str),
             place=several(place, str),
             about=several(about, str),
+            score=several(score, lambda value: Condition.read(str(value))),
         )
         return Selection(self._scope(filters))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""
+        from newsglass.reports.criteria.scoring import with_scores
         from newsglass.reports.documents import analysed_document
 
-        return analysed_document(self._scope().snapshot, document)
+        scope = self._scope()
+        return next(with_scores(scope, [[analysed_document(scope.snapshot, document)]]))[0]
 
     def mentions(self, document: int) -> list[Mention]:
         """Where a document's title and text name people, organisations and places."""
@@ -303,4 +320,4 @@ class Workspace:
         from newsglass.reports.scope import Scope
         from newsglass.store.snapshot import current_snapshot
 
-        return Scope(current_snapshot(self._corpus), filters or Filters())
+        return Scope(current_snapshot(self._corpus), filters or Filters(), self.expert)

@@ -104,7 +104,7 @@ def _common_features(hashes: np.ndarray, examples: Examples) -> np.ndarray:
 
 @numba.njit(cache=True)
 def _marginals(scores: np.ndarray) -> np.ndarray:
-    """Each label's probability over all well-formed sequences, which makes the loss that of a conditional random field."""
+    """Each label's probability over all well-formed sequences, so that the loss is a conditional random field's."""
     # A label leads from one state to another. State 0 is between names, and 1 + kind is inside one.
     before, after = np.zeros(LABELS, np.int64), np.zeros(LABELS, np.int64)
     for kind in range(KINDS):

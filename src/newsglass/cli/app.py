@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from newsglass.cli import entities, exploring, following, loading, maintenance, places, serving, texts, users
+from newsglass.cli import entities, exploring, following, loading, maintenance, places, rating, serving, texts, users
 from newsglass.cli.context import Target
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (serving, loading, following, exploring, texts, maintenance):
+for group in (serving, loading, following, exploring, rating, texts, maintenance):
     app.add_typer(group.app)
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -33,8 +33,24 @@ Places = Annotated[
 About = Annotated[
     list[str] | None, typer.Option(metavar="PLACE", help="Only documents mainly about this place, or one inside it.")
 ]
+Scores = Annotated[
+    list[str] | None, typer.Option(metavar="CONDITION", help="Only documents with such a score, as in 'tone<0'.")
+]
 
-_FILTERS = ("since", "until", "source", "group", "language", "author", "tag", "topic", "entity", "place", "about")
+_FILTERS = (
+    "since",
+    "until",
+    "source",
+    "group",
+    "language",
+    "author",
+    "tag",
+    "topic",
+    "entity",
+    "place",
+    "about",
+    "score",
+)
 
 
 @app.command()
@@ -62,7 +78,9 @@ def search(
     ctx: typer.Context,
     query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many hits to print.")] = 20,
-    sort: Annotated[Literal["relevance", "newest", "oldest"], typer.Option(help="Their order.")] = "relevance",
+    sort: Annotated[
+        str, typer.Option(metavar="ORDER", help="relevance, newest, oldest, highest:CRITERION or lowest:CRITERION.")
+    ] = "relevance",
     count: Annotated[bool, typer.Option("--count", help="Print only the number of matches.")] = False,
     as_json: Json = False,
     since: Since = None,
@@ -76,6 +94,7 @@ def search(
     entity: Entities = None,
     place: Places = None,
     about: About = None,
+    score: Scores = None,
 ) -> None:
     """Find documents.
 
@@ -123,7 +142,7 @@ def concordance(
 def export(
     ctx: typer.Context,
     what: Annotated[
-        Literal["documents", "topics", "entities", "places", "concordance", "sentences"],
+        Literal["documents", "topics", "entities", "places", "concordance", "ratings", "sentences"],
         typer.Argument(help="What to write."),
     ],
     format: Annotated[
@@ -144,8 +163,9 @@ def export(
     entity: Entities = None,
     place: Places = None,
     about: About = None,
+    score: Scores = None,
 ) -> None:
-    """Write documents, topics, entities, places or a concordance as a table, or sentences one per line."""
+    """Write documents, topics, entities, places, a concordance or ratings as a table, or sentences one per line."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
     if output:
@@ -156,6 +176,41 @@ def export(
     rows = select(ctx, query).export(what, output or sys.stdout.buffer, format, engine=engine)
     if output:
         tell(f"Wrote {rows} rows to {output}")
+
+
+@app.command()
+def scores(
+    ctx: typer.Context,
+    criterion: Annotated[str, typer.Argument(metavar="CRITERION", help="The criterion's name.")],
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="WHAT", help="source, author, tag, language, topic, theme, day, week, month or year."),
+    ] = None,
+    as_json: Json = False,
+    query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    since: Since = None,
+    until: Until = None,
+    source: Names = None,
+    language: Names = None,
+    author: Names = None,
+    tag: Names = None,
+    topic: Topics = None,
+    group: Names = None,
+    entity: Entities = None,
+    place: Places = None,
+    about: About = None,
+    score: Scores = None,
+) -> None:
+    """Print mean scores on a criterion, with 95% intervals."""
+    reports = select(ctx, query).scores(criterion)
+    for row in (reports.by(by) if by else reports.overall()).iter_rows(named=True):
+        (show_json if as_json else _show_score)(row)
+
+
+def _show_score(row: dict[str, Any]) -> None:
+    score, low, high = ("    ?" if row[name] is None else f"{row[name]:+.2f}" for name in ("score", "low", "high"))
+    label = next((row[name] for name in ("value", "name", "period") if name in row), "")
+    show(f"{score}  ({low} to {high})  {row['documents']:>9,} documents  {label}".rstrip())
 
 
 def _ensure_exportable(ctx: typer.Context, needs_analysis: bool) -> None:

@@ -127,7 +127,7 @@ class Gazetteer:
     def enclosing(self, rows: Rows, kind: Kind) -> Rows:
         """The place of this kind that each place is or lies in, or NOWHERE."""
         lines = self.lineage(rows)
-        return np.where(self.column("kind")[lines] == kind, lines, NOWHERE).max(axis=1)
+        return np.asarray(np.where(self.column("kind")[lines] == kind, lines, NOWHERE).max(axis=1))
 
     def describe(self, rows: Rows) -> pl.DataFrame:
         """`id`, `name`, `kind`, `lat`, `lon`, `geonames_id`, `country` (its ISO code) and `region` (its name)."""
@@ -155,7 +155,8 @@ def shipped() -> Gazetteer:
 def in_space(lat: NDArray[np.floating], lon: NDArray[np.floating]) -> NDArray[np.float64]:
     """Three coordinates for each point, in kilometres from the Earth's centre."""
     north, east = np.radians(lat, dtype=np.float64), np.radians(lon, dtype=np.float64)
-    return _EARTH_KM * np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
+    unit = np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
+    return np.asarray(_EARTH_KM * unit)
 
 
 def shortened(keys: Keys) -> NDArray[np.uint32]:

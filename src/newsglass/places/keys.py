@@ -51,7 +51,7 @@ class Pieces:
 
     def after(self, keys: Keys, pieces: NDArray[np.integer]) -> Keys:
         """Each key, extended by one of the pieces."""
-        return keys * self.shifts[pieces] + self.hashes[pieces]
+        return np.asarray(keys * self.shifts[pieces] + self.hashes[pieces])
 
 
 def spelled(names: pl.Series) -> pl.Series:

@@ -18,7 +18,7 @@ def look_up(text: str, gazetteer: Gazetteer) -> Rows:
     text = text.strip()[:_LONGEST].encode(errors="replace").decode()
     if text.isascii() and text.isdigit():
         rows = gazetteer.rows_of(np.array([int(text[:_LONGEST_ID])]))
-        return rows[rows != NOWHERE]
+        return np.asarray(rows[rows != NOWHERE])
     name, *around = text.split(",")
     rows = _named(name, gazetteer, qualifies=False)
     for outer in around:

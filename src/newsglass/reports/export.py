@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from newsglass.errors import InputError
 from newsglass.reports import concordance, sentences
+from newsglass.reports.criteria.scoring import with_scores
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.entities import entity_shares
 from newsglass.reports.filters import Filters
@@ -20,6 +21,7 @@ from newsglass.reports.places import place_shares
 from newsglass.reports.scope import Scope
 from newsglass.reports.topics import topic_shares
 from newsglass.store.atomic import user_file
+from newsglass.store.records.ratings import read_panel
 from newsglass.store.records.reading import document_ids
 
 Output = str | os.PathLike[str] | BinaryIO
@@ -58,6 +60,15 @@ _TOPIC_COLUMNS = {
     "words": _TEXTS,
     "documents": pa.int64(),
     "language": pa.string(),
+}
+_RATING_COLUMNS = {
+    "criterion": pa.string(),
+    "topic": pa.int64(),
+    "name": pa.string(),
+    "level": pa.string(),
+    "expert": pa.string(),
+    "value": pa.float64(),
+    "provisional": pa.bool_(),
 }
 
 
@@ -98,9 +109,8 @@ def selected_documents(scope: Scope) -> Batches:
     """In the order in which they were added. With no filter, that includes those that await analysis."""
     snapshot = scope.snapshot
     everything = scope.filters == Filters()
-    return analysed_documents(
-        snapshot, document_ids(snapshot.corpus.id) if everything else np.sort(snapshot.ids[scope.mask]).tolist()
-    )
+    ids = document_ids(snapshot.corpus.id) if everything else np.sort(snapshot.ids[scope.mask]).tolist()
+    return with_scores(scope, analysed_documents(snapshot, ids))
 
 
 def _topics(scope: Scope) -> Batches:
@@ -120,6 +130,15 @@ def _concordance(scope: Scope) -> Batches:
     return concordance.concordance(scope, None, 0, "newest", concordance.WIDTH)
 
 
+def _ratings(scope: Scope) -> Batches:
+    for criterion in scope.criteria.values():
+        yield [
+            vars(rating) | {"criterion": criterion.name, "name": topic.name, "level": topic.level}
+            for rating in read_panel(criterion.id, scope.expert).shown
+            if rating.value is not None and (topic := scope.topics.get(rating.topic))
+        ]
+
+
 _TABLES = {
     "documents": (selected_documents, _DOCUMENT_COLUMNS),
     "topics": (_topics, _TOPIC_COLUMNS),
@@ -129,4 +148,5 @@ _TABLES = {
         _concordance,
         {name: pa.string() if kind == pl.String else pa.int64() for name, kind in concordance.COLUMNS.items()},
     ),
+    "ratings": (_ratings, _RATING_COLUMNS),
 }

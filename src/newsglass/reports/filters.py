@@ -5,16 +5,33 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from newsglass.collect.languages import language_code
 from newsglass.errors import InputError
 
-Value = TypeVar("Value", str, int)
+Value = TypeVar("Value")
 Moment = str | int | date | None
 
 _MONTH_OR_YEAR = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
+_CONDITION = re.compile(r"(.+?)\s*(<=|>=|<|>)\s*([-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))\s*")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A bound on the score on one criterion. A document without a score meets none."""
+
+    criterion: str
+    comparison: str
+    value: float
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        found = _CONDITION.fullmatch(" ".join(text.split()).replace("−", "-"))
+        if not found:
+            raise InputError(f"{text!r} is not a condition on a score. Write it as tone<0 or relevance>=0.5.")
+        return cls(found[1], found[2], float(found[3]))
 
 
 @dataclass(frozen=True)
@@ -32,8 +49,10 @@ class Filters:
     group: tuple[str, ...] = ()
     entity: tuple[str, ...] = ()
     # Both take in everything inside a place: one asks what a document names, and the other what it is mainly about.
-    place: tuple[str | int, ...] = ()
-    about: tuple[str | int, ...] = ()
+    place: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    # Unlike the values of the other filters, all of these must hold.
+    score: tuple[Condition, ...] = ()
 
 
 def several(values: Any, read: Callable[[Any], Value]) -> tuple[Value, ...]:

@@ -12,9 +12,11 @@ class Narrowed(Scope):
     """Several values of one filter are alternatives, so requiring two topics at once takes two scopes."""
 
     def __init__(self, wider: Scope, **required: Any) -> None:
-        given: dict[str, Any] = {name: (value,) for name, value in required.items() if value is not None}
+        given: dict[str, Any] = {
+            name: (value if name == "topic" else str(value),) for name, value in required.items() if value is not None
+        }
         filters = replace(wider.filters, **given)
-        super().__init__(wider.snapshot, filters)
+        super().__init__(wider.snapshot, filters, wider.expert)
         self._within = wider.mask
 
     @cached_property

@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsglass.errors import NotFoundError
 from newsglass.reports.entity_lookup import meant_entities
@@ -14,12 +15,18 @@ from newsglass.reports.filters import Filters
 from newsglass.reports.place_lookup import meant_place
 from newsglass.store.atlas import current_atlas
 from newsglass.store.directory import current_directory
+from newsglass.store.records.criteria import Criterion, named, read_criteria
+from newsglass.store.records.ratings import at_work
 from newsglass.store.records.topics import Topic, read_topics
 from newsglass.store.snapshot import Mask, Snapshot
 
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
 
 class Scope:
-    def __init__(self, snapshot: Snapshot, filters: Filters) -> None:
+    def __init__(self, snapshot: Snapshot, filters: Filters, expert: str | None = None) -> None:
+        # Who is asking, which decides whose ratings the scores come from.
+        self.expert = expert
         self.snapshot = snapshot
         self.filters = filters
         self.query = snapshot.parse(filters.query)
@@ -38,6 +45,9 @@ class Scope:
             pairs = current_directory(self.snapshot).pairs
             mask &= self.snapshot.mask_of(pairs.filter(pl.col("entity").is_in(self.chosen_entities))["row"].to_numpy())
         mask = reduce(operator.and_, self._placed, mask)
+        for condition in self.filters.score:
+            compare = _COMPARISONS[condition.comparison]
+            mask &= compare(self.scores(condition.criterion), np.float32(np.clip(condition.value, -2, 2)))
         return mask & self.snapshot.matches(self.query) if self.query else mask
 
     @cached_property
@@ -47,7 +57,7 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
-        return self._period & self._outlets if has_subject or self._placed else self._period
+        return self._period & self._outlets if has_subject or self._placed or self.filters.score else self._period
 
     @cached_property
     def count(self) -> int:
@@ -62,6 +72,25 @@ class Scope:
         if topic not in self.topics:
             raise NotFoundError(f"There is no topic or theme {topic}. It may have gone when the topics were retrained.")
         return self.topics[topic]
+
+    @property
+    def criteria(self) -> dict[int, Criterion]:
+        """Read afresh each time, so that a rating shows in a selection that was made before it."""
+        return read_criteria(self.snapshot.corpus.id)
+
+    def criterion(self, name: str | int) -> Criterion:
+        return named(self.criteria, name)
+
+    def scores(self, name: str) -> NDArray[np.float32]:
+        """Every row's score on a criterion, or NaN."""
+        from newsglass.reports.criteria.scoring import scores_of
+
+        return scores_of(self, self.criterion(name)).values
+
+    @property
+    def at_work(self) -> set[int]:
+        """The criteria that the expert has not finished rating."""
+        return at_work(self.snapshot.corpus.id, self.expert)
 
     def topics_under(self, topic: int) -> list[int]:
         """A theme's topics, or the topic itself."""

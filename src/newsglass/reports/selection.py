@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -26,6 +26,9 @@ from newsglass.reports.hits import Hit
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.reports.snippets import Fragment
+
+if TYPE_CHECKING:
+    from newsglass.reports.criteria.tables import ScoreReports
 
 
 class Selection:
@@ -68,7 +71,7 @@ class Selection:
         return days.first_and_last(self._scope)
 
     def hits(self, limit: int = 20, offset: int = 0, sort: str = "relevance") -> list[Hit]:
-        """One page, by "relevance", "newest", "oldest" or the weight of the selected "topic"."""
+        """One page, by "relevance", "newest", "oldest", the selected "topic", "highest:NAME" or "lowest:NAME"."""
         return hits.hits(self._scope, limit, offset, sort)
 
     def mark(self, text: str, language: str | None, is_title: bool = False) -> tuple[Fragment, ...]:
@@ -147,10 +150,16 @@ class Selection:
         """`period`, `until`, the `documents` that have the field, and its `sum`, `mean` and `median`."""
         return numbers.field_timeline(self._scope, name, by)
 
-    def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
-        """Write "documents", "topics", "entities", "places", "concordance" or "sentences".
+    def scores(self, criterion: str | int) -> "ScoreReports":
+        """The documents' scores on a criterion: overall, over time and by outlet or topic."""
+        from newsglass.reports.criteria.tables import ScoreReports
 
-        `output` is a path, whose ending implies a format, or a binary file.
+        return ScoreReports(self._scope, self._scope.criterion(criterion))
+
+    def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
+        """Write "documents", "topics", "entities", "places", "concordance", "ratings" or "sentences".
+
+        `output` is a binary file, or a path that implies a format.
         """
         return export.export(self._scope, what, format, output, engine)
 

@@ -53,3 +53,12 @@ def user_file(path: Path, private: bool = False) -> Iterator[BinaryIO]:
         )
     with path.open("wb") if path.exists() and not path.is_file() else atomic_file(path.resolve(), private) as file:
         yield file
+
+
+def discard(folder: Path) -> None:
+    """Delete a folder. It is renamed first, so that a kill cannot leave a part that passes for the whole."""
+    doomed = folder.with_suffix(PARTIAL)
+    shutil.rmtree(doomed, ignore_errors=True)
+    if folder.exists():
+        folder.rename(doomed)
+        shutil.rmtree(doomed, ignore_errors=True)

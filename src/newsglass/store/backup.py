@@ -13,7 +13,7 @@ from pathlib import Path
 from newsglass.errors import InputError
 from newsglass.settings import SETTINGS_FILE
 from newsglass.store import database, gazetteers
-from newsglass.store.atomic import PARTIAL, atomic_file, user_file
+from newsglass.store.atomic import PARTIAL, atomic_file, discard, user_file
 from newsglass.store.columns.manifest import withdraw
 from newsglass.store.home import Home
 
@@ -52,7 +52,7 @@ def restore_backup(home: Home, file: Path) -> None:
             _install(model, home.models / model.name)
         for folder in home.derived.glob("*"):
             withdraw(folder)
-        shutil.rmtree(home.path / gazetteers.FOLDER, ignore_errors=True)
+        discard(home.path / gazetteers.FOLDER)
         if (scratch / gazetteers.FOLDER).exists():
             (scratch / gazetteers.FOLDER).rename(home.path / gazetteers.FOLDER)
         database.disconnect()

@@ -14,7 +14,7 @@ import polars as pl
 
 from newsglass.errors import NewsglassError, NotFoundError
 from newsglass.places.gazetteer import VERSION, Gazetteer, shipped
-from newsglass.store.atomic import atomic_file, atomic_folder
+from newsglass.store.atomic import atomic_file, atomic_folder, discard
 from newsglass.store.columns.files import DamagedError, digest
 
 FOLDER = "places"
@@ -73,7 +73,7 @@ class Gazetteers:
         try:
             self.open()
         except DamagedError:
-            shutil.rmtree(self.compiled, ignore_errors=True)
+            discard(self.compiled)
 
     def add(self, table: LoadedTable) -> None:
         """It takes the place of an earlier table of the same name."""

@@ -18,6 +18,7 @@ from newsglass.store.accounts.models import User
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.page import corpus_names, open_corpus
 from newsglass.web.problems import status_of
+from newsglass.workspace import Workspace
 
 
 class Token(HttpBearer):
@@ -31,6 +32,8 @@ class Token(HttpBearer):
         user = token_owner(token)
         if user and not (self.permission and user.can(self.permission)):
             raise AuthorizationError(message="The role of this token's owner does not permit this.")
+        if user:
+            request.user = user
         return user
 
 
@@ -74,6 +77,11 @@ def _explained(request: HttpRequest, error: Exception) -> HttpResponse:
     return api.create_response(request, {"detail": str(error)}, status=status_of(error))
 
 
+def opened(request: HttpRequest, corpus: str | None) -> Workspace:
+    """A corpus as the token's owner may see it."""
+    return open_corpus(corpus).as_expert(request.user.get_username())
+
+
 class Filters(Schema):
     """Several values of one filter are alternatives."""
 
@@ -90,11 +98,12 @@ class Filters(Schema):
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
     place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
     about: list[str] = Field([], description="The same for the place that a document is mainly about.")
+    score: list[str] = Field([], description="Conditions such as tone<0, all of which must hold.")
 
     def select(self, request: HttpRequest) -> Selection:
         if self.entity and not _sees_entities(request):
             raise AuthorizationError(message="The filter entity needs the role Analyst.")
-        return open_corpus(self.corpus).select(
+        return opened(request, self.corpus).select(
             self.q, **self.model_dump(include=Filters.model_fields.keys() - {"corpus", "q"})
         )
 
@@ -102,7 +111,7 @@ class Filters(Schema):
 class Search(Filters):
     limit: int = Field(20, ge=0, le=1000)
     offset: int = Field(0, ge=0, le=10**9)
-    sort: Literal["relevance", "newest"] = "relevance"
+    sort: str = Field("relevance", description="relevance, newest, oldest, highest:CRITERION or lowest:CRITERION.")
 
 
 class Hit(Schema):
@@ -192,7 +201,7 @@ def search(request: HttpRequest, asked: Query[Search]) -> dict[str, Any]:
 @api.get("/documents/{int:document_id}", auth=READ, response=dict[str, Any])
 def document(request: HttpRequest, document_id: int, corpus: str | None = None) -> dict[str, Any]:
     """One document, with the fields that an export has. `entities` is empty below the role Analyst."""
-    found = open_corpus(corpus).document(document_id)
+    found = opened(request, corpus).document(document_id)
     return found if _sees_entities(request) else found | {"entities": []}
 
 

@@ -60,6 +60,7 @@ class Results(Generic[Found]):
     previous: str
     next: str
     sorts: list[Option]
+    by_score: bool
 
 
 def results(page: Page, shown: Page, sorts: Mapping[Any, str], size: int, anchor: str = "") -> Results[list[Hit]]:
@@ -83,7 +84,9 @@ def paged(
     fragment = f"#{anchor}" if anchor else ""
     previous = page.here(page=number - 1) + fragment if number > 1 else ""
     following = page.here(page=number + 1) + fragment if offset + size < total else ""
-    return Results(hits, total, offset + 1, min(total, offset + size), previous, following, options)
+    return Results(
+        hits, total, offset + 1, min(total, offset + size), previous, following, options, by_score=":" in sort
+    )
 
 
 def go_to(request: HttpRequest, address: str) -> HttpResponse:

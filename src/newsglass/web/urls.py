@@ -3,16 +3,30 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import problems
+from newsglass.web import api_criteria, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
-from newsglass.web.views import account, entities, imports, jobs, overview, places, search, sources, topics
+from newsglass.web.views import (
+    account,
+    criteria,
+    entities,
+    imports,
+    jobs,
+    overview,
+    places,
+    rating,
+    search,
+    sources,
+    topics,
+)
 
 
 @needs(PUBLIC)
 def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
+
+api.add_router("/criteria", api_criteria.router)
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
@@ -30,6 +44,19 @@ urlpatterns = [
     path("map/outlines", places.outlines, name="outlines"),
     path("map/undo", places.undo, name="undo-place"),
     path("documents/<int:document_id>/places/<int:place_id>", places.correct, name="correct-place"),
+    path("criteria", criteria.all_criteria, name="criteria"),
+    path("criteria/new", criteria.new, name="new-criterion"),
+    path("criteria/<int:criterion_id>", criteria.one_criterion, name="criterion"),
+    path("criteria/<int:criterion_id>/panel", criteria.panel, name="panel"),
+    path("criteria/<int:criterion_id>/settings", criteria.settings, name="criterion-settings"),
+    path("criteria/<int:criterion_id>/words", criteria.words, name="words"),
+    path("criteria/<int:criterion_id>/delete", criteria.delete, name="delete-criterion"),
+    path("criteria/<int:criterion_id>/rate", rating.rate, name="rate"),
+    path("criteria/<int:criterion_id>/label/<slug:purpose>", rating.label, name="label"),
+    path("criteria/<int:criterion_id>/correct", rating.correct, name="correct-score"),
+    path("criteria/<int:criterion_id>/finish", rating.finish, name="finish"),
+    path("criteria/<int:criterion_id>/invite", rating.invite, name="invite"),
+    path("criteria/<int:criterion_id>/train", rating.train, name="train"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("sources", sources.sources, name="sources"),

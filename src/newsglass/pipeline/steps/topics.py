@@ -39,4 +39,4 @@ def _models_in_use(corpus: Corpus, segment: Segment) -> list[int]:
     return sorted(model for language, model in current.items() if language in languages or languages - current.keys())
 
 
-TOPICS = SegmentStep("topics", 1, "Assigning topics", compute, (WORDS,), _models_in_use, in_workers=False)
+TOPICS = SegmentStep("topics", 2, "Assigning topics", compute, (WORDS,), _models_in_use, in_workers=False)

@@ -31,6 +31,8 @@ class Permission(StrEnum):
     RENAME_TOPICS = "rename_topics"
     ENTITIES = "entities"
     CORRECT_PLACES = "correct_places"
+    RATE = "rate"
+    DELETE_CRITERIA = "delete_criteria"
     IMPORT = "import"
     MANAGE_SOURCES = "manage_sources"
     RUN_JOBS = "run_jobs"
@@ -43,7 +45,13 @@ class Permission(StrEnum):
 
 _ADDS = {
     Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
-    Role.ANALYST: (Permission.EXPORT, Permission.RENAME_TOPICS, Permission.ENTITIES, Permission.CORRECT_PLACES),
+    Role.ANALYST: (
+        Permission.EXPORT,
+        Permission.RENAME_TOPICS,
+        Permission.ENTITIES,
+        Permission.CORRECT_PLACES,
+        Permission.RATE,
+    ),
     Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
-    Role.ADMINISTRATOR: (Permission.MANAGE_USERS,),
+    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.DELETE_CRITERIA),
 }

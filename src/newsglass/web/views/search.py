@@ -10,13 +10,14 @@ from newsglass.reports.marking import named_paragraphs
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs, signed_in
 from newsglass.web.formatting import ENTITY_TYPES, language_name, number
-from newsglass.web.page import Option, Page, open_page
+from newsglass.web.page import Option, Page, open_page, score_sorts
 from newsglass.web.responses import attachment, charted, empty_corpus, paged, results
 from newsglass.web.timelines import Timelines
 
 _HITS = 20
 _CONCORDANCE_DOCUMENTS = 40
 _MOST_LINES = 500
+_TOPICS = 8
 _FACET_VALUES = 30
 _FACETS = {
     "topic": "Topics",
@@ -37,7 +38,7 @@ def search(request: HttpRequest) -> HttpResponseBase:
     sees_entities = signed_in(request).can(Permission.ENTITIES)
     facets = {name: title for name, title in _FACETS.items() if sees_entities or name not in ENTITY_TYPES}
     context = {
-        "results": results(page, page, sorts, _HITS),
+        "results": results(page, page, sorts | score_sorts(page.criteria), _HITS),
         "volume": Timelines(page).volume(),
         "facets": {title: options for name, title in facets.items() if (options := _facet(page, name))},
     }
@@ -85,7 +86,8 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
         "paragraphs": text,
         "entities": {kind: own for kind in ENTITY_TYPES if (own := [e for e in entities if e["type"] == kind])},
         "fields": list(found["fields"].items()),
-        "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"]],
+        "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"][:_TOPICS]],
+        "explanations": [why for c in page.criteria if (why := workspace.criteria.explain(c.id, document_id))],
         "similar": workspace.similar(document_id),
     }
     return render(request, "document.html", context)

@@ -154,6 +154,80 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Criterion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                ("instructions", models.TextField(blank=True)),
+                ("scale", models.CharField(max_length=16)),
+                ("low", models.CharField(blank=True, max_length=40)),
+                ("high", models.CharField(blank=True, max_length=40)),
+                ("words", models.JSONField(default=dict)),
+                ("model", models.JSONField(null=True)),
+                ("revision", models.CharField(max_length=32)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Entity",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField()),
+                ("family", models.TextField()),
+                ("name", models.TextField()),
+                ("support", models.PositiveIntegerField()),
+                ("linked_to", models.BigIntegerField(null=True)),
+                ("corrected", models.BigIntegerField(null=True)),
+                ("merged_into", models.BigIntegerField(null=True)),
+                ("custom_name", models.CharField(db_default="", max_length=200)),
+                ("hidden", models.BooleanField(db_default=False)),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Expert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=150)),
+                ("finished", models.BooleanField(default=False)),
+                ("criterion", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.criterion")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Label",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("expert", models.CharField(max_length=150)),
+                ("purpose", models.CharField(max_length=16)),
+                ("value", models.FloatField(null=True)),
+                ("given", models.DateTimeField(auto_now_add=True)),
+                ("criterion", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.criterion")),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Part",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("weight", models.FloatField()),
+                (
+                    "composite",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="records.criterion"
+                    ),
+                ),
+                (
+                    "criterion",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="records.criterion"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -298,6 +372,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Rating",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("value", models.FloatField(null=True)),
+                ("provisional", models.BooleanField(default=False)),
+                ("given", models.DateTimeField(auto_now_add=True)),
+                ("expert", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.expert")),
+                ("topic", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.topic")),
+            ],
+        ),
+        migrations.CreateModel(
             name="TopicModel",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -328,40 +413,41 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("key", "corpus"), name="one_document_per_alias")],
             },
         ),
-        migrations.CreateModel(
-            name="Entity",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.TextField()),
-                ("family", models.TextField()),
-                ("name", models.TextField()),
-                ("support", models.PositiveIntegerField()),
-                ("linked_to", models.BigIntegerField(null=True)),
-                ("corrected", models.BigIntegerField(null=True)),
-                ("merged_into", models.BigIntegerField(null=True)),
-                ("custom_name", models.CharField(db_default="", max_length=200)),
-                ("hidden", models.BooleanField(db_default=False)),
-                (
-                    "corpus",
-                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["corpus", "family"], name="entity_families"),
-                    models.Index(
-                        condition=models.Q(("corrected__isnull", False)),
-                        fields=["corpus", "corrected"],
-                        name="corrected_entities",
-                    ),
-                    models.Index(
-                        condition=models.Q(("linked_to__isnull", False)),
-                        fields=["corpus", "linked_to"],
-                        name="linked_entities",
-                    ),
-                ],
-                "constraints": [models.UniqueConstraint(fields=("corpus", "key"), name="one_entity_per_key")],
-            },
+        migrations.AddConstraint(
+            model_name="criterion",
+            constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_criterion_per_name"),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(fields=["corpus", "family"], name="entity_families"),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                condition=models.Q(("corrected__isnull", False)),
+                fields=["corpus", "corrected"],
+                name="corrected_entities",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                condition=models.Q(("linked_to__isnull", False)), fields=["corpus", "linked_to"], name="linked_entities"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="entity",
+            constraint=models.UniqueConstraint(fields=("corpus", "key"), name="one_entity_per_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="expert",
+            constraint=models.UniqueConstraint(fields=("criterion", "name"), name="one_expert_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="label",
+            constraint=models.UniqueConstraint(
+                fields=("criterion", "document", "expert", "purpose"), name="one_label_per_expert"
+            ),
         ),
         migrations.AddConstraint(
             model_name="source",

@@ -8,6 +8,7 @@ from newsglass.store.records.models.crawling import (
     RobotsFile,
     Subscription,
 )
+from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job
@@ -20,14 +21,19 @@ __all__ = [
     "Corpus",
     "Crawl",
     "Crawler",
+    "Criterion",
     "Document",
     "Entity",
+    "Expert",
     "Host",
     "Job",
+    "Label",
     "Link",
     "Membership",
     "Original",
+    "Part",
     "PlaceCorrection",
+    "Rating",
     "Revision",
     "RobotsFile",
     "Segment",
