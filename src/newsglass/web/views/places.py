@@ -53,7 +53,11 @@ def correct(request: HttpRequest, document_id: int, place_id: int) -> HttpRespon
     page = open_page(request)
     places, document = page.workspace.places, page.workspace.document(document_id)
     if request.method == "POST":
-        scopes: dict[str, dict[str, Any]] = {"document": {"document": document_id}, "source": {"source": document["source"] or ""}, "corpus": {}}
+        scopes: dict[str, dict[str, Any]] = {
+            "document": {"document": document_id},
+            "source": {"source": document["source"] or ""},
+            "corpus": {},
+        }
         if request.POST.get("scope") not in scopes or "right" not in request.POST:
             raise InputError("Choose what the place should be, and where.")
         places.correct(place_id, request.POST["right"] or None, **scopes[request.POST["scope"]])
