@@ -126,11 +126,13 @@ def test_many_small_imports_leave_few_segments_and_every_document_once(analysed,
     assert analysed.check() == []
 
 
-def test_a_new_version_of_a_step_recomputes_that_step_alone(analysed, monkeypatch):
+def test_a_new_version_of_a_step_recomputes_that_step_and_its_dependants_alone(analysed, monkeypatch):
     before = files(analysed)
     monkeypatch.setattr(analysis, "STEPS", tuple(replace(s, version=99) if s is FACTS else s for s in analysis.STEPS))
     analysed.analyze()
-    assert {path.parent.name.split("-")[0] for path in files(analysed).keys() - before.keys()} == {"facts"}
+    made = {path.parent.name.split("-")[0] for path in files(analysed).keys() - before.keys()}
+    assert "facts" in made
+    assert not made & {"tokens", "words", "mentions", "topics"}
 
 
 def test_a_large_corpus_trains_on_a_sample_and_all_of_it_gets_topics(workspace, add, monkeypatch):

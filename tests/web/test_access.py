@@ -39,7 +39,8 @@ def test_every_address_turns_away_a_visitor_who_is_signed_out(visit, analysed):
     stranger = visit(analysed, None)
     for address, _ in routes():
         if address.startswith("/api/"):
-            assert stranger.get(address).status_code == (404 if address == "/api/" else 401), address
+            answers = {stranger.generic(method, address).status_code for method in ("GET", "POST", "PUT", "DELETE")}
+            assert answers - {405} == {404 if address == "/api/" else 401}, address
         elif PAGES[address] != PUBLIC:
             assert stranger.get(address).url == stranger.post(address).url == f"/sign-in?next={address}"
     assert stranger.get("/healthz").status_code == 200

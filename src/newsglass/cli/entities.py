@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import About, Entities, Json, Names, Places, Since, Topics, Until, select
+from newsglass.cli.exploring import Json
+from newsglass.cli.filters import filtered, select
 from newsglass.cli.output import show, show_json
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ Reference = Annotated[str, typer.Argument(metavar="ENTITY", help="Its id, or a n
 
 
 @app.command("list")
+@filtered
 def list_entities(
     ctx: typer.Context,
     name: Annotated[str, typer.Argument(metavar="[NAME]", help="Only those with this in a name.")] = "",
@@ -25,16 +27,6 @@ def list_entities(
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many to print.")] = 50,
     as_json: Json = False,
     query: Annotated[str, typer.Option(help="Only in documents that match this query.")] = "",
-    since: Since = None,
-    until: Until = None,
-    source: Names = None,
-    language: Names = None,
-    author: Names = None,
-    tag: Names = None,
-    topic: Topics = None,
-    entity: Entities = None,
-    place: Places = None,
-    about: About = None,
 ) -> None:
     """List the entities with the most documents."""
     for row in select(ctx, query).entities(type, name=name, hidden=hidden, limit=limit).iter_rows(named=True):

@@ -8,50 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from newsglass.cli.context import workspace
+from newsglass.cli.filters import filtered, given_filters, select
 from newsglass.cli.output import printable, show, show_json, tell
 from newsglass.cli.texts import EngineName
 from newsglass.errors import InputError
 
 if TYPE_CHECKING:
     from newsglass.reports.hits import Hit
-    from newsglass.reports.selection import Selection
     from newsglass.reports.snippets import Fragment
 
 app = typer.Typer()
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object per line.")]
-Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day or time.")]
-Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day or time.")]
-Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this one. Repeat it for several.")]
-Topics = Annotated[list[int] | None, typer.Option(metavar="ID", help="Only documents about this topic or theme.")]
-Entities = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="Only documents that mention it; or give its id.")
-]
-Places = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="Only documents that name this place, or one inside it.")
-]
-About = Annotated[
-    list[str] | None, typer.Option(metavar="PLACE", help="Only documents mainly about this place, or one inside it.")
-]
-Scores = Annotated[
-    list[str] | None, typer.Option(metavar="CONDITION", help="Only documents with such a score, as in 'tone<0'.")
-]
-
-_FILTERS = (
-    "since",
-    "until",
-    "source",
-    "group",
-    "language",
-    "author",
-    "tag",
-    "topic",
-    "entity",
-    "place",
-    "about",
-    "score",
-)
-
 
 @app.command()
 def status(ctx: typer.Context, as_json: Json = False) -> None:
@@ -74,6 +42,7 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
 
 
 @app.command()
+@filtered
 def search(
     ctx: typer.Context,
     query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")] = None,
@@ -83,18 +52,6 @@ def search(
     ] = "relevance",
     count: Annotated[bool, typer.Option("--count", help="Print only the number of matches.")] = False,
     as_json: Json = False,
-    since: Since = None,
-    until: Until = None,
-    source: Names = None,
-    group: Names = None,
-    language: Names = None,
-    author: Names = None,
-    tag: Names = None,
-    topic: Topics = None,
-    entity: Entities = None,
-    place: Places = None,
-    about: About = None,
-    score: Scores = None,
 ) -> None:
     """Find documents.
 
@@ -112,22 +69,13 @@ def search(
 
 
 @app.command()
+@filtered
 def concordance(
     ctx: typer.Context,
     query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Without it, give --entity.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many documents to read, newest first.")] = 20,
     width: Annotated[int, typer.Option(metavar="N", min=0, help="Characters of context on each side.")] = 45,
     as_json: Json = False,
-    since: Since = None,
-    until: Until = None,
-    source: Names = None,
-    language: Names = None,
-    author: Names = None,
-    tag: Names = None,
-    topic: Topics = None,
-    entity: Entities = None,
-    place: Places = None,
-    about: About = None,
 ) -> None:
     """Show each match of a query with the words around it."""
     for line in select(ctx, " ".join(query or [])).concordance(limit, width=width).iter_rows(named=True):
@@ -139,6 +87,7 @@ def concordance(
 
 
 @app.command()
+@filtered
 def export(
     ctx: typer.Context,
     what: Annotated[
@@ -152,18 +101,6 @@ def export(
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
     engine: EngineName = "builtin",
-    since: Since = None,
-    until: Until = None,
-    source: Names = None,
-    group: Names = None,
-    language: Names = None,
-    author: Names = None,
-    tag: Names = None,
-    topic: Topics = None,
-    entity: Entities = None,
-    place: Places = None,
-    about: About = None,
-    score: Scores = None,
 ) -> None:
     """Write documents, topics, entities, places, a concordance or ratings as a table, or sentences one per line."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
@@ -171,7 +108,7 @@ def export(
     if output:
         _ensure_exportable(
             ctx,
-            needs_analysis=what not in ("documents", "sentences") or any(ctx.params[n] for n in ("query", *_FILTERS)),
+            needs_analysis=what not in ("documents", "sentences") or bool(query or given_filters(ctx)),
         )
     rows = select(ctx, query).export(what, output or sys.stdout.buffer, format, engine=engine)
     if output:
@@ -179,6 +116,7 @@ def export(
 
 
 @app.command()
+@filtered
 def scores(
     ctx: typer.Context,
     criterion: Annotated[str, typer.Argument(metavar="CRITERION", help="The criterion's name.")],
@@ -188,18 +126,6 @@ def scores(
     ] = None,
     as_json: Json = False,
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
-    since: Since = None,
-    until: Until = None,
-    source: Names = None,
-    language: Names = None,
-    author: Names = None,
-    tag: Names = None,
-    topic: Topics = None,
-    group: Names = None,
-    entity: Entities = None,
-    place: Places = None,
-    about: About = None,
-    score: Scores = None,
 ) -> None:
     """Print mean scores on a criterion, with 95% intervals."""
     reports = select(ctx, query).scores(criterion)
@@ -221,17 +147,6 @@ def _ensure_exportable(ctx: typer.Context, needs_analysis: bool) -> None:
     found = news.status()
     if needs_analysis and found.pending == found.documents > 0:
         raise InputError("This corpus has not been analysed yet. Run `newsglass analyze` first.")
-
-
-def select(ctx: typer.Context, query: str) -> "Selection":
-    news = workspace(ctx)
-    found = news.status()
-    if not found.documents:
-        others = f" This home has: {', '.join(news.corpora())}; choose with --corpus." if news.corpora() else ""
-        tell(f"The corpus {news.corpus} has no documents.{others}")
-    elif found.pending:
-        tell(f"{found.pending} documents await `newsglass analyze`; queries and filters do not find them yet.")
-    return news.select(query, **{name: ctx.params[name] for name in _FILTERS})
 
 
 def _show_as_json(hit: "Hit") -> None:
