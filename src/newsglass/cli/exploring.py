@@ -21,6 +21,7 @@ app = typer.Typer()
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object per line.")]
 
+
 @app.command()
 def status(ctx: typer.Context, as_json: Json = False) -> None:
     """Show what the corpus holds, and its latest jobs."""
