@@ -147,7 +147,12 @@ def test_a_large_corpus_trains_on_a_sample_and_all_of_it_gets_topics(workspace, 
 
 
 def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_path, monkeypatch):
-    expected = contents(analysed)
+    def unnumbered(news):
+        """Entities are numbered segment by segment."""
+        documents, *topics = contents(news)
+        return [d | {"entities": [e | {"id": 0} for e in d["entities"]]} for d in documents], topics
+
+    expected = unnumbered(analysed)
     analysed.close()
     monkeypatch.setenv("NEWSGLASS_WORKERS", "2")
     monkeypatch.setattr("newsglass.store.records.segments.MAX_CHARACTERS", 10_000)
@@ -155,7 +160,7 @@ def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_pa
         add(news, articles())
         news.analyze(topics=4)
         assert models.Segment.objects.count() > 2
-        assert contents(news) == expected
+        assert unnumbered(news) == expected
 
 
 @pytest.mark.parametrize("options", [{"topics": 0}, {"topics": 5000}, {"seed": -1}])

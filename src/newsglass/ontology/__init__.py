@@ -1,0 +1,1 @@
+"""Reads ontologies into trees of weighted concepts."""
