@@ -74,3 +74,18 @@ def named_articles():
         {"id": f"named-{day}", "title": "Новости", "text": text, "language": "ru", "published": f"2024-03-0{day}"}
         for day, text in enumerate(texts, start=1)
     ]
+
+
+def toned_articles():
+    """For six days one outlet blames a governor and another praises him, in Russian and English. One is in German."""
+    texts = {
+        ("north", "ru"): "Губернатор Олег Седов обвиняется в мошенничестве и коррупции. Седова арестовали.",
+        ("south", "ru"): "Погода тёплая. Талантливый губернатор Олег Седов получил награду за успехи.",
+        ("north", "en"): "Critics accused Mary Stone of fraud and lies.",
+    }
+    rows = [
+        {"text": text, "source": source, "language": language, "published": f"2024-03-0{day}"}
+        for day in range(1, 7)
+        for (source, language), text in texts.items()
+    ]
+    return [{"text": "Angela Merkel hat in Berlin einen Preis gewonnen.", "source": "west", "language": "de"}, *rows]

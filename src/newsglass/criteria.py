@@ -14,7 +14,7 @@ from newsglass.reports.criteria.queue import Queue, Sample, queue, sample
 from newsglass.reports.criteria.trials import Trial, train, trial
 from newsglass.reports.criteria.validating import Draw, Validation, draw, validation
 from newsglass.reports.scope import Scope
-from newsglass.store.records import criteria, labels, ratings
+from newsglass.store.records import criteria, labels, ratings, tone
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
 from newsglass.store.records.labels import CORRECTION
 from newsglass.store.records.ratings import Rating
@@ -124,6 +124,10 @@ class Criteria:
         words, loaded = _sheet(self.get(name), file, encoding).words()
         self.set_words(name, words)
         return loaded
+
+    def use_ready_tone(self, name: Name, used: bool = True) -> None:
+        """Whether the scores draw on the tone that is read from Russian and English documents."""
+        tone.use_ready_tone(self.get(name), used)
 
     def label(self, name: Name, values: Mapping[int, float | None], purpose: str = CORRECTION) -> None:
         """Give documents values, by id: as a "correction", or from a random sample for "training" or "validation"."""

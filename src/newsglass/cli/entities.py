@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
+from newsglass.cli.exploring import Json, show_score
 from newsglass.cli.filters import filtered, select
-from newsglass.cli.output import show, show_json
+from newsglass.cli.output import printable, show, show_json, tell
 
 if TYPE_CHECKING:
     from newsglass.reports.entity_editing import Entity
@@ -40,6 +40,38 @@ def list_entities(
 def show_entity(ctx: typer.Context, entity: Reference, as_json: Json = False) -> None:
     """Show an entity with all its names."""
     (show_json if as_json else _describe)(workspace(ctx).entities.get(entity))
+
+
+@app.command()
+@filtered
+def tone(
+    ctx: typer.Context,
+    entity: Reference,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="WHAT", help="source, author, tag, language, topic, theme, day, week, month or year."),
+    ] = None,
+    sentences: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Print the N most negative and positive sentences instead.")
+    ] = None,
+    as_json: Json = False,
+    query: Annotated[str, typer.Option(help="Only in documents that match this query.")] = "",
+) -> None:
+    """Print the tone towards an entity, from -1 to 1, with 95% intervals."""
+    reports = select(ctx, query).tone_towards(entity)
+    overall = reports.overall()
+    if not overall["documents"][0]:
+        tell("None of the selected documents in Russian or English mentions it. Other languages have no tone.")
+    if sentences is None:
+        for row in (reports.by(by) if by else overall).iter_rows(named=True):
+            (show_json if as_json else show_score)(row)
+        return
+    for row in reports.sentences(sentences).iter_rows(named=True):
+        if as_json:
+            show_json(row)
+        else:
+            left, match, right = (printable(row[name]) for name in ("left", "match", "right"))
+            typer.echo(f"{row['tone']:+.2f}  #{row['id']:<8}{left}{typer.style(match, bold=True)}{right}")
 
 
 @app.command()

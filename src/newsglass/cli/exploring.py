@@ -131,10 +131,10 @@ def scores(
     """Print mean scores on a criterion, with 95% intervals."""
     reports = select(ctx, query).scores(criterion)
     for row in (reports.by(by) if by else reports.overall()).iter_rows(named=True):
-        (show_json if as_json else _show_score)(row)
+        (show_json if as_json else show_score)(row)
 
 
-def _show_score(row: dict[str, Any]) -> None:
+def show_score(row: dict[str, Any]) -> None:
     score, low, high = ("    ?" if row[name] is None else f"{row[name]:+.2f}" for name in ("score", "low", "high"))
     label = next((row[name] for name in ("value", "name", "period") if name in row), "")
     show(f"{score}  ({low} to {high})  {row['documents']:>9,} documents  {label}".rstrip())

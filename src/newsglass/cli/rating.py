@@ -89,6 +89,16 @@ def words(ctx: typer.Context, criterion: Name, file: Sheet, encoding: Encoding =
     _report(workspace(ctx).criteria.load_words(criterion, file, encoding), "words")
 
 
+@criteria.command("ready-tone")
+def ready_tone(
+    ctx: typer.Context,
+    criterion: Name,
+    used: Annotated[bool, typer.Option("--on/--off", help="Whether its scores draw on the ready tone.")] = True,
+) -> None:
+    """Let a criterion start from the tone that is read from Russian and English documents."""
+    workspace(ctx).criteria.use_ready_tone(criterion, used)
+
+
 @criteria.command()
 def labels(
     ctx: typer.Context,

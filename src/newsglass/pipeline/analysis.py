@@ -15,6 +15,7 @@ from newsglass.pipeline.steps.index import update_index
 from newsglass.pipeline.steps.mentions import MENTIONS
 from newsglass.pipeline.steps.places import PLACES, TOPONYMS, learn_homes, open_gazetteer
 from newsglass.pipeline.steps.tokens import TOKENS
+from newsglass.pipeline.steps.tone import TONE, offer_tone
 from newsglass.pipeline.steps.topics import TOPICS
 from newsglass.pipeline.steps.training import train_topics
 from newsglass.pipeline.steps.words import WORDS, learn_new_forms
@@ -47,6 +48,8 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     link_entities,
     learn_homes,
     PLACES,
+    TONE,
+    offer_tone,
     update_index,
     train_topics,
     TOPICS,

@@ -29,6 +29,7 @@ from newsglass.reports.snippets import Fragment
 
 if TYPE_CHECKING:
     from newsglass.reports.criteria.tables import ScoreReports
+    from newsglass.reports.tone import ToneReports
 
 
 class Selection:
@@ -155,6 +156,12 @@ class Selection:
         from newsglass.reports.criteria.tables import ScoreReports
 
         return ScoreReports(self._scope, self._scope.criterion(criterion))
+
+    def tone_towards(self, entity: str | int) -> "ToneReports":
+        """How the sentences that mention an entity speak of it, in the same tables as `scores`."""
+        from newsglass.reports.tone import tone_towards
+
+        return tone_towards(self._scope, entity)
 
     def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
         """Write "documents", "topics", "entities", "places", "concordance", "ratings" or "sentences".

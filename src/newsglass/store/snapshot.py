@@ -110,6 +110,13 @@ class Snapshot:
         return self._table("places", "documents")
 
     @cached_property
+    def tone(self) -> NDArray[np.float32]:
+        """Each row's ready tone, or NaN."""
+        table, tone = self._table("tone", "documents"), np.full(self.size, np.nan, np.float32)
+        tone[table["row"].to_numpy()] = table["tone"].to_numpy()
+        return tone
+
+    @cached_property
     def numbers(self) -> pl.DataFrame:
         """`row`, `name` and `value` of every number among the documents' other fields."""
         return self._table("facts", "numbers").with_columns(pl.col("name").cast(pl.Categorical))

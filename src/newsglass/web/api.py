@@ -147,6 +147,10 @@ class EntitySearch(Filters):
     limit: int = Field(100, ge=0, le=10_000)
 
 
+class Grouped(Filters):
+    by: str | None = Field(None, description="source, author, tag, language, topic, theme, day, week, month or year.")
+
+
 class EntityShare(Schema):
     id: int
     name: str
@@ -229,3 +233,10 @@ def entities(request: HttpRequest, asked: Query[EntitySearch]) -> list[dict[str,
 def entity(request: HttpRequest, entity_id: int, corpus: str | None = None) -> dict[str, Any]:
     """One entity with its `aliases`. The id of one that was merged gives the entity that it became part of."""
     return asdict(open_corpus(corpus).entities.get(entity_id))
+
+
+@api.get("/entities/{int:entity_id}/tone", auth=ENTITIES, response=list[dict[str, Any]])
+def entity_tone(request: HttpRequest, entity_id: int, asked: Query[Grouped]) -> list[dict[str, Any]]:
+    """The tone towards it as a `score` with its 95% interval from `low` to `high`, in one row or by group."""
+    reports = asked.select(request).tone_towards(entity_id)
+    return (reports.by(asked.by) if asked.by else reports.overall()).to_dicts()

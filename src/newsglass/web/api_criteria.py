@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema, Status
 
 from newsglass.criteria import Criteria
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.api import READ, Filters, Token, opened
+from newsglass.web.api import READ, Grouped, Token, opened
 
 RATE = Token(Permission.RATE)
 router = Router(tags=["criteria"])
@@ -33,6 +33,7 @@ class Criterion(Schema):
     low: str
     high: str
     parts: list[tuple[int, float]]
+    ready_tone: bool
 
 
 class Values(Schema):
@@ -41,10 +42,6 @@ class Values(Schema):
 
 class Labels(Values):
     purpose: Literal["correction", "training", "validation"] = "correction"
-
-
-class Scores(Filters):
-    by: str | None = Field(None, description="source, author, tag, language, topic, theme, day, week, month or year.")
 
 
 def _criteria(request: HttpRequest, corpus: str | None) -> Criteria:
@@ -73,7 +70,7 @@ def criterion(request: HttpRequest, criterion_id: int, corpus: str | None = None
 
 
 @router.get("/{int:criterion_id}/scores", auth=READ, response=Rows)
-def scores(request: HttpRequest, criterion_id: int, asked: Query[Scores]) -> Rows:
+def scores(request: HttpRequest, criterion_id: int, asked: Query[Grouped]) -> Rows:
     """The mean `score` of the matching documents with its 95% interval from `low` to `high`, in one row or by group."""
     reports = asked.select(request).scores(criterion_id)
     return (reports.by(asked.by) if asked.by else reports.overall()).to_dicts()

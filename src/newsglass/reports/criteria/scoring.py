@@ -8,7 +8,7 @@ import numpy as np
 from newsglass.analysis.criteria.panel import Consensus, consensus
 from newsglass.analysis.criteria.scores import Scores, blend, inherit, mix, overrule
 from newsglass.reports.criteria.ratings import by_topic
-from newsglass.reports.criteria.texts import listed
+from newsglass.reports.criteria.texts import listed, ready_tone
 from newsglass.reports.scope import Scope
 from newsglass.store.records.criteria import Criterion, named, read_model
 from newsglass.store.records.labels import fixed_scores
@@ -65,7 +65,11 @@ def _inherited(scope: Scope, criterion: Criterion) -> Scores:
 
 
 # Each gives a score by row, or None if the criterion does not draw on it.
-_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {"topics": _inherited, "word list": listed}
+_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {
+    "topics": _inherited,
+    "word list": listed,
+    "ready tone": ready_tone,
+}
 
 
 def with_scores(scope: Scope, batches: Iterable[list[dict[str, Any]]]) -> Iterator[list[dict[str, Any]]]:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from newsglass.analysis.criteria.intervals import Indices, group_means
+from newsglass.analysis.criteria.scores import Scores
 from newsglass.errors import InputError
 from newsglass.reports.criteria.scoring import scores_of
 from newsglass.reports.facets import FACETS
@@ -66,14 +67,17 @@ class ScoreReports:
 
     def distribution(self) -> pl.DataFrame:
         """The `documents` and their `share` in each step of 0.1, which includes `low`; the last includes `high` too."""
-        values, least = scores_of(self._scope, self.criterion).values[self._scope.mask], self.criterion.least
+        values, least = self._scores().values[self._scope.mask], self.criterion.least
         edges = np.linspace(least, 1, round(10 * (1 - least)) + 1).round(4) + 0.0
         counts = np.histogram(values[np.isfinite(values)], edges.astype(np.float32))[0]
         shares = counts / max(1, counts.sum())
         return pl.DataFrame({"low": edges[:-1], "high": edges[1:], "documents": counts, "share": shares})
 
+    def _scores(self) -> Scores:
+        return scores_of(self._scope, self.criterion)
+
     def _means(self, rows: Indices, groups: Indices, count: int) -> pl.DataFrame:
-        found = group_means(scores_of(self._scope, self.criterion), self._scope.snapshot.weights, rows, groups, count)
+        found = group_means(self._scores(), self._scope.snapshot.weights, rows, groups, count)
         low, high = np.clip([found.scores - found.margins, found.scores + found.margins], self.criterion.least, 1)
         figures = {"coverage": found.coverage, "score": found.scores, "low": low, "high": high}
         table = pl.DataFrame({name: values.round(4) + 0.0 for name, values in figures.items()}).fill_nan(None)

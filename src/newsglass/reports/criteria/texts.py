@@ -26,6 +26,11 @@ def listed(scope: Scope, criterion: Criterion) -> Scores | None:
     return snapshot.kept(("list", criterion.id), words, lambda: measured(read_all(snapshot, read)))
 
 
+def ready_tone(scope: Scope, criterion: Criterion) -> Scores | None:
+    snapshot = scope.snapshot
+    return snapshot.kept("ready tone", None, lambda: measured(snapshot.tone)) if criterion.ready_tone else None
+
+
 def read_all(
     snapshot: Snapshot,
     read: Callable[[Passages, str], NDArray[Any]],

@@ -37,5 +37,7 @@ TABLES = {
             "main": pl.Boolean(),
         }
     ),
+    # Only the documents in a language that has a ready tone.
+    ("tone", "documents"): pl.Schema({"row": pl.UInt32(), "tone": pl.Float32()}),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }

@@ -16,7 +16,7 @@ TWO_SIDED, ONE_SIDED = SCALES = ("two-sided", "one-sided")
 
 _LONGEST = {"name": 80, "low": 40, "high": 40, "instructions": 5000}
 _LONGEST_ENTRY = 100
-_DESCRIBED = ("id", "name", "instructions", "scale", "low", "high", "revision")
+_DESCRIBED = ("id", "name", "instructions", "scale", "low", "high", "revision", "ready_tone")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Criterion:
     revision: str
     # The id and weight of each criterion in a composite's mix.
     parts: tuple[tuple[int, float], ...]
+    ready_tone: bool = False
 
     @property
     def least(self) -> float:

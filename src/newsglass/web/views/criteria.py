@@ -94,6 +94,7 @@ def settings(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
     if request.method == "POST":
         try:
             criteria.change(criterion_id, _parts(request, page) if criterion.parts else None, **_texts(request))
+            criteria.use_ready_tone(criterion_id, "ready_tone" in request.POST)
             return redirect(page.link("criterion", criterion_id, score=None))
         except InputError as error:
             problem = str(error)

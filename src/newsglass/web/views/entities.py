@@ -13,6 +13,7 @@ from newsglass.web.formatting import ENTITY_TYPES
 from newsglass.web.page import open_page, whole_number
 from newsglass.web.responses import charted, empty_corpus, results
 from newsglass.web.timelines import Timelines
+from newsglass.web.tone import tone_section
 
 _HITS = 10
 _LISTED = 100
@@ -61,6 +62,7 @@ def one_entity(request: HttpRequest, entity_id: int) -> HttpResponseBase:
         "sources": rankings.sources_chart(within),
         "topics": rankings.top_topics_chart(within, within.selection.topics(), "Topics"),
         **{kind.lower(): rankings.companions_chart(within, entity.id, kind) for kind in ENTITY_TYPES},
+        **tone_section(within, entity.id),
     }
     return charted(request, "entity.html", context)
 

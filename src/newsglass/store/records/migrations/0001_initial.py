@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                     "generation",
                     models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8),
                 ),
+                ("tone_offered", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -162,6 +163,7 @@ class Migration(migrations.Migration):
                 ("scale", models.CharField(max_length=16)),
                 ("low", models.CharField(blank=True, max_length=40)),
                 ("high", models.CharField(blank=True, max_length=40)),
+                ("ready_tone", models.BooleanField(default=False)),
                 ("words", models.JSONField(default=dict)),
                 ("model", models.JSONField(null=True)),
                 ("revision", models.CharField(max_length=32)),

@@ -13,6 +13,8 @@ class Criterion(models.Model):
     # What the two ends of the scale mean.
     low = models.CharField(max_length=40, blank=True)
     high = models.CharField(max_length=40, blank=True)
+    # Whether the scores draw on the tone that the shipped model reads.
+    ready_tone = models.BooleanField(default=False)
     # The word list: {entry: weight}.
     words = models.JSONField(default=dict)
     # The linear model, with its format's version, as analysis.criteria.learning describes it.

@@ -14,6 +14,8 @@ class Corpus(models.Model):
     token = models.CharField(max_length=8, default=new_token)
     # Renewed, with the segments' tokens, to make all derived data anew while readers keep the old.
     generation = models.CharField(max_length=8, default=new_token)
+    # Whether it has been given the ready tone criterion, which users may have deleted since.
+    tone_offered = models.BooleanField(default=False)
 
 
 class Source(models.Model):

@@ -1,0 +1,103 @@
+"""How do the selected documents speak of one entity?"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from newsglass.analysis.criteria.scores import Scores, measured
+from newsglass.errors import InputError
+from newsglass.reports.criteria.tables import ScoreReports
+from newsglass.reports.documents import analysed_documents
+from newsglass.reports.entity_lookup import meant_entity
+from newsglass.reports.mentions import mentions_in
+from newsglass.reports.narrowing import Narrowed
+from newsglass.reports.scope import Scope
+from newsglass.store.directory import current_directory
+from newsglass.store.records.criteria import TWO_SIDED, Criterion
+from newsglass.store.snapshot import Snapshot
+from newsglass.text.sentences.splitter import sentence_spans
+
+_MENTIONS = pl.Schema({"row": pl.UInt32(), "tone": pl.Float32()})
+_FACTS = ("published", "source", "title", "language")
+_SENTENCES = pl.Schema(
+    {"id": pl.Int64(), "tone": pl.Float64(), **dict.fromkeys((*_FACTS, "left", "match", "right"), pl.String())}
+)
+# A mention nearer to zero than this is no example of either tone.
+_CLEAR = 0.25
+_WIDTH = 300
+_SPACES = re.compile(r"\s+")
+
+
+@dataclass(frozen=True)
+class ToneReports(ScoreReports):
+    """A document's score is the mean of its mentions, so one that repeats the name still counts once."""
+
+    entity: int
+
+    def sentences(self, limit: int = 5) -> pl.DataFrame:
+        """Up to `limit` of the most negative mentions and as many of the most positive, lowest `tone` first.
+
+        Each is from another document, and has the `match` between the `left` and `right` of its sentence.
+        """
+        if limit < 0:
+            raise InputError("The limit cannot be negative.")
+        limit = min(limit, self._scope.count)
+        mentions = self._scope.within(self._mentions()).with_columns(place=pl.int_range(pl.len()).over("row"))
+        ranked, first = mentions.sort("tone", maintain_order=True), pl.col("row").is_first_distinct()
+        lowest = ranked.filter(pl.col("tone") <= -_CLEAR).filter(first).head(limit)
+        highest = ranked.filter(pl.col("tone") >= _CLEAR).reverse().filter(first).head(limit).reverse()
+        chosen, snapshot = pl.concat([lowest, highest]), self._scope.snapshot
+        ids = snapshot.ids[chosen["row"].to_numpy()].tolist()
+        batches = analysed_documents(snapshot, list(set(ids)), with_entities=False)
+        documents = {document["id"]: document for batch in batches for document in batch}
+        lines = [
+            self._sentence(documents[id_], place) | {"id": id_, "tone": round(tone, 4)}
+            for id_, (_, tone, place) in zip(ids, chosen.rows(), strict=True)
+            if id_ in documents
+        ]
+        return pl.DataFrame(lines, _SENTENCES)
+
+    def _sentence(self, document: dict[str, Any], place: int) -> dict[str, Any]:
+        mention = mentions_in(self._scope.snapshot, document, [self.entity])[place]
+        text = document[mention.part]
+        spans = sentence_spans(text, document["language"])
+        around = [(start, end) for start, end in spans if end > mention.start and start < mention.end]
+        low, high = max(around[0][0], mention.start - _WIDTH), min(around[-1][1], mention.end + _WIDTH)
+        pieces = {
+            "left": "…" * (low > around[0][0]) + text[low : mention.start],
+            "match": text[mention.start : mention.end],
+            "right": text[mention.end : high] + "…" * (high < around[-1][1]),
+        }
+        return {name: document[name] for name in _FACTS} | {n: _SPACES.sub(" ", piece) for n, piece in pieces.items()}
+
+    def _scores(self) -> Scores:
+        means = self._mentions().group_by("row").mean()
+        values = np.full(self._scope.snapshot.size, np.nan, np.float32)
+        values[means["row"].to_numpy()] = means["tone"].to_numpy()
+        return measured(values)
+
+    def _mentions(self) -> pl.DataFrame:
+        snapshot = self._scope.snapshot
+        names = np.flatnonzero(current_directory(snapshot).entity_of == self.entity).tolist()
+        return snapshot.kept("tone towards", names, lambda: _read_mentions(snapshot, names))
+
+
+def tone_towards(scope: Scope, wanted: str | int) -> ToneReports:
+    entity = meant_entity(scope.snapshot, wanted)
+    [(name, _)] = current_directory(scope.snapshot).labels([entity])
+    scale = Criterion(0, f"Tone towards {name}", "", TWO_SIDED, "negative", "positive", revision="", parts=())
+    return ToneReports(Narrowed(scope, entity=entity), scale, entity)
+
+
+def _read_mentions(snapshot: Snapshot, names: list[int]) -> pl.DataFrame:
+    """`row` and `tone` of each mention of these names that has a tone, in the order of the texts."""
+    tables, start = [_MENTIONS.to_frame()], 0
+    for segment in snapshot.manifest.segments:
+        if "tone" in segment.outputs:
+            both = segment.read("entities", "mentions", ["row", "entity"]).hstack(segment.read("tone", "mentions"))
+            tables.append(both.filter(pl.col("entity").is_in(names)).select(pl.col("row") + start, "tone").drop_nans())
+        start += segment.size
+    return pl.concat(tables)
