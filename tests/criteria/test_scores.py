@@ -62,11 +62,27 @@ def test_reports_count_only_the_documents_that_have_a_score(analysed, rated):
         assert analysed.select(source=source, topic=theme, score="mood>=-1").count() == documents
 
 
+def test_entities_and_places_have_the_scores_of_their_documents(named):
+    named.criteria.create("mood")
+    named.criteria.label("mood", {1: 1, 2: 0.5, 3: -1})
+    reports = named.select().scores("mood")
+    people = reports.entities("PER")
+    assert people.select("name", "documents", "score").row(0) == ("Олег Седов", 2, 0.75)
+    assert people["low"][0] < 0.75 < people["high"][0]
+    assert reports.by("about", kind="town").select("score", "coverage").rows() == [(0.75, 1), (-1, 0.5)]
+    assert reports.places("country").select("country", "documents").rows() == [("RU", 3)]
+    assert reports.place_timeline("town", "day")["score"].to_list() == [1, 0.5, -1, None]
+    named.entities.hide("Олег Седов")
+    assert "Олег Седов" not in reports.by("entity")["name"]
+    assert named.select(since="2024-03-03").scores("mood").places("town", 1)["score"].to_list() == [-1]
+
+
 @pytest.mark.filterwarnings("error")
 def test_reports_on_nothing_are_empty(analysed, rated):
     reports = analysed.select("zeppelin").scores("mood")
     assert reports.overall().row(0) == (0, None, None, None, None)
     assert reports.by("theme").height == reports.source_by_theme().height == reports.timeline()["documents"].sum() == 0
+    assert reports.entities().height == reports.places().height == reports.place_timeline().height == 0
 
 
 def test_a_composite_follows_its_parts(rated, topics, first):

@@ -72,11 +72,18 @@ def test_an_export_of_ratings_loads_back(analysed, criteria, sheet, tmp_path, fo
         ("word,weight\nwin,4\nbad luck,-2\n", {"win": 1, "bad luck": -0.5}),
         ("win;0,5\nloss;-1\n", {"win": 0.5, "loss": -1}),
         ("win\nbad luck\nprize\n", {"win": 1, "bad luck": 1, "prize": 1}),
+        ("title,0.5\nloss,-1\n", {"title": 0.5, "loss": -1}),
+        ("Word,Polarity\nwin,1\nloss,-1\n", {"win": 1, "loss": -1}),
     ],
 )
 def test_a_word_list_needs_neither_header_nor_weights(criteria, sheet, text, words):
     criteria.load_words("mood", sheet(text))
     assert criteria.words("mood") == words
+
+
+def test_weights_under_an_unknown_heading_are_not_taken_for_ones(criteria, sheet):
+    with pytest.raises(InputError, match="Name one of them weight"):
+        criteria.load_words("mood", sheet("word,mean\nwin,1\nloss,-1\n"))
 
 
 def test_the_commands_rate_filter_and_report(analysed, sheet, command, first):

@@ -50,6 +50,22 @@ def test_every_mark_of_a_chart_opens_its_documents(client, rated, charts):
     assert "40 documents" in client.get(found["sources"]["series"][0]["points"][0]["link"]).text
 
 
+def test_entities_are_ranked_only_for_those_who_may_see_them(visit, named, charts):
+    criterion = named.criteria.create("mood").id
+    named.criteria.label("mood", {1: 1, 2: 0.5, 3: -1, 4: -1})
+    analyst, viewer = visit(named, "analyst"), visit(named, "viewer")
+    found = charts(analyst.get(f"/criteria/{criterion}/names"))
+    assert [(p["label"], p["value"]) for p in found["town"]["series"][0]["points"]] == [("Kazan", 0.75), ("Samara", -1)]
+    assert "2 documents" in analyst.get(found["town"]["series"][0]["points"][0]["link"]).text
+    assert set(found) - set(charts(viewer.get(f"/criteria/{criterion}/names"))) == {"per", "org"}
+    assert viewer.get(f"/criteria/{criterion}/names?download=per").status_code == 404
+    for client, status in ((analyst, 200), (viewer, 403)):
+        headers = {"Authorization": f"Bearer {issue_token(client.user, 'script')}"}
+        assert client.get(f"/api/criteria/{criterion}/scores?by=entity", headers=headers).status_code == status
+    page = charts(analyst.get(f"/entities/{named.entities.get('Олег Седов').id}"))
+    assert page["scores"]["series"][0]["points"][0]["value"] == 0.75
+
+
 def test_documents_are_labelled_blind_and_corrected(client, analysed, rated):
     shown = client.get(f"{rated}/label/validation")
     assert "0.77" not in shown.text
@@ -118,7 +134,8 @@ def test_two_experts_rate_by_keyboard_and_read_the_outlet_ranking(open_app, anal
     tab.goto(issue_link(add_user("second", Role.ANALYST)))
     tab.goto(screen)
     rate({"floods": "2", "football": "5", "banks": "3", "space": "2"})
-    expect(tab.locator("#experts")).to_contain_text("0.75 on 4 topics")
+    # The squared differences within topics average 0.3125, and those between any two ratings 1.0625.
+    expect(tab.locator("#experts")).to_contain_text("0.71 on 4 topics")
     expect(tab.locator("#disputes tbody tr")).to_have_count(1)
 
     tab.get_by_role("link", name="Scores", exact=True).click()

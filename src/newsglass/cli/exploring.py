@@ -21,6 +21,7 @@ app = typer.Typer()
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object per line.")]
 
+
 @app.command()
 def status(ctx: typer.Context, as_json: Json = False) -> None:
     """Show what the corpus holds, and its latest jobs."""
@@ -122,14 +123,23 @@ def scores(
     criterion: Annotated[str, typer.Argument(metavar="CRITERION", help="The criterion's name.")],
     by: Annotated[
         str | None,
-        typer.Option(metavar="WHAT", help="source, author, tag, language, topic, theme, day, week, month or year."),
+        typer.Option(
+            metavar="WHAT",
+            help="source, group, author, tag, language, topic, theme, entity, place, about, day, week, month or year.",
+        ),
+    ] = None,
+    kind: Annotated[
+        str | None, typer.Option("--kind", metavar="KIND", help="PER, ORG or LOC; or town, region, country and so on.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Only the groups with the most documents.")
     ] = None,
     as_json: Json = False,
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
 ) -> None:
     """Print mean scores on a criterion, with 95% intervals."""
     reports = select(ctx, query).scores(criterion)
-    for row in (reports.by(by) if by else reports.overall()).iter_rows(named=True):
+    for row in (reports.by(by, limit, kind) if by else reports.overall()).iter_rows(named=True):
         (show_json if as_json else _show_score)(row)
 
 

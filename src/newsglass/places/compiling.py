@@ -35,7 +35,9 @@ def compile_gazetteer(places: pl.DataFrame, names: Iterable[pl.DataFrame], base:
 
     A place of the base is replaced by one with its id, and keeps its names with their weights.
     """
-    places = places.select(PLACES.names).cast(pl.Schema(PLACES.set(PLACES.names.index("parent"), pa.field("parent", pa.int64()))))
+    places = places.select(PLACES.names).cast(
+        pl.Schema(PLACES.set(PLACES.names.index("parent"), pa.field("parent", pa.int64())))
+    )
     if base:
         places = pl.concat([with_parent_ids(base), places])
     places = places.unique("id", keep="last").sort("id")

@@ -2,20 +2,20 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsglass.analysis.entities.typed import TYPES
 from newsglass.errors import InputError
 from newsglass.reports.entity_lookup import entities_containing
 from newsglass.reports.scope import Scope
-from newsglass.store.directory import current_directory
+from newsglass.store.directory import Directory, current_directory
 
 _LABELS = pl.Schema({"name": pl.String(), "type": pl.String()})
 
 
 def entity_shares(scope: Scope, kind: str | None, name: str, hidden: bool, limit: int | None) -> pl.DataFrame:
     """Most documents first."""
-    if kind is not None and kind not in TYPES:
-        raise InputError(f"There is no type of entity {kind!r}. Choose from {', '.join(TYPES)}.")
+    check_type(kind)
     if limit is not None and limit < 0:
         raise InputError("The limit cannot be negative.")
     directory = current_directory(scope.snapshot)
@@ -30,6 +30,15 @@ def entity_shares(scope: Scope, kind: str | None, name: str, hidden: bool, limit
         ids = np.intersect1d(ids, entities_containing(scope.snapshot, name)).astype(np.int64)
     ids = ids[np.argsort(-documents[ids], kind="stable")[:limit]]
     mentions = np.bincount(entities, pairs["mentions"].to_numpy(), size)[ids].astype(np.int64)
-    labels = pl.DataFrame(directory.labels(ids.tolist()), _LABELS, orient="row")
-    table = labels.insert_column(0, pl.Series("id", ids)).with_columns(documents=documents[ids], mentions=mentions)
+    table = described_entities(directory, ids).with_columns(documents=documents[ids], mentions=mentions)
     return table.with_columns(share=pl.col("documents") / max(1, scope.count))
+
+
+def check_type(kind: str | None) -> None:
+    if kind is not None and kind not in TYPES:
+        raise InputError(f"There is no type of entity {kind!r}. Choose from {', '.join(TYPES)}.")
+
+
+def described_entities(directory: Directory, ids: NDArray[np.int64]) -> pl.DataFrame:
+    """`id`, `name` and `type`."""
+    return pl.DataFrame(directory.labels(ids.tolist()), _LABELS, orient="row").insert_column(0, pl.Series("id", ids))

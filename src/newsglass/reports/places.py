@@ -49,15 +49,20 @@ def places_by_row(snapshot: Snapshot, rows: Rows) -> list[list[dict[str, Any]]]:
     return [sorted((next(described) for _ in range(n)), key=lambda place: not place["main"]) for n in ends - starts]
 
 
-def _covered(scope: Scope, atlas: Atlas, kind: str | None, mentioned: bool) -> pl.DataFrame:
-    """`row` and `place` for all that the same outlets published; `documents` is 1 where the row is selected."""
+def of_kind(atlas: Atlas, kind: str | None, mentioned: bool) -> pl.DataFrame:
+    """`row` and `place` for each document's main place, or all that it names, and the places around them."""
     if kind is not None and kind not in KINDS:
         raise InputError(f"{kind!r} is not a kind of place. Choose from {', '.join(KINDS)}.")
     pairs = atlas.mentioned if mentioned else atlas.about
-    wanted = scope.coverage[pairs["row"].to_numpy()]
-    if kind:
-        wanted &= atlas.gazetteer.column("kind")[pairs["place"].to_numpy()] == KINDS.index_of(kind)
-    pairs = pairs.filter(wanted)
+    if not kind:
+        return pairs
+    return pairs.filter(atlas.gazetteer.column("kind")[pairs["place"].to_numpy()] == KINDS.index_of(kind))
+
+
+def _covered(scope: Scope, atlas: Atlas, kind: str | None, mentioned: bool) -> pl.DataFrame:
+    """`row` and `place` for all that the same outlets published; `documents` is 1 where the row is selected."""
+    pairs = of_kind(atlas, kind, mentioned)
+    pairs = pairs.filter(scope.coverage[pairs["row"].to_numpy()])
     return pairs.with_columns(documents=scope.mask[pairs["row"].to_numpy()])
 
 

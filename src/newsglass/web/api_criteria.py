@@ -5,9 +5,11 @@ from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
+from ninja.errors import AuthorizationError
 
 from newsglass.criteria import Criteria
 from newsglass.store.accounts.roles import Permission
+from newsglass.web.access import signed_in
 from newsglass.web.api import READ, Filters, Token, opened
 
 RATE = Token(Permission.RATE)
@@ -44,7 +46,12 @@ class Labels(Values):
 
 
 class Scores(Filters):
-    by: str | None = Field(None, description="source, author, tag, language, topic, theme, day, week, month or year.")
+    by: str | None = Field(
+        None,
+        description="source, group, author, tag, language, topic, theme, entity, place, about, day, week, month, year.",
+    )
+    kind: str | None = Field(None, description="A type of entity, such as PER, or a kind of place, such as country.")
+    limit: int = Field(1000, ge=0, le=10_000, description="Only so many groups, with the most documents.")
 
 
 def _criteria(request: HttpRequest, corpus: str | None) -> Criteria:
@@ -75,8 +82,10 @@ def criterion(request: HttpRequest, criterion_id: int, corpus: str | None = None
 @router.get("/{int:criterion_id}/scores", auth=READ, response=Rows)
 def scores(request: HttpRequest, criterion_id: int, asked: Query[Scores]) -> Rows:
     """The mean `score` of the matching documents with its 95% interval from `low` to `high`, in one row or by group."""
+    if asked.by == "entity" and not signed_in(request).can(Permission.ENTITIES):
+        raise AuthorizationError(message="Scores by entity need the role Analyst.")
     reports = asked.select(request).scores(criterion_id)
-    return (reports.by(asked.by) if asked.by else reports.overall()).to_dicts()
+    return (reports.by(asked.by, asked.limit, asked.kind) if asked.by else reports.overall()).to_dicts()
 
 
 @router.get("/{int:criterion_id}/ratings", auth=RATE, response=Rows)

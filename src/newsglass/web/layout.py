@@ -39,7 +39,8 @@ _SECTION_OF = {
     "source": "sources",
 }
 _SECTION_OF |= dict.fromkeys(
-    ["criterion", "new-criterion", "criterion-settings", "words", "panel", "rate", "label"], "criteria"
+    ["criterion", "criterion-names", "new-criterion", "criterion-settings", "words", "panel", "rate", "label"],
+    "criteria",
 )
 _FILTERED_VIEWS = (
     "overview",
@@ -52,6 +53,7 @@ _FILTERED_VIEWS = (
     "map",
     "criteria",
     "criterion",
+    "criterion-names",
 )
 # How a page is shown, which a new query leaves as it is.
 _DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "counted")

@@ -10,11 +10,13 @@ import polars as pl
 from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.store.records.criteria import Criterion
 from newsglass.web.charts import Chart, Point
-from newsglass.web.formatting import counted, interval, percent, signed, span
+from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, signed, span
 from newsglass.web.page import Page
 from newsglass.web.timelines import Timelines, period_unit
 
 _SOURCES = 20
+_NAMES = 15
+_NAMES_IN_TABLE = 200
 _TOPICS_AT_EACH_END = 6
 # A mean of fewer scores than this is drawn faintly.
 _FEW = 5
@@ -55,10 +57,9 @@ class ScoreCharts:
 
     def sources(self) -> Chart:
         table = self.reports.by("source")
-        largest = table.top_k(_SOURCES, by="documents")["value"]
         points = [
             score_point(row["value"], row, self._search(self.page.narrowed("source", row["value"])))
-            for row in table.drop_nulls("score").filter(pl.col("value").is_in(largest.implode())).to_dicts()
+            for row in _largest(table, _SOURCES)
         ]
         caption = f"{f'The {_SOURCES} largest' if len(table) > _SOURCES else 'Mean scores'}, with 95% intervals"
         return Chart("sources", "intervals", "Outlets", caption, [("", points)], table)
@@ -69,6 +70,15 @@ class ScoreCharts:
         del rows[_TOPICS_AT_EACH_END:-_TOPICS_AT_EACH_END]
         points = [score_point(row["name"], row, self._search(self.page.narrowed("topic", row["id"]))) for row in rows]
         return Chart("topics", "intervals", "Topics", "Highest and lowest, by their documents", [("", points)], table)
+
+    def entities(self, kind: str) -> Chart:
+        title = ENTITY_TYPES[kind]
+        return self._names(
+            kind.lower(), title, self.reports.entities(kind, _NAMES_IN_TABLE), "entity", "that name each"
+        )
+
+    def places(self, kind: str, title: str) -> Chart:
+        return self._names(kind, title, self.reports.places(kind, _NAMES_IN_TABLE), "about", "about each")
 
     def heat_map(self) -> Chart:
         table = self.reports.source_by_theme(12, 12)
@@ -81,8 +91,21 @@ class ScoreCharts:
         caption = f"The largest of each. Faint figures rest on fewer than {_FEW} documents"
         return Chart("heat", "heat", "Outlets by theme", caption, series, table)
 
+    def _names(self, name: str, title: str, table: pl.DataFrame, narrowing: str, relation: str) -> Chart:
+        points = [
+            score_point(row["name"], row, self._search(self.page.narrowed(narrowing, row["id"])))
+            for row in _largest(table, _NAMES)
+        ]
+        caption = f"The most frequent, by the documents {relation}"
+        return Chart(name, "intervals", title, caption, [("", points)], table)
+
     def _search(self, page: Page, **changes: object) -> str:
         return page.link("search", sort=f"highest:{self.criterion.name}", **changes)
+
+
+def _largest(table: pl.DataFrame, count: int) -> list[Row]:
+    """The groups with the most scored documents, in the table's order."""
+    return table.drop_nulls("score").filter(pl.col("documents").rank("ordinal", descending=True) <= count).to_dicts()
 
 
 def summary_chart(page: Page) -> Chart:
@@ -93,7 +116,14 @@ def summary_chart(page: Page) -> Chart:
         if row["score"] is not None:
             rows.append({"criterion": criterion.name, **row})
             points.append(score_point(criterion.name, row, page.link("criterion", criterion.id)))
-    return Chart("scores", "intervals", "Scores", "Means, with 95% intervals", [("", points)], pl.DataFrame(rows))
+    return Chart(
+        "scores",
+        "intervals",
+        "Scores",
+        "Means of these documents, with 95% intervals",
+        [("", points)],
+        pl.DataFrame(rows),
+    )
 
 
 def score_point(label: str, row: Row, link: str, title: str = "") -> Point:

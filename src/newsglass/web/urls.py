@@ -47,6 +47,7 @@ urlpatterns = [
     path("criteria", criteria.all_criteria, name="criteria"),
     path("criteria/new", criteria.new, name="new-criterion"),
     path("criteria/<int:criterion_id>", criteria.one_criterion, name="criterion"),
+    path("criteria/<int:criterion_id>/names", criteria.names, name="criterion-names"),
     path("criteria/<int:criterion_id>/panel", criteria.panel, name="panel"),
     path("criteria/<int:criterion_id>/settings", criteria.settings, name="criterion-settings"),
     path("criteria/<int:criterion_id>/words", criteria.words, name="words"),

@@ -19,6 +19,8 @@ Indices = NDArray[np.integer]
 
 # A few documents that happen to agree are no proof of a steady outlet: the usual spread counts as this many more.
 _BORROWED = 2
+# Each group takes a number for every topic, so a long tail of groups is worked through in parts.
+_GROUPS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,12 @@ def document_margin(scores: Scores, weights: csr_array, row: int) -> float | Non
 def _experts(scores: Scores, weights: csr_array, rows: Indices, groups: Indices, count: int) -> Table:
     """The squared margin of each group's sum of scores, and the sum of its documents' own squared margins."""
     total = np.zeros((2, count))
+    if count > _GROUPS_AT_ONCE:
+        for first in range(0, count, _GROUPS_AT_ONCE):
+            last = min(first + _GROUPS_AT_ONCE, count)
+            inside = (groups >= first) & (groups < last)
+            total[:, first:last] = _experts(scores, weights, rows[inside], groups[inside] - first, last - first)
+        return total
     for reliance in scores.reliances:
         variances = _squared_quantile(reliance.consensus.freedom) * reliance.consensus.variances
         matrix = weights.indptr, weights.indices, weights.data

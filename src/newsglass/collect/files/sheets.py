@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ LABELS: Headings = {
 }
 WORDS: Headings = {
     "word": ("word", "words", "term", "phrase", "lemma", "слово", "слова", "термин", "сөз", "wort", "単語"),
-    "value": _VALUE,
+    "value": (*_VALUE, "sentiment", "polarity", "valence", "тональность"),
 }
 
 
@@ -95,15 +96,27 @@ def _tables(entry: Entry, options: ReadOptions) -> Iterator[Table]:
 
 def _lines(table: Table, headings: Headings) -> Iterator[Line | Rejection]:
     subject = next(iter(headings))
-    for count, row in enumerate(table.rows()):
+    columns, rows = table.columns, table.rows()
+    if _header_is_data(table, headings):
+        headings = {role: [name.casefold()] for role, name in zip(headings, columns, strict=False)}
+        rows = chain([Row(1, dict(zip(columns, columns, strict=True)))], rows)
+    for count, row in enumerate(rows):
         if count >= MAX_ROWS:
             raise UnusableFileError("too many rows", f"has more than {MAX_ROWS:,} rows.")
         if not isinstance(row, Row):
             yield row
-        elif (cells := _cells(row.cells, table.columns, headings)).get(subject):
+        elif (cells := _cells(row.cells, columns, headings)).get(subject):
             yield Line(table.place(row.number), cells[subject], cells)
         elif subject in cells and cells.get("value"):
             yield Rejection(table.place(row.number), f"no {subject}", f"The row has a value but no {subject}.")
+
+
+def _header_is_data(table: Table, headings: Headings) -> bool:
+    """A bare list begins with an entry that looks like any heading, or with one such as `title` beside its number."""
+    first, *others = table.columns or [""]
+    if not table.grid or not first or first.startswith("column_") or first.casefold() in next(iter(headings.values())):
+        return False
+    return Line("", first, {"value": others[0]}).value is not None if others else headings is WORDS
 
 
 def _cells(row: Mapping[str, Any], columns: Sequence[str], headings: Headings) -> dict[str, str]:
@@ -111,6 +124,8 @@ def _cells(row: Mapping[str, Any], columns: Sequence[str], headings: Headings) -
     if all(name.startswith("column_") for name in cells):
         return dict(zip(headings, cells.values(), strict=False))
     found = {role: next((name for name in names if name in cells), None) for role, names in headings.items()}
+    if headings is WORDS and found["word"] and not found["value"] and sum(map(bool, cells.values())) > 1:
+        raise UnusableFileError("no weights", "has several columns. Name one of them weight, or keep only the words.")
     return {role: cells[name] for role, name in found.items() if name}
 
 

@@ -1,4 +1,4 @@
-"""How do the selected documents score: as a whole, over time, by outlet and by topic?"""
+"""How do the selected documents score: as a whole, over time, by outlet, topic, entity and place?"""
 
 from dataclasses import dataclass
 
@@ -7,17 +7,15 @@ import polars as pl
 
 from newsglass.analysis.criteria.intervals import Indices, group_means
 from newsglass.errors import InputError
+from newsglass.reports.criteria.groups import Groups, entity_groups, facet_groups, place_groups, topic_groups
 from newsglass.reports.criteria.scoring import scores_of
 from newsglass.reports.facets import FACETS
 from newsglass.reports.scope import Scope
 from newsglass.reports.timeline import Periods
 from newsglass.store.records.criteria import Criterion
-from newsglass.store.snapshot import Labels
 
-GROUPINGS = (*FACETS, "topic", "theme")
 _PERIODS = ("day", "week", "month", "year")
-# Each group takes a number per topic for its interval, so the largest groups are scored and the long tail is not.
-MOST_GROUPS = 5000
+GROUPINGS = (*FACETS, "topic", "theme", "entity", "place", "about", *_PERIODS)
 
 
 @dataclass(frozen=True)
@@ -39,29 +37,53 @@ class ScoreReports:
         """A row for each `period`, which lasts `until` a day."""
         periods = Periods.of(self._scope, by)
         rows = np.flatnonzero(self._scope.mask & periods.of_row.is_not_null().to_numpy())
-        starts = periods.table["period"].to_physical().to_numpy()
-        groups = np.searchsorted(starts, periods.of_row.to_physical().fill_null(0).to_numpy()[rows])
-        return periods.table.drop("total").hstack(self._means(rows, groups, len(starts)))
+        return periods.table.drop("total").hstack(self._means(rows, _steps(periods, rows), len(periods.table)))
 
-    def by(self, what: str, limit: int = MOST_GROUPS) -> pl.DataFrame:
-        """The sources, topics or other groups with the most documents, highest score first; or else periods."""
+    def by(self, what: str, limit: int | None = None, kind: str | None = None) -> pl.DataFrame:
+        """Each source, topic or other group, highest score first; or else each period, in order.
+
+        `limit` keeps the groups with the most documents, and `kind` one type of entity or kind of place.
+        """
+        if what not in GROUPINGS:
+            raise InputError(f"Cannot score by {what!r}. Choose from {', '.join(GROUPINGS)}.")
+        if what == "entity":
+            return self.entities(kind, limit)
+        if what in ("place", "about"):
+            return self.places(kind, limit, mentioned=what == "place")
+        if kind:
+            raise InputError("Only entities and places have kinds.")
         if what in _PERIODS:
             return self.timeline(what)
-        members = _largest(self._scope, what, min(limit, MOST_GROUPS))
-        table = _named(self._scope, what, members.values)
-        table = table.hstack(self._means(members.rows, members.codes, len(table)))
-        return table.sort("score", descending=True, nulls_last=True, maintain_order=True)
+        return self._ranked((facet_groups if what in FACETS else topic_groups)(self._scope, what, _checked(limit)))
+
+    def entities(self, type: str | None = None, limit: int | None = None) -> pl.DataFrame:
+        """`id`, `name` and `type` of each entity, scored by the documents that mention it. Highest first."""
+        return self._ranked(entity_groups(self._scope, type, _checked(limit)))
+
+    def places(self, kind: str | None = None, limit: int | None = None, *, mentioned: bool = False) -> pl.DataFrame:
+        """Each place, scored by the documents about it or anything inside it, or by all that name it. Highest first."""
+        return self._ranked(place_groups(self._scope, kind, mentioned, _checked(limit)))
+
+    def place_timeline(
+        self, kind: str | None = None, by: str | None = None, limit: int | None = None, *, mentioned: bool = False
+    ) -> pl.DataFrame:
+        """The same for each `period` in which a place has documents, in the order of time."""
+        places, periods = place_groups(self._scope, kind, mentioned, _checked(limit)), Periods.of(self._scope, by)
+        dated = periods.of_row.is_not_null().to_numpy()[places.rows]
+        rows, width = places.rows[dated], max(1, len(places.table))
+        cells, groups = np.unique(_steps(periods, rows) * width + places.codes[dated], return_inverse=True)
+        table: pl.DataFrame = places.table[cells % width].hstack(periods.table.drop("total")[cells // width])
+        return table.hstack(self._means(rows, groups, len(cells)))
 
     def source_by_theme(self, sources: int = 15, themes: int = 15) -> pl.DataFrame:
         """A row for each of the largest sources and each of the largest themes."""
-        scope = self._scope
-        outlets, subjects = _largest(scope, "source", min(sources, 100)), _largest(scope, "theme", min(themes, 50))
-        outlet_of = np.full(scope.snapshot.size, -1, np.int32)
+        outlets = facet_groups(self._scope, "source", _checked(sources))
+        subjects = topic_groups(self._scope, "theme", _checked(themes))
+        outlet_of = np.full(self._scope.snapshot.size, -1, np.int32)
         outlet_of[outlets.rows] = outlets.codes
         codes = outlet_of[subjects.rows]
-        cells = (codes * len(subjects.values) + subjects.codes)[codes >= 0]
-        names = _named(scope, "theme", subjects.values)
-        grid = outlets.values.to_frame("source").join(names, how="cross", maintain_order="left_right")
+        cells = (codes * len(subjects.table) + subjects.codes)[codes >= 0]
+        grid = outlets.table.rename({"value": "source"}).join(subjects.table, how="cross", maintain_order="left_right")
         return grid.hstack(self._means(subjects.rows[codes >= 0], cells, len(grid)))
 
     def distribution(self) -> pl.DataFrame:
@@ -72,6 +94,10 @@ class ScoreReports:
         shares = counts / max(1, counts.sum())
         return pl.DataFrame({"low": edges[:-1], "high": edges[1:], "documents": counts, "share": shares})
 
+    def _ranked(self, groups: Groups) -> pl.DataFrame:
+        table = groups.table.hstack(self._means(groups.rows, groups.codes, len(groups.table)))
+        return table.sort("score", descending=True, nulls_last=True, maintain_order=True)
+
     def _means(self, rows: Indices, groups: Indices, count: int) -> pl.DataFrame:
         found = group_means(scores_of(self._scope, self.criterion), self._scope.snapshot.weights, rows, groups, count)
         low, high = np.clip([found.scores - found.margins, found.scores + found.margins], self.criterion.least, 1)
@@ -80,33 +106,13 @@ class ScoreReports:
         return table.insert_column(0, pl.Series("documents", found.documents))
 
 
-def _largest(scope: Scope, by: str, limit: int) -> Labels:
-    if by not in GROUPINGS:
-        raise InputError(f"Cannot score by {by!r}. Choose from {', '.join(GROUPINGS + _PERIODS)}.")
-    if limit < 0:
+def _steps(periods: Periods, rows: Indices) -> Indices:
+    """The number of each dated row's period."""
+    starts = periods.table["period"].to_physical().to_numpy()
+    return np.searchsorted(starts, periods.of_row.to_physical().fill_null(0).to_numpy()[rows])
+
+
+def _checked(limit: int | None) -> int | None:
+    if limit is not None and limit < 0:
         raise InputError("The limit cannot be negative.")
-    snapshot = scope.snapshot
-    labels = snapshot.labels(by) if by in FACETS else snapshot.kept(by, None, lambda: _about(scope, by))
-    selected = scope.mask[labels.rows]
-    counts = np.bincount(labels.codes[selected], minlength=len(labels.values))
-    order = np.argsort(-counts, kind="stable")[: min(limit, np.count_nonzero(counts))]
-    ranks = np.full(len(counts), limit, np.uint32)
-    ranks[order] = np.arange(len(order))
-    codes = ranks[labels.codes]
-    selected &= codes < limit
-    return Labels(labels.rows[selected], codes[selected], labels.values.gather(order))
-
-
-def _about(scope: Scope, level: str) -> Labels:
-    ids = [topic.id for topic in scope.topics.values() if topic.level == level]
-    codes = {leaf: code for code, topic in enumerate(ids) for leaf in scope.topics_under(topic)}
-    code = pl.col("topic").replace_strict(codes, default=None, return_dtype=pl.UInt32)
-    pairs = scope.snapshot.about.select("row", code).unique(maintain_order=True)
-    return Labels(pairs["row"].to_numpy(), pairs["topic"].to_numpy(), pl.Series(ids, dtype=pl.Int32))
-
-
-def _named(scope: Scope, by: str, values: pl.Series) -> pl.DataFrame:
-    if by in FACETS:
-        return values.to_frame("value")
-    names = [scope.topics[topic].name for topic in values]
-    return pl.DataFrame({"id": values, "name": pl.Series(names, dtype=pl.String)})
+    return limit

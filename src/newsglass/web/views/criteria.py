@@ -14,12 +14,13 @@ from newsglass.reports.formats import write_table
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.accounts.users import all_users
 from newsglass.store.records.criteria import Criterion
-from newsglass.web.access import needs
+from newsglass.web.access import needs, signed_in
 from newsglass.web.page import Page, decimal, open_page, score_sorts
 from newsglass.web.responses import attachment, charted, empty_corpus, results
 from newsglass.web.scores import ScoreCharts
 
 _TEXTS = ("name", "instructions", "low", "high")
+_PLACES = {"country": "Countries", "region": "Regions", "town": "Towns"}
 _HITS = 6
 _WORDS_SHOWN = 120
 _LARGEST_LIST = 20 << 20
@@ -73,6 +74,17 @@ def one_criterion(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
             "heat": charts.heat_map(),
         }
     return charted(request, "criteria/scores.html", context)
+
+
+@needs(Permission.READ)
+def names(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
+    page = open_page(request)
+    criterion = page.workspace.criteria.get(criterion_id)
+    charts = ScoreCharts(page, criterion)
+    drawn = [charts.entities(kind) for kind in ("PER", "ORG") if signed_in(request).can(Permission.ENTITIES)]
+    drawn += [charts.places(kind, title) for kind, title in _PLACES.items()]
+    context = _figures(page, criterion) | {"charts": list(filter(None, drawn)), "count": page.selection.count()}
+    return charted(request, "criteria/names.html", context | {chart.name: chart for chart in drawn})
 
 
 @needs(Permission.READ)

@@ -12,6 +12,7 @@ from newsglass.web.access import needs
 from newsglass.web.formatting import ENTITY_TYPES
 from newsglass.web.page import open_page, whole_number
 from newsglass.web.responses import charted, empty_corpus, results
+from newsglass.web.scores import summary_chart
 from newsglass.web.timelines import Timelines
 
 _HITS = 10
@@ -58,6 +59,7 @@ def one_entity(request: HttpRequest, entity_id: int) -> HttpResponseBase:
         "results": found,
         "alike": alike.head(_SUGGESTED).to_dicts(),
         "volume": Timelines(within).volume(),
+        "scores": summary_chart(within),
         "sources": rankings.sources_chart(within),
         "topics": rankings.top_topics_chart(within, within.selection.topics(), "Topics"),
         **{kind.lower(): rankings.companions_chart(within, entity.id, kind) for kind in ENTITY_TYPES},
