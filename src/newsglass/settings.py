@@ -61,6 +61,8 @@ class Settings(BaseSettings):
     entity_models: ByLanguage = {}
     max_text_chars: PositiveInt = 5_000_000
     max_page_bytes: PositiveInt = 15 * 2**20
+    max_ontology_bytes: PositiveInt = 200 * 2**20
+    max_ontology_concepts: PositiveInt = 200_000
     max_upload_bytes: PositiveInt = 2 * 2**30
     max_query_chars: PositiveInt = 20_000
     max_query_depth: PositiveInt = 50

@@ -5,7 +5,19 @@ from typing import Annotated
 
 import typer
 
-from newsglass.cli import entities, exploring, following, loading, maintenance, places, rating, serving, texts, users
+from newsglass.cli import (
+    entities,
+    exploring,
+    following,
+    loading,
+    maintenance,
+    ontologies,
+    places,
+    rating,
+    serving,
+    texts,
+    users,
+)
 from newsglass.cli.context import Target
 
 app = typer.Typer(
@@ -19,6 +31,7 @@ for group in (serving, loading, following, exploring, rating, texts, maintenance
     app.add_typer(group.app)
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
+app.add_typer(ontologies.app, name="ontology")
 app.add_typer(users.app, name="users")
 
 

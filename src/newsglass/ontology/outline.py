@@ -1,0 +1,55 @@
+"""An indented list: one concept on a line, with its synonyms, under the line that is indented less."""
+
+import re
+from urllib.parse import quote
+
+from newsglass.ontology.concepts import Concept, Label, Ontology, check_count
+
+_NAMESPACE = "urn:newsglass:concept:"
+_BULLET = re.compile(r"(?:[-*+–—]\s|[•◦▪‣·・]|o\t|\d+(?:\.\d+)*[.)]\s|[a-zа-я]\)\s)\s*")
+_NUMBER = re.compile(r"(\d+(?:\.\d+)*)[.)]?\s+")
+_TERM = re.compile(r'\s*(?:["“«]([^"“”«»]*)["”»](@\w\w)?\s*(?=[,;|\t、，；]|$)|((?:[^,;|\t、，；]|(?<=\d),(?=\d))+))')
+_TAGGED = re.compile(r"(.+)@([A-Za-z]{2})")
+
+
+def read_outline(text: str, max_concepts: int) -> Ontology:
+    """A label that starts several lines is one concept, with a parent from each."""
+    lines = [line for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")]
+    # Otherwise "5 stars" is a label.
+    is_numbered = len(lines) > 1 and all(_NUMBER.match(line.lstrip()) for line in lines)
+    positions: dict[str, int] = {}
+    labels: list[dict[Label, None]] = []
+    parents: list[dict[int, None]] = []
+    above: list[tuple[tuple[int, int], int]] = []
+    for line in lines:
+        depth, terms = _read_line(line, is_numbered)
+        if not terms:
+            continue
+        at = positions.setdefault(terms[0].text.casefold(), len(positions))
+        if at == len(labels):
+            check_count(at + 1, max_concepts)
+            labels.append({})
+            parents.append({})
+        labels[at] |= dict.fromkeys(terms)
+        while above and above[-1][0] >= depth:
+            above.pop()
+        if above and above[-1][1] != at:
+            parents[at][above[-1][1]] = None
+        above.append((depth, at))
+    iris = (_NAMESPACE + quote(key, safe="") for key in positions)
+    return Ontology(tuple(map(Concept, iris, map(tuple, labels), map(tuple, parents))))
+
+
+def _read_line(line: str, is_numbered: bool) -> tuple[tuple[int, int], list[Label]]:
+    # A spreadsheet saves the columns before a deeper concept as separators.
+    rest = re.sub(r"^[\s,;]+", "", line)
+    indent = len(line[: len(line) - len(rest)].expandtabs(4))
+    marker = (_NUMBER if is_numbered else _BULLET).match(rest)
+    level = marker[1].count(".") if marker and is_numbered else 0
+    terms = []
+    for quoted, language, bare in _TERM.findall(rest[marker.end() :] if marker else rest):
+        tagged = _TAGGED.fullmatch(bare.strip())
+        term, language = tagged.groups() if tagged else (quoted or bare, language[1:])
+        if any(map(str.isalnum, term)):
+            terms.append(Label(" ".join(term.split()), language.lower()))
+    return (indent, level), terms
