@@ -3,8 +3,8 @@
 python benchmarks/criteria_intervals.py
 
 Each topic has a true value. A simulated expert sees it through noise, which is larger for some topics than for others,
-presses the nearest of five keys, and skips some topics. The truth of a document is the score that an endless panel
-would give it, and that of an outlet is the mean of all the documents that it could have written.
+presses the nearest of five keys, and skips some topics; some panels rate themes alone. The truth of a document is the
+score that an endless panel would give it, and that of an outlet is the mean of all that it could have written.
 """
 
 import numpy as np
@@ -17,17 +17,17 @@ from newsglass.analysis.criteria.panel import consensus
 from newsglass.analysis.criteria.scores import inherit
 from newsglass.analysis.criteria.validation import accuracy
 
-TOPICS, OUTLETS, TRIALS = 100, 10, 400
+TOPICS, THEMES, OUTLETS, TRIALS = 100, 12, 10, 400
 KEYS = np.linspace(-1, 1, 5)
 
 
-def panel(rng, experts, noise):
-    """Ratings, and what an endless panel's mean would be."""
-    values, spreads = rng.uniform(-1, 1, TOPICS), noise * rng.lognormal(0, 0.3, TOPICS)
+def panel(rng, experts, noise, units):
+    """Ratings of as many topics or themes, and what an endless panel's mean would be."""
+    values, spreads = rng.uniform(-1, 1, units), noise * rng.lognormal(0, 0.3, units)
     edges = np.r_[-np.inf, (KEYS[1:] + KEYS[:-1]) / 2, np.inf]
     truth = KEYS @ np.diff(norm.cdf(edges[:, None], values, spreads), axis=0)
-    ratings = np.clip(np.round(2 * rng.normal(values, spreads, (experts, TOPICS))) / 2, -1, 1)
-    ratings[1:][rng.random((experts - 1, TOPICS)) < 0.1] = np.nan
+    ratings = np.clip(np.round(2 * rng.normal(values, spreads, (experts, units))) / 2, -1, 1)
+    ratings[1:][rng.random((experts - 1, units)) < 0.1] = np.nan
     return ratings, truth
 
 
@@ -38,13 +38,13 @@ def documents(rng, tastes, count):
     return csr_array((weights, topics, np.arange(0, len(topics) + 1, 5)), shape=(len(topics) // 5, TOPICS))
 
 
-def coverage(rng, experts, noise, count):
-    outlets, singles = [], []
+def coverage(rng, units, experts, noise, count):
+    outlets, singles, origins = [], [], np.arange(TOPICS) % units
     for _ in range(TRIALS):
-        ratings, truth = panel(rng, experts, noise)
+        ratings, truth = (table[..., origins] for table in panel(rng, experts, noise, units))
         tastes = rng.dirichlet([0.3] * TOPICS, OUTLETS)
         weights = documents(rng, tastes, count)
-        scores, rows = inherit(weights, consensus(ratings)), np.arange(OUTLETS * count)
+        scores, rows = inherit(weights, consensus(ratings, np.tile(origins, (experts, 1)))), np.arange(OUTLETS * count)
         found = group_means(scores, weights, rows, rows // count, OUTLETS)
         # One expert's spread cannot be known, so their own ratings stand for the truth.
         outlets += list(abs(found.scores - tastes @ (truth if experts > 1 else ratings[0])) <= found.margins)
@@ -68,14 +68,14 @@ def validation_coverage(rng, count, labelled):
 
 def main():
     rng = np.random.default_rng(0)
-    cases = [
-        (e, noise, n) for e in (1, 2, 3, 5) for noise in ((0.25, 0.5) if e > 1 else (0.25,)) for n in (5, 30, 1000)
-    ]
+    panels = [(TOPICS, 1, 0.25), *((TOPICS, e, noise) for e in (2, 3, 5) for noise in (0.25, 0.5))]
+    panels += [(THEMES, experts, 0.5) for experts in (2, 3)]
+    cases = [(*rated, count) for rated in panels for count in (5, 30, 1000)]
     rows = [(*case, *coverage(rng, *case)) for case in cases]
     kinds = (lambda quality: 1.0 * (quality > 0.7), lambda quality: np.clip(np.round(quality), -2, 2))
     checks = [validation_coverage(rng, count, labelled) for labelled in kinds for count in (50, 200)]
     with pl.Config(float_precision=3, tbl_rows=-1, tbl_formatting="MARKDOWN", tbl_hide_column_data_types=True):
-        print(pl.DataFrame(rows, ["experts", "noise", "documents per outlet", "outlets", "documents"], orient="row"))
+        print(pl.DataFrame(rows, ["rated", "experts", "noise", "per outlet", "outlets", "documents"], orient="row"))
         print(pl.DataFrame(checks, ["validation by", "labels", "covered"], orient="row"))
 
 

@@ -75,6 +75,10 @@ class Criteria:
         """Put an expert on the panel, who from now until they finish sees nothing of the others' ratings."""
         ratings.join(self.get(name), expert)
 
+    def dismiss(self, name: Name, expert: str) -> None:
+        """Take an expert off the panel, and delete their ratings and labels."""
+        ratings.dismiss(self.get(name), expert)
+
     def finish(self, name: Name) -> None:
         """Add this expert's ratings to everybody's scores, and see those of the others."""
         ratings.join(self.get(name), self._expert, finished=True)
@@ -90,6 +94,13 @@ class Criteria:
                 criterion = self.create(name, scale=scale)
             given, loaded = _sheet(criterion, file, encoding).ratings(self._scope(), criterion.name)
             ratings.add_ratings(criterion, given, finished=True)
+        return loaded
+
+    def load_own_ratings(self, name: Name, file: File) -> Loaded:
+        """The same, for an expert who may speak for nobody else and finishes when they choose."""
+        criterion = self.get(name)
+        given, loaded = _sheet(criterion, file, None).ratings(self._scope(), criterion.name, only=self._expert)
+        ratings.add_ratings(criterion, given)
         return loaded
 
     def ratings(self, name: Name) -> list[Rating]:
@@ -134,9 +145,9 @@ class Criteria:
         labels.undo_label(self.get(name), purpose, self._expert)
 
     def load_labels(self, name: Name, file: File, purpose: str = CORRECTION, encoding: str | None = None) -> Loaded:
-        """From the columns document, value and optionally expert."""
+        """From the columns document or external_id, value and optionally expert."""
         criterion = self.get(name)
-        given, loaded = _sheet(criterion, file, encoding).labels(self._scope())
+        given, loaded = _sheet(criterion, file, encoding).labels(self._scope(), criterion.name, purpose)
         with transaction.atomic():
             for expert, values in given.items():
                 labels.add_labels(criterion, purpose, expert, values)

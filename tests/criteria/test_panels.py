@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from newsglass.errors import NotFoundError
 from tests.corpus import articles
 
 
@@ -55,6 +56,16 @@ def test_the_panel_shows_alpha_and_its_disputes(analysed, experts, topics):
     agreed = analysed.select(tag="football").scores("mood").overall().row(0, named=True)
     disputed = analysed.select(tag="floods").scores("mood").overall().row(0, named=True)
     assert disputed["high"] - disputed["score"] > agreed["score"] - agreed["low"] > 0
+
+
+def test_a_dismissed_expert_leaves_no_trace(analysed, experts, criteria):
+    for expert in experts:
+        expert.criteria.finish("mood")
+    assert floods(analysed) == -0.5
+    criteria.dismiss("mood", "bo")
+    assert (floods(analysed), exported(analysed)) == (-1, {"ann"})
+    with pytest.raises(NotFoundError, match="no expert named"):
+        criteria.dismiss("mood", "bo")
 
 
 def test_the_queue_leads_with_the_most_unrated_documents(analysed, criteria, topics, add):

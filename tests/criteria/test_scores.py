@@ -117,6 +117,16 @@ def test_a_word_list_joins_the_topics_and_a_correction_beats_both(rated, first):
     assert first("floods")["scores"]["mood"] == why.score
 
 
+def test_a_word_list_follows_new_documents_and_new_words(analysed, criteria, add):
+    criteria.set_words("mood", {"zeppelin": 1})
+    assert analysed.select(score="mood>0").count() == 0
+    add(analysed, [row | {"title": "Zeppelins land"} for row in articles(2, start=120)])
+    analysed.analyze()
+    assert analysed.select(score="mood>0").count() == 2
+    criteria.set_words("mood", {"zeppelin": -1})
+    assert analysed.select(score="mood<0").count() == 2
+
+
 def test_the_model_is_used_only_when_it_helps(analysed, rated, topics, first):
     documents = list(analysed.select().documents())[40:]
     with pytest.raises(InputError, match="20 documents"):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from newsglass.errors import InputError
+from tests.corpus import articles
 
 
 @pytest.fixture
@@ -84,6 +85,34 @@ def test_a_word_list_needs_neither_header_nor_weights(criteria, sheet, text, wor
 def test_weights_under_an_unknown_heading_are_not_taken_for_ones(criteria, sheet):
     with pytest.raises(InputError, match="Name one of them weight"):
         criteria.load_words("mood", sheet("word,mean\nwin,1\nloss,-1\n"))
+
+
+def test_a_topic_can_go_by_its_name(analysed, criteria, sheet, topics):
+    analysed.rename_topic(topics["space"], "Space")
+    criteria.load_ratings("mood", sheet("topic,value\nspace,1\n"))
+    assert [rating.topic for rating in criteria.ratings("mood")] == [topics["space"]]
+
+
+def test_the_imported_files_ids_are_not_mistaken_for_ours(analysed, criteria, sheet, add):
+    add(analysed, [row | {"id": "7"} for row in articles(1, start=200)])
+    analysed.analyze()
+    with pytest.raises(InputError, match="Name the column external_id"):
+        criteria.load_labels("mood", sheet("id,value\n7,1\n"))
+    criteria.load_labels("mood", sheet("external_id,value\n7,1\n"))
+    criteria.load_labels("mood", sheet("id,external_id,value\n7,x,-1\n"))
+    assert [analysed.document(id_)["scores"]["mood"] for id_ in (121, 7)] == [1, -1]
+
+
+def test_exported_labels_load_back_for_their_own_purpose(analysed, criteria, tmp_path):
+    analysed.as_expert("ann").criteria.label("mood", {1: 1}, "validation")
+    analysed.as_expert("ann").criteria.label("mood", {2: -1})
+    file = tmp_path / "labels.csv"
+    assert analysed.as_expert("bo").select().export("labels", file) == 0
+    assert analysed.select().export("labels", file) == 2
+    criteria.dismiss("mood", "ann")
+    assert criteria.validation("mood").labelled == 0
+    assert [criteria.load_labels("mood", file, purpose).count for purpose in ("correction", "validation")] == [1, 1]
+    assert [analysed.document(id_)["scores"]["mood"] for id_ in (1, 2)] == [None, -1]
 
 
 def test_the_commands_rate_filter_and_report(analysed, sheet, command, first):

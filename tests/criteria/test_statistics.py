@@ -39,6 +39,23 @@ def test_an_unrated_topic_is_unknown_rather_than_neutral():
     assert scores.coverage == pytest.approx([0.8, 0.3, 0])
 
 
+def test_a_rating_of_a_theme_is_as_uncertain_as_one_rating():
+    themes = np.array([[1, 0], [0, 0.5]])
+    whole = csr_array(np.array([[1, 0]], np.float32))
+    spread = csr_array(np.array([[0.25] * 4 + [0] * 4], np.float32))
+    rated = consensus(themes.repeat(4, axis=1), np.array([[7] * 4 + [8] * 4] * 2))
+    once = document_margin(inherit(whole, consensus(themes)), whole, 0)
+    assert document_margin(inherit(spread, rated), spread, 0) == pytest.approx(once)
+
+
+def test_a_long_tail_of_groups_gets_the_same_intervals(monkeypatch):
+    scores = inherit(WEIGHTS, consensus(np.array([[1, -1, 0], [0.5, 0, 0]])))
+    members = np.array([0, 1, 0, 1, 1, 0]), np.array([0, 0, 1, 2, 4, 4]), 5
+    whole = group_means(scores, WEIGHTS, *members).margins
+    monkeypatch.setattr("newsglass.analysis.criteria.intervals._GROUPS_AT_ONCE", 2)
+    assert group_means(scores, WEIGHTS, *members).margins == pytest.approx(whole, nan_ok=True)
+
+
 def test_signals_are_averaged_where_a_document_has_them():
     assert blend([column(1, _, _), column(0, -1, _)]).values == pytest.approx([0.5, -1, _], nan_ok=True)
 

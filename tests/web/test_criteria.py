@@ -93,6 +93,17 @@ def test_settings_change_the_name_the_words_and_the_mix(client, analysed, rated,
     assert analysed.criteria.words("cheer") == {"goal": 1, "rocket": 0.5}
 
 
+def test_a_sheet_in_the_browser_speaks_only_for_its_sender(visit, analysed, rated, tmp_path):
+    topic = analysed.select().topics()["id"][0]
+    (tmp_path / "sheet.csv").write_text(f"topic,value,expert\n{topic},1,\n{topic},-1,ann\n")
+    bo = visit(analysed, "analyst", "bo")
+    with (tmp_path / "sheet.csv").open("rb") as file:
+        assert "1 rating loaded, 1 rejected" in bo.post(f"{rated}/sheet", {"file": file}).text
+    assert {rating.value for rating in analysed.criteria.ratings("mood")} == {0.77}
+    assert {rating.value for rating in analysed.as_expert("bo").criteria.ratings("mood")} == {1, -0.5}
+    assert bo.post(f"{rated}/dismiss", {"expert": "bo"}).status_code == 403
+
+
 def test_the_api_creates_rates_and_sorts(client, analysed):
     options = {"headers": {"Authorization": f"Bearer {issue_token(client.user, 'a')}"}}
     created = client.post("/api/criteria", {"name": "mood"}, "application/json", **options).json()

@@ -92,7 +92,7 @@ def concordance(
 def export(
     ctx: typer.Context,
     what: Annotated[
-        Literal["documents", "topics", "entities", "places", "concordance", "ratings", "sentences"],
+        Literal["documents", "topics", "entities", "places", "concordance", "ratings", "labels", "sentences"],
         typer.Argument(help="What to write."),
     ],
     format: Annotated[

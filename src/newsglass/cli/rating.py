@@ -22,6 +22,7 @@ Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, a workbook, JS
 Scale = Annotated[Literal["two-sided", "one-sided"], typer.Option(help="From -1 to 1, or from 0 to 1.")]
 Expert = Annotated[str | None, typer.Option(metavar="NAME", help="The expert of rows that name none.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding. Default: detected.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 
 _REJECTIONS_SHOWN = 10
 
@@ -78,9 +79,40 @@ def add(
 
 
 @criteria.command()
-def remove(ctx: typer.Context, criterion: Name) -> None:
+def remove(ctx: typer.Context, criterion: Name, yes: Yes = False) -> None:
     """Delete a criterion with all its ratings and labels."""
-    workspace(ctx).criteria.delete(criterion)
+    known = workspace(ctx).criteria
+    name = known.get(criterion).name
+    if not yes:
+        typer.confirm(f"Delete {name}, with every expert's ratings and labels?", abort=True, err=True)
+    known.delete(name)
+    show(f"Removed {name}")
+
+
+@criteria.command()
+def panel(ctx: typer.Context, criterion: Name, as_json: Json = False) -> None:
+    """Show the experts, their agreement and the topics on which they disagree."""
+    found = workspace(ctx).criteria.agreement(criterion)
+    if as_json:
+        show_json(found)
+        return
+    for name, finished in found.experts.items():
+        show(f"{name}: {'finished' if finished else 'rating'}")
+    show("No alpha yet" if found.alpha is None else f"Alpha {found.alpha:.2f} on {found.shared} topics")
+    for dispute in found.disputes:
+        given = zip(found.raters, dispute.values, strict=True)
+        values = ", ".join(f"{name} {value:+.2f}" for name, value in given if value is not None)
+        show(f"#{dispute.topic.id} {dispute.topic.name}: {values}")
+
+
+@criteria.command()
+def dismiss(
+    ctx: typer.Context, criterion: Name, expert: Annotated[str, typer.Argument(help="Their name.")], yes: Yes = False
+) -> None:
+    """Take an expert off the panel, and delete their ratings and labels."""
+    if not yes:
+        typer.confirm(f"Delete the ratings and labels that {expert} gave on {criterion}?", abort=True, err=True)
+    workspace(ctx).criteria.dismiss(criterion, expert)
 
 
 @criteria.command()
@@ -101,7 +133,7 @@ def labels(
     expert: Expert = None,
     encoding: Encoding = None,
 ) -> None:
-    """Load values of single documents from the columns document, value and optionally expert."""
+    """Load values of single documents from the columns document or external_id, value and optionally expert."""
     _report(workspace(ctx).as_expert(expert).criteria.load_labels(criterion, file, purpose, encoding), "labels")
 
 

@@ -21,6 +21,7 @@ from newsglass.reports.places import place_shares
 from newsglass.reports.scope import Scope
 from newsglass.reports.topics import topic_shares
 from newsglass.store.atomic import user_file
+from newsglass.store.records.labels import all_labels
 from newsglass.store.records.ratings import read_panel
 from newsglass.store.records.reading import document_ids
 
@@ -69,6 +70,12 @@ _RATING_COLUMNS = {
     "expert": pa.string(),
     "value": pa.float64(),
     "provisional": pa.bool_(),
+}
+_LABEL_COLUMNS = {
+    "criterion": pa.string(),
+    "document": pa.int64(),
+    **dict.fromkeys(["title", "expert", "purpose"], pa.string()),
+    "value": pa.float64(),
 }
 
 
@@ -139,6 +146,12 @@ def _ratings(scope: Scope) -> Batches:
         ]
 
 
+def _labels(scope: Scope) -> Batches:
+    for criterion in scope.criteria.values():
+        expert = None if read_panel(criterion.id, scope.expert).open else scope.expert
+        yield [label | {"criterion": criterion.name} for label in all_labels(criterion.id, expert)]
+
+
 _TABLES = {
     "documents": (selected_documents, _DOCUMENT_COLUMNS),
     "topics": (_topics, _TOPIC_COLUMNS),
@@ -149,4 +162,5 @@ _TABLES = {
         {name: pa.string() if kind == pl.String else pa.int64() for name, kind in concordance.COLUMNS.items()},
     ),
     "ratings": (_ratings, _RATING_COLUMNS),
+    "labels": (_labels, _LABEL_COLUMNS),
 }

@@ -157,7 +157,7 @@ class Selection:
         return ScoreReports(self._scope, self._scope.criterion(criterion))
 
     def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
-        """Write "documents", "topics", "entities", "places", "concordance", "ratings" or "sentences".
+        """Write "documents", "topics", "entities", "places", "concordance", "ratings", "labels" or "sentences".
 
         `output` is a binary file, or a path that implies a format.
         """

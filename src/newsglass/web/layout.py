@@ -39,7 +39,17 @@ _SECTION_OF = {
     "source": "sources",
 }
 _SECTION_OF |= dict.fromkeys(
-    ["criterion", "criterion-names", "new-criterion", "criterion-settings", "words", "panel", "rate", "label"],
+    [
+        "criterion",
+        "criterion-names",
+        "new-criterion",
+        "criterion-settings",
+        "words",
+        "rating-sheet",
+        "panel",
+        "rate",
+        "label",
+    ],
     "criteria",
 )
 _FILTERED_VIEWS = (

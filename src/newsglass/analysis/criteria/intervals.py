@@ -65,10 +65,12 @@ def _experts(scores: Scores, weights: csr_array, rows: Indices, groups: Indices,
             total[:, first:last] = _experts(scores, weights, rows[inside], groups[inside] - first, last - first)
         return total
     for reliance in scores.reliances:
-        variances = _squared_quantile(reliance.consensus.freedom) * reliance.consensus.variances
+        rated = reliance.consensus
         matrix = weights.indptr, weights.indices, weights.data
-        loads, apart = _loads(rows, groups, count, reliance.factors, matrix, variances)
-        total += np.einsum("gt,gt,t->g", loads, loads, variances), apart
+        loads, apart = _loads(rows, groups, count, reliance.factors, matrix, rated.variances)
+        own = np.maximum(rated.variances - (rated.shared**2).sum(axis=1), 0)
+        together = loads**2 @ own + ((loads @ rated.shared) ** 2).sum(axis=1)
+        total += _squared_quantile(rated.freedom) * np.array([together, apart])
     return total
 
 

@@ -33,10 +33,17 @@ RATINGS: Headings = {
     "criterion": ("criterion",),
     "provisional": ("provisional",),
 }
+_DOCUMENT = ("document", "document_id", "документ", "құжат", "dokument", "文書")
 LABELS: Headings = {
-    "document": ("document", "document_id", "id", "документ", "құжат", "dokument", "文書"),
+    "document": (*_DOCUMENT, "id", "external_id"),
     "value": _VALUE,
     "expert": _EXPERT,
+    "criterion": ("criterion",),
+    "purpose": ("purpose",),
+    # Which of these a sheet has says what kind of id its documents go by.
+    "document_id": _DOCUMENT,
+    "id": ("id",),
+    "external_id": ("external_id",),
 }
 WORDS: Headings = {
     "word": ("word", "words", "term", "phrase", "lemma", "слово", "слова", "термин", "сөз", "wort", "単語"),

@@ -11,6 +11,7 @@ from newsglass.analysis.criteria import learning
 from newsglass.analysis.criteria.learning import Examples, Model
 from newsglass.analysis.criteria.panel import Consensus, Table
 from newsglass.analysis.criteria.scores import Scores, blend, inherit, present
+from newsglass.analysis.passages import Passages
 from newsglass.errors import InputError
 from newsglass.reports.criteria.texts import passages_at, read_all
 from newsglass.store.records.criteria import Criterion
@@ -46,10 +47,10 @@ def amended(
 ) -> Scores:
     model = Model.read(stored)
 
-    def read() -> Any:
-        return read_all(snapshot, lambda passages, _: learning.read_words(model, passages), (2,), model.languages)
+    def read(passages: Passages, _: str) -> learning.Table:
+        return learning.read_words(model, passages)
 
-    words = snapshot.kept(("model", criterion.id), stored, read).copy()
+    words = read_all(snapshot, ("model", criterion.id), stored, read, (2,), model.languages)
     plain = blend(list(signals.values()))
     # The words echo the ratings as they were, so whatever has changed since is added to the echo.
     then = dict(model.ratings)

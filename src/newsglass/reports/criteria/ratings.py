@@ -1,10 +1,10 @@
 """Ratings laid out by the topics of the models in use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from newsglass.analysis.criteria.panel import Table
+from newsglass.analysis.criteria.panel import Consensus, Table, consensus
 from newsglass.reports.scope import Scope
 from newsglass.store.records.ratings import Rating
 
@@ -19,3 +19,11 @@ def by_topic(scope: Scope, ratings: Iterable[Rating]) -> tuple[list[str], Table]
         for expert in experts
     ]
     return experts, np.array(table, np.float64).reshape(len(experts), len(topics))
+
+
+def pooled(scope: Scope, ratings: Sequence[Rating]) -> Consensus:
+    experts, table = by_topic(scope, ratings)
+    own = {(rating.expert, rating.topic) for rating in ratings if rating.value is not None}
+    topics = [scope.topics[topic] for topic in scope.snapshot.topic_ids]
+    origins = [[t.id if (expert, t.id) in own else t.parent or t.id for t in topics] for expert in experts]
+    return consensus(table, np.array(origins, np.int64))

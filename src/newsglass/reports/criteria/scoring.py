@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from newsglass.analysis.criteria.panel import Consensus, consensus
+from newsglass.analysis.criteria.panel import Consensus
 from newsglass.analysis.criteria.scores import Scores, blend, inherit, mix, overrule
-from newsglass.reports.criteria.ratings import by_topic
+from newsglass.reports.criteria.ratings import pooled
 from newsglass.reports.criteria.texts import listed
 from newsglass.reports.scope import Scope
 from newsglass.store.records.criteria import Criterion, named, read_model
@@ -57,7 +57,7 @@ def signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
 
 
 def rated_topics(scope: Scope, criterion: Criterion) -> Consensus:
-    return consensus(by_topic(scope, read_panel(criterion.id, scope.expert).pooled)[1])
+    return pooled(scope, read_panel(criterion.id, scope.expert).pooled)
 
 
 def _inherited(scope: Scope, criterion: Criterion) -> Scores:

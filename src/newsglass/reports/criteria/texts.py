@@ -1,6 +1,7 @@
 """The signals that come from reading documents. They do not depend on ratings, so a rating does not repeat them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,13 @@ from newsglass.analysis.criteria.scores import Column, Scores, measured
 from newsglass.analysis.passages import Passages, join
 from newsglass.pipeline.passages import read_passages, rows_by_language
 from newsglass.reports.scope import Scope
+from newsglass.store.columns.manifest import Segment
 from newsglass.store.records.criteria import TWO_SIDED, Criterion, read_words
 from newsglass.store.snapshot import Rows, Snapshot
+
+Reader = Callable[[Passages, str], NDArray[Any]]
+
+_already_read: dict[tuple[Path, Hashable], tuple[object, dict[Path, Column]]] = {}
 
 
 def listed(scope: Scope, criterion: Criterion) -> Scores | None:
@@ -22,23 +28,36 @@ def listed(scope: Scope, criterion: Criterion) -> Scores | None:
     def read(passages: Passages, language: str) -> Column:
         return list_scores(passages, language, words, criterion.scale == TWO_SIDED)
 
-    snapshot = scope.snapshot
-    return snapshot.kept(("list", criterion.id), words, lambda: measured(read_all(snapshot, read)))
+    snapshot, slot = scope.snapshot, ("list", criterion.id)
+    return snapshot.kept(slot, words, lambda: measured(read_all(snapshot, slot, words, read)))
 
 
 def read_all(
     snapshot: Snapshot,
-    read: Callable[[Passages, str], NDArray[Any]],
+    slot: Hashable,
+    version: object,
+    read: Reader,
     shape: tuple[int, ...] = (),
     languages: Sequence[str] | None = None,
 ) -> Column:
-    """What `read` makes of each row, or NaN for one in none of the languages."""
-    values, start = np.full((snapshot.size, *shape), np.nan, np.float32), 0
+    """What `read` makes of each row, or NaN for one in none of the languages.
+
+    Until its `version` changes, only the segments that an analysis has added are read.
+    """
+    before, known = _already_read.get((snapshot.manifest.folder, slot), (None, {}))
+    known, columns = known if before == version else {}, {}
     for segment in snapshot.manifest.segments:
-        for language, rows in rows_by_language(segment).items():
-            if languages is None or language in languages:
-                values[start + rows] = read(read_passages(segment, rows), language)
-        start += segment.size
+        words = segment.folder / segment.outputs["words"]
+        columns[words] = known[words] if words in known else _read_segment(segment, read, shape, languages)
+    _already_read[snapshot.manifest.folder, slot] = version, columns
+    return np.concatenate([np.empty((0, *shape), np.float32), *columns.values()])
+
+
+def _read_segment(segment: Segment, read: Reader, shape: tuple[int, ...], languages: Sequence[str] | None) -> Column:
+    values = np.full((segment.size, *shape), np.nan, np.float32)
+    for language, rows in rows_by_language(segment).items():
+        if languages is None or language in languages:
+            values[rows] = read(read_passages(segment, rows), language)
     return values
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Avg, QuerySet
+from django.db.models import Avg, F, QuerySet
 
 from newsglass.errors import InputError
 from newsglass.store.records import models
@@ -30,6 +31,13 @@ def fixed_scores(criterion: int) -> dict[int, float]:
 
 def own_labels(criterion: int, purpose: str, expert: str) -> dict[int, float | None]:
     return dict(_labels(criterion, purpose).filter(expert=expert).values_list("document_id", "value"))
+
+
+def all_labels(criterion: int, expert: str | None) -> list[dict[str, Any]]:
+    """Those of one expert, or of all, in the order given."""
+    rows = models.Label.objects.filter(criterion_id=criterion).exclude(value=None).order_by("id")
+    rows = rows if expert is None else rows.filter(expert=expert)
+    return [dict(row) for row in rows.values("document", "expert", "purpose", "value", title=F("document__title"))]
 
 
 @transaction.atomic

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from newsglass.errors import InputError
+from newsglass.errors import InputError, NotFoundError
 from newsglass.store.records import models
 from newsglass.store.records.criteria import Criterion, one_line, revise
 
@@ -108,6 +108,17 @@ def join(criterion: Criterion, expert: str, finished: bool = False) -> int:
         models.Expert.objects.filter(id=row.id).update(finished=True)
     revise(criterion.id)
     return row.id
+
+
+@transaction.atomic
+def dismiss(criterion: Criterion, expert: str) -> None:
+    """Take an expert off the panel, and delete their ratings and labels."""
+    ratings, _ = models.Expert.objects.filter(criterion_id=criterion.id, name=expert_name(expert)).delete()
+    labels, _ = models.Label.objects.filter(criterion_id=criterion.id, expert=expert_name(expert)).delete()
+    if not ratings and not labels:
+        raise NotFoundError(f"“{criterion.name}” has no expert named “{expert_name(expert)}”.")
+    # The model has learnt from their labels.
+    revise(criterion.id, **({"model": None} if labels else {}))
 
 
 def expert_name(name: str) -> str:

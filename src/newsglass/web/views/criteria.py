@@ -1,15 +1,19 @@
 """The list of criteria, the scores on one, and its settings."""
 
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from newsglass.criteria import Name
 from newsglass.errors import InputError
+from newsglass.reports.criteria.loading import Loaded
 from newsglass.reports.formats import write_table
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.accounts.users import all_users
@@ -23,7 +27,7 @@ _TEXTS = ("name", "instructions", "low", "high")
 _PLACES = {"country": "Countries", "region": "Regions", "town": "Towns"}
 _HITS = 6
 _WORDS_SHOWN = 120
-_LARGEST_LIST = 20 << 20
+_LARGEST_SHEET = 20 << 20
 
 
 @needs(Permission.READ)
@@ -123,16 +127,25 @@ def words(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
         columns = {"word": pa.string(), "weight": pa.float64()}
         return attachment("words.csv", lambda file: write_table([rows], columns, "csv", file))
     if upload := request.FILES.get("file"):
-        if (upload.size or 0) > _LARGEST_LIST:
-            raise InputError(f"A word list can have at most {_LARGEST_LIST >> 20} MiB.")
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "words")).write_bytes(upload.read())
-            return _settings(request, page, criterion, form=criterion, loaded=criteria.load_words(criterion_id, file))
+        loaded = _load(upload, partial(criteria.load_words, criterion_id))
+        return _settings(request, page, criterion, form=criterion, loaded=loaded)
     if "word" in posted:
         listed[posted.get("word", "")] = decimal(posted.get("weight", ""), "A weight")
     listed.pop(posted.get("remove", ""), None)
     criteria.set_words(criterion_id, {} if "clear" in posted else listed)
     return redirect(page.link("criterion-settings", criterion_id) + "#words")
+
+
+@needs(Permission.RATE)
+@require_POST
+def sheet(request: HttpRequest, criterion_id: int) -> HttpResponse:
+    page = open_page(request)
+    criteria = page.workspace.criteria
+    if not (upload := request.FILES.get("file")):
+        raise InputError("Choose a file with your ratings.")
+    rated = _load(upload, partial(criteria.load_own_ratings, criterion_id))
+    criterion = criteria.get(criterion_id)
+    return _settings(request, page, criterion, form=criterion, rated=rated)
 
 
 @needs(Permission.DELETE_CRITERIA)
@@ -143,11 +156,21 @@ def delete(request: HttpRequest, criterion_id: int) -> HttpResponse:
     return redirect(page.link("criteria", score=None))
 
 
+def _load(upload: "UploadedFile[bytes]", load: Callable[[Path], Loaded]) -> Loaded:
+    if (upload.size or 0) > _LARGEST_SHEET:
+        raise InputError(f"The file can have at most {_LARGEST_SHEET >> 20} MiB.")
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "Your file")).write_bytes(upload.read())
+        return load(file)
+
+
 def _settings(request: HttpRequest, page: Page, criterion: Criterion, **context: object) -> HttpResponse:
     listed, weights = page.workspace.criteria.words(criterion.id), dict(criterion.parts)
     context |= {
         "criterion": criterion,
         "mixed": bool(weights),
+        "parts": _mixed(page, criterion),
+        "unfinished": _unfinished(page, criterion),
         "weights": [(c, f"{weights[c.id]:g}" if c.id in weights else "") for c in page.criteria if not c.parts],
         "word_count": len(listed),
         "words": list(listed.items())[::-1][:_WORDS_SHOWN],
@@ -157,14 +180,22 @@ def _settings(request: HttpRequest, page: Page, criterion: Criterion, **context:
 
 def _figures(page: Page, criterion: Criterion) -> dict[str, object]:
     criteria = page.workspace.criteria
-    parts = [(criteria.get(part), weight) for part, weight in criterion.parts]
     return {
         "criterion": criterion,
-        "parts": parts,
-        "unfinished": [c for c in (criterion, *(part for part, _ in parts)) if c.id in criteria.unfinished()],
+        "parts": _mixed(page, criterion),
+        "unfinished": _unfinished(page, criterion),
         "panel": criteria.agreement(criterion.id),
         "validation": criteria.validation(criterion.id),
     }
+
+
+def _mixed(page: Page, criterion: Criterion) -> list[tuple[Criterion, float]]:
+    return [(page.workspace.criteria.get(part), weight) for part, weight in criterion.parts]
+
+
+def _unfinished(page: Page, criterion: Criterion) -> list[Criterion]:
+    at_work = page.workspace.criteria.unfinished() & {criterion.id, *dict(criterion.parts)}
+    return [known for known in page.criteria if known.id in at_work]
 
 
 def _texts(request: HttpRequest) -> dict[str, str]:

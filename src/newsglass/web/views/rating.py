@@ -96,6 +96,14 @@ def invite(request: HttpRequest, criterion_id: int) -> HttpResponse:
     return redirect(page.link("panel", criterion_id))
 
 
+@needs(Permission.DELETE_CRITERIA)
+@require_POST
+def dismiss(request: HttpRequest, criterion_id: int) -> HttpResponse:
+    page = open_page(request)
+    page.workspace.criteria.dismiss(criterion_id, request.POST.get("expert", ""))
+    return redirect(page.link("panel", criterion_id))
+
+
 @needs(Permission.RATE)
 @require_POST
 def train(request: HttpRequest, criterion_id: int) -> HttpResponse:
