@@ -128,3 +128,9 @@ def test_robots_rules_go_by_the_longest_match_for_our_own_group():
     robots = Robots(robots_text(Response(URL, 200, f"{text}Disallow: /".encode()), len(text) + 13))
     paths = ("/", "/a/b", "/a/open/b", "/x.pdf", "/x.pdf?p")
     assert [robots.allows(f"https://news.example{path}") for path in paths] == [True, False, True, False, True]
+
+
+@pytest.mark.parametrize(("agent", "is_ours"), [("news", False), ("Newsglass-Bot", False), ("NEWSGLASS/0.1", True)])
+def test_a_robots_group_is_ours_only_by_our_whole_name(agent, is_ours):
+    robots = Robots(f"User-agent: {agent}\nAllow: /\n\nUser-agent: *\nDisallow: /\nCrawl-delay: 99999999")
+    assert (robots.allows("https://a.example/x"), robots.delay) == (is_ours, 0 if is_ours else 86_400)

@@ -132,3 +132,34 @@ def test_an_article_that_a_file_has_brought_is_neither_doubled_nor_overwritten(c
     item = site.publish(0)
     add(crawling, [articles(1)[0] | {"url": item["link"] + "/", "title": "As imported"}])
     assert [document["title"] for document in feed(crawling, item)] == ["As imported"]
+
+
+def test_a_paywall_that_comes_down_later_leaves_the_article_whole(crawling, site, feed):
+    item = site.publish(0, "/story")
+    whole = feed(crawling, item)
+    site["/story"] = page(item["title"], "This article is for subscribers. Sign in or subscribe to go on reading it.")
+    assert feed(crawling, item | {"description": "Now premium."}) == whole
+
+
+def test_a_feeds_full_text_is_preferred_to_a_pages_teaser(crawling, site, feed):
+    story = articles(1)[0]
+    site["/story"] = page(story["title"], story["text"][:120])
+    (document,) = feed(crawling, {"title": story["title"], "link": "/story", "description": story["text"] * 2})
+    assert document["fields"]["text_from"] == "feed"
+
+
+def test_articles_behind_one_unrelated_page_each_keep_their_feeds_text(crawling, site, feed):
+    site["/a"] = site["/b"] = redirect("/wall")
+    site["/wall"] = page("One moment", "We and our partners use cookies to verify that you are a human being. " * 9)
+    gist = "Heavy rainfall flooded several northern villages, forcing hundreds to leave."
+    found = feed(crawling, *({"title": f"Flood {p}", "link": p, "description": gist} for p in ("/a", "/b")))
+    assert [(d["title"], d["text"]) for d in found] == [("Flood /a", gist), ("Flood /b", gist)]
+
+
+def test_an_address_that_is_reused_for_another_days_article_gives_two(crawling, site, feed):
+    for number in (1, 2):
+        item = site.publish(number, "/briefing") | {"pubDate": f"2024-03-0{number}"}
+        feed(crawling, item)
+    site["/briefing"] = site["/briefing"].replace(item["title"], "Corrected")
+    found = feed(crawling, item | {"title": "Corrected"})
+    assert [(d["published"], d["title"] == "Corrected") for d in found] == [("2024-03-01", False), ("2024-03-02", True)]

@@ -139,3 +139,13 @@ def test_a_preview_shows_the_first_articles_and_stores_nothing(crawling, site):
     found = crawling.preview_source(site.url)
     assert [article.title for article in found.articles] == [item["title"] for item in items]
     assert (found.feeds, crawling.corpora()) == ((f"{site.url}/all.rss",), [])
+
+
+def test_a_usual_place_that_was_failing_is_tried_again(crawling, site):
+    site["/"], site["/feed"] = listing({}), [Reply(status=503), rss(site.publish(0))]
+    assert (crawled(crawling, site.url), crawled(crawling)) == ([], ["/news/10000"])
+
+
+def test_a_sitemap_may_be_served_from_another_host_than_its_pages(crawling, site, serve_site):
+    site["/map.xml"] = sitemap({serve_site("127.0.0.2").publish(0)["link"]: ""})
+    assert crawled(crawling, f"{site.url}/map.xml") == ["/news/10000"]

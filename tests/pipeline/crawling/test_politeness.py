@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 
 from newsglass.pipeline.crawling import pacing
+from newsglass.store.records.links import host_id
 from tests.site import Reply, redirect, rss
 
 
@@ -93,6 +94,27 @@ def test_credentials_go_to_their_own_host_alone_and_are_never_shown(crawling, si
     assert site.visits[1].headers["Authorization"] == "Basic ZGVzazpzM2NyZXQ="
     assert [visit.headers["Authorization"] for visit in other.visits] == [None, None]
     assert "s3cret" not in repr(shown)
+
+
+def test_another_spelling_of_an_address_does_not_take_its_password_to_http(crawling, site):
+    secure = site.url.replace("http:", "https:")
+    crawling.follow(secure.replace("//", "//desk:s3cret@") + "/feed")
+    assert crawling.follow(f"{site.url}/feed").known == 1
+    assert crawling.sources()[0].url == f"{secure}/feed"
+
+
+def test_a_feed_whose_items_all_change_at_every_poll_has_only_new_headlines_fetched_again(crawling, site):
+    items = [{"title": f"Story {n}", "link": f"/{n}"} for n in range(10)]
+    for minutes in (1, 2):
+        site.visits.clear()
+        items[0]["title"] += "!"
+        follow(crawling, site, *(item | {"description": f"{minutes} minutes ago"} for item in items))
+        crawling.crawl()
+    assert site.paths == ["/robots.txt", "/feed", "/0"]
+
+
+def test_a_host_is_the_same_with_www(crawling):
+    assert host_id("https://www.a.example/") == host_id("http://a.example/x") != host_id("https://b.a.example/")
 
 
 @pytest.mark.parametrize(("publishes_every", "least", "most"), [(30, 60, 60), (1200, 100, 900), (10**6, 1800, 1800)])

@@ -1,5 +1,6 @@
 """Joins what a page says with what its feed or sitemap said into one document."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -14,6 +15,19 @@ from newsglass.store.records.subscriptions import site_name
 
 # Clocks and zones are set wrongly, but what is dated later than this is an event or an expiry.
 _CLOCK_SLACK = timedelta(days=2)
+_STEM = re.compile(r"\b[^\W\d]{5}")
+_ENOUGH_STEMS = 8
+# A page that nothing vouches for is a document only with this much text.
+LEAST_CHARS = 100
+
+
+def is_stand_in(page: Document, item: Item) -> bool:
+    """Whether a paywall, a check for robots or an error page was served, so that the feed tells more."""
+    if not page.text or len(page.text) < max(len(item.text) / 2, min(len(item.text), LEAST_CHARS)):
+        return True
+    stems, shown = set(_STEM.findall(f"{item.title} {item.text}".casefold())), f"{page.title} {page.text}".casefold()
+    can_tell = bool(item.text) and len(stems) >= _ENOUGH_STEMS and not page.published
+    return can_tell and 10 * sum(stem in shown for stem in stems) < len(stems)
 
 
 def from_page(

@@ -14,9 +14,9 @@ from newsglass.collect.web.items import Item
 from newsglass.collect.web.links import Links
 from newsglass.collect.web.rules import Patterns, is_attachment, is_worth_a_request, looks_like_article
 from newsglass.collect.web.sitemaps import Sitemap
-from newsglass.collect.web.urls import digest, is_front_page, is_within, site_of
+from newsglass.collect.web.urls import is_front_page, is_within, site_of
 from newsglass.settings import Settings
-from newsglass.store.records.links import Found, Tier, add_links, unknown
+from newsglass.store.records.links import Found, Tier, add_links, stamp, unknown
 from newsglass.store.records.models import Link, Subscription
 
 _RECENT_SECONDS = 2 * 86_400
@@ -67,7 +67,7 @@ class Leads:
 
     def of_feed(self, feed: Feed) -> int:
         items = [item for item in feed.items if item.has_page and self.admits(item)]
-        found = [Found(i, Link.Role.PAGE, Tier.NEWS, _stamp(i.title, i.text, i.modified)) for i in items]
+        found = [Found(i, Link.Role.PAGE, Tier.NEWS, stamp(i.title, i.text, i.modified)) for i in items]
         return add_links(self.lister, found, 1)
 
     def of_sitemap(self, sitemap: Sitemap) -> int:
@@ -76,9 +76,11 @@ class Leads:
             return self._of_index([i for i in items if not self._patterns.excludes(i.url) and self._is_in_period(i)])
         items = [item for item in items if self._is_own(item) and self.admits(item)]
         # What a sitemap has gained since it was last read is news, dated or not.
-        seen_before = self.lister.was_read
-        recent = [i for i in items if (i.timestamp >= self._horizon if i.timestamp else seen_before)]
-        old = [i for i in items if not (i.timestamp >= self._horizon if i.timestamp else seen_before)]
+        recent: list[Item] = []
+        old: list[Item] = []
+        for item in items:
+            is_recent = item.timestamp >= self._horizon if item.timestamp else self.lister.was_read
+            (recent if is_recent else old).append(item)
         left_out = self._beyond_room(old)
         found = [_mapped(item, Link.Role.PAGE, Tier.LINK) for item in recent]
         found += [
@@ -106,7 +108,7 @@ class Leads:
         left_out = self._beyond_room(counted, self.settings.max_archive_pages) if lister.depth else set()
         tier = Tier.LINK if is_watched else Tier.ARCHIVE
         # Without its digits, a link's text does not change with the count of comments or of minutes since.
-        news = [Found(i, Link.Role.PAGE, tier, _stamp(re.sub(r"\d", "", i.title)) * is_watched) for i in headlines]
+        news = [Found(i, Link.Role.PAGE, tier, stamp(re.sub(r"\d", "", i.title)) * is_watched) for i in headlines]
         rest = [Found(item, Link.Role.PAGE, Tier.LINK if is_article else tier) for item in [*files, *others]]
         count = add_links(lister, [one for one in news if one.item.url not in left_out], lister.depth + 1)
         return count + add_links(lister, [one for one in rest if one.item.url not in left_out], lister.depth + 1)
@@ -174,8 +176,4 @@ def follows_links(link: Link, subscription: Subscription) -> bool:
 
 
 def _mapped(item: Item, role: Link.Role, tier: Tier) -> Found:
-    return Found(item, role, tier, _stamp(item.title, item.modified))
-
-
-def _stamp(*parts: str | None) -> str:
-    return digest(*(part or "" for part in parts))[:4].hex()
+    return Found(item, role, tier, stamp(item.title, item.modified))

@@ -24,8 +24,6 @@ from newsglass.store.records.links import Tier, host_id, rank, start_at, working
 from newsglass.store.records.models import Link, Subscription
 from newsglass.store.records.subscriptions import name_source, site_name
 
-# A page that nothing vouches for is a document only with this much text.
-_LEAST_CHARS = 100
 _CUT = "Only its first {:,} addresses were read. NEWSGLASS_MAX_SITEMAP_URLS sets the limit."
 _NO_PAGE = "The feed gives no page for it."
 _NO_ARTICLE = "No article was found on the page."
@@ -55,11 +53,12 @@ class Settlement:
 
     def fail(self, outcome: Outcome, problem: str, may_pass: bool = False, at_once: bool = False) -> None:
         link = self.link
-        if link.role == Link.Role.GUESS:
-            self.finish(None)
-            return
+        is_guess = link.role == Link.Role.GUESS
         link.attempts = min(link.attempts + 1, 100)
-        retry = pacing.retry_due(link.attempts, self.now.timestamp(), at_once) if may_pass else None
+        retry = pacing.retry_due(link.attempts, self.now.timestamp(), at_once and not is_guess) if may_pass else None
+        if is_guess:
+            self.finish(None, retry=retry, attempts=link.attempts)
+            return
         if retry == 0:
             put_back(link)
             return
@@ -127,6 +126,10 @@ class Settlement:
             if channel.cut:
                 limit = _CUT.format(len(channel.items))
                 subscription.error, subscription.error_at = f"{shown(link.url)}: {limit}", self.now.timestamp()
+            # A sitemap that a user gives may be served from another host than its pages.
+            is_apart = not channel.is_index and not any(is_within(i.url, *subscription.sites) for i in channel.items)
+            if subscription.kind == "sitemap" and is_apart and (site := main_site(channel.items)):
+                self._add_site(site)
             return Outcome.POLLED, self._leads.of_sitemap(channel)
         self._learn_from(channel)
         leads = self._leads
@@ -167,11 +170,10 @@ class Settlement:
         if not document or (self.link.interval is not None and not document.published):
             self._keep_feed_text(item, _NO_ARTICLE)
             return Outcome.LISTING
-        # What is left of a page behind a paywall or built by scripts is less than its feed tells.
-        if len(document.text) < min(len(item.text), _LEAST_CHARS) or not document.text:
+        if documents.is_stand_in(document, item):
             self._keep_feed_text(item, _NO_ARTICLE)
             return Outcome.SKIPPED
-        if not is_vouched_for and not document.published and len(document.text.encode()) < _LEAST_CHARS:
+        if not is_vouched_for and not document.published and len(document.text.encode()) < documents.LEAST_CHARS:
             return Outcome.SKIPPED
         crawled = documents.from_page(document, page.html, response, item, self.subscription, self.now)
         patterns, since = patterns_of(self.subscription), backfill_start(self.subscription, self.settings)

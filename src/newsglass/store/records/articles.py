@@ -34,12 +34,16 @@ def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", 
     aliases = models.Alias.objects.filter(corpus_id=corpus, key__in=[*certain, *claimed])
     known = {bytes(key): id_ for key, id_ in aliases.values_list("key", "document_id")}
     stored = _recognise(document, [known[k] for k in certain if k in known], [known[k] for k in claimed if k in known])
+    if stored is None and _was_imported(corpus, document, crawled):
+        return "unchanged"
+    if stored and crawled.original and _has_replaced(document, stored):
+        # The address now leads to the new article. The old one keeps its other aliases.
+        aliases.filter(document=stored).delete()
+        stored, known = None, {key: id_ for key, id_ in known.items() if id_ != stored.id}
     if crawled.original and known.get(claimed[0]) not in (None, stored and stored.id):
         document = replace(document, url=crawled.original[0])
     outcome: Literal["added", "updated", "unchanged"] = "unchanged"
     if stored is None:
-        if _was_imported(corpus, document, crawled):
-            return outcome
         outcome = "added" if add_documents(corpus, [document]) else outcome
     elif _supersedes(document, stored) and rewrite_document(corpus, stored, _keeping_date(document, stored)):
         outcome = "updated"
@@ -74,11 +78,26 @@ def _resembles(document: Document, stored: models.Document) -> bool:
     return 2 * sum(map(len, ours & theirs)) >= max(1, min(sum(map(len, ours)), sum(map(len, theirs))))
 
 
+def _has_replaced(document: Document, stored: models.Document) -> bool:
+    """Whether another day's article has taken over the address, as at `/daily-briefing`."""
+    if not (document.published and stored.published) or stored.fields.get("text_from") == "feed":
+        return False
+    is_other = document.published.isoformat()[:10] > stored.published[:10] and document.title != stored.title
+    return is_other and not _is_remnant(document, stored) and not _resembles(document, stored)
+
+
+def _is_remnant(document: Document, stored: models.Document) -> bool:
+    """What a paywall or a notice of removal leaves of an article."""
+    return 2 * len(document.text) < len(stored.body.text)
+
+
 def _supersedes(document: Document, stored: models.Document) -> bool:
-    """A feed's summary never replaces the page's own text."""
+    """Neither a feed's summary nor a remnant replaces the page's own text."""
     was_summary, is_summary = (fields.get("text_from") == "feed" for fields in (stored.fields, document.fields))
     if was_summary != is_summary:
         return was_summary
+    if not is_summary and _is_remnant(document, stored):
+        return False
     gains_date = document.published is not None and stored.published is None
     return gains_date or (document.title, document.text) != (stored.title, stored.body.text)
 

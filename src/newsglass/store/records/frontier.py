@@ -26,7 +26,7 @@ _TAKE_HOST = "UPDATE records_host SET crawler = %s, ready = %s WHERE id = %s"
 _TAKE_LINK = "UPDATE records_link SET crawler = %s WHERE id = %s"
 _FREE_HOST = "UPDATE records_host SET crawler = NULL, ready = %s, resting = %s, failures = %s WHERE id = %s"
 _PUT_BACK = """
-    UPDATE records_link SET crawler = NULL, role = %s, due = %s, rank = %s, "interval" = %s, url = %s, location = %s,
+    UPDATE records_link SET crawler = NULL, role = %s, due = %s, rank = %s, "interval" = %s, location = %s,
         host_id = %s, redirects = %s, attempts = %s, etag = %s, modified = %s, was_read = %s, outcome = %s
     WHERE id = %s AND crawler = %s"""
 
@@ -86,7 +86,7 @@ def failures_of(host: int) -> int:
 
 def put_back(link: Link) -> None:
     schedule = link.role, link.due, link.rank, link.interval
-    request = link.url, link.location, link.host_id, link.redirects, link.attempts, link.etag, link.modified
+    request = link.location, link.host_id, link.redirects, link.attempts, link.etag, link.modified
     _execute(_PUT_BACK, *schedule, *request, link.was_read, link.outcome, link.id, link.crawler)
 
 

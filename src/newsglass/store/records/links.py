@@ -9,10 +9,11 @@ import orjson
 from django.db import connection
 
 from newsglass.collect.web.items import Item
-from newsglass.collect.web.urls import host_of, key_of
+from newsglass.collect.web.urls import digest, key_of, site_of
 from newsglass.store.records.models import Alias, Host, Link, Subscription
 
 _BATCH = 500
+_MASS = 10
 _SECONDS_PER_TIER = 1e11
 # Plain SQL, because a sitemap brings 50,000 rows at once.
 _INSERT = """
@@ -33,11 +34,16 @@ class Tier(IntEnum):
 
 def rank(tier: Tier, timestamp: float | None = None) -> float:
     """Within a tier the newest comes first, and the undated last."""
-    return (tier + 1) * _SECONDS_PER_TIER - max(1, timestamp or 1)
+    return (tier + 1) * _SECONDS_PER_TIER - min(max(1, timestamp or 1), _SECONDS_PER_TIER)
 
 
 def is_archive(link: Link) -> bool:
     return link.rank >= Tier.ARCHIVE * _SECONDS_PER_TIER
+
+
+def stamp(title: str, *details: str | None) -> str:
+    """A digest of what a lister says of an address, with the title's part apart."""
+    return f"{digest(title)[:4].hex()}.{digest(*(detail or '' for detail in details))[:4].hex()}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +81,8 @@ def working_feeds(subscription: Subscription) -> set[int]:
 
 
 def host_id(url: str) -> int:
-    return Host.objects.get_or_create(name=host_of(url))[0].id
+    """With and without `www` it is one server, and one of the two often redirects every request to the other."""
+    return Host.objects.get_or_create(name=site_of(url))[0].id
 
 
 def unknown(corpus: int, items: Sequence[Item]) -> list[Item]:
@@ -88,24 +95,17 @@ def unknown(corpus: int, items: Sequence[Item]) -> list[Item]:
 def add_links(lister: Link, found: Sequence[Found], depth: int) -> int:
     """Queue the addresses that are new or have changed. Returns how many those are."""
     new = {key_of(one.item.url): one for one in reversed(found)}
-    changed = sum(_meet_again(lister, new.pop(known.key), known) for known in _known(lister.corpus_id, list(new)))
-    urls = {host_of(one.item.url): one.item.url for one in new.values()}
+    met = [(new.pop(known.key), known) for known in _known(lister.corpus_id, list(new))]
+    edited = _edited(str(lister.id), met)
+    changed = sum(_meet_again(lister, one, known, known.id in edited) for one, known in met)
+    urls = {site_of(one.item.url): one.item.url for one in new.values()}
     hosts = {name: host_id(url) for name, url in urls.items()}
-    rows = [
-        (
-            *(
-                lister.corpus_id,
-                lister.subscription_id,
-                key,
-                one.item.url,
-                hosts[host_of(one.item.url)],
-                one.role.value,
-            ),
-            *(depth, orjson.dumps(one.item.stored()).decode(), orjson.dumps({str(lister.id): one.stamp}).decode()),
-            *(0 if one.wanted else None, rank(one.tier, one.item.timestamp), one.interval),
-        )
-        for key, one in reversed(new.items())
-    ]
+    rows = []
+    for key, one in reversed(new.items()):
+        address = key, one.item.url, hosts[site_of(one.item.url)], one.role.value, depth
+        said = orjson.dumps(one.item.stored()).decode(), orjson.dumps({str(lister.id): one.stamp}).decode()
+        schedule = 0 if one.wanted else None, rank(one.tier, one.item.timestamp), one.interval
+        rows.append((lister.corpus_id, lister.subscription_id, *address, *said, *schedule))
     with connection.cursor() as cursor:
         cursor.executemany(_INSERT, rows)
     return changed + sum(one.wanted for one in new.values())
@@ -128,19 +128,34 @@ def _known(corpus: int, keys: list[bytes]) -> Iterator[_Known]:
         yield from [_Known(bytes(key), *rest) for key, *rest in links.values_list(*_Known._fields)]
 
 
-def _meet_again(lister: Link, one: Found, known: _Known) -> bool:
-    """Returns whether the address has changed since this lister last gave it."""
+def _edited(lister: str, met: Sequence[tuple[Found, _Known]]) -> set[int]:
+    """The links that have changed since this lister last gave them.
+
+    When nearly all pages have at once, it is the lister's clock or its counts of comments, and only titles tell.
+    """
+    compared = [(one, known.id, known.stamps[lister]) for one, known in met if lister in known.stamps]
+    differing = [(one, id_, former) for one, id_, former in compared if former != one.stamp]
+    is_noise = len(differing) >= max(_MASS, 0.9 * len(compared))
+    return {
+        id_
+        for one, id_, former in differing
+        if not is_noise or one.role != Link.Role.PAGE or former.partition(".")[0] != one.stamp.partition(".")[0]
+    }
+
+
+def _meet_again(lister: Link, one: Found, known: _Known, changed: bool) -> bool:
+    """Returns whether it is queued as changed."""
     is_channel = one.role in (Link.Role.FEED, Link.Role.SITEMAP)
     if known.role == Link.Role.START or (known.role != Link.Role.PAGE and not is_channel):
         return False
     former, new_rank = known.stamps.get(str(lister.id)), rank(one.tier, one.item.timestamp)
-    changed = former not in (None, one.stamp)
     changes: dict[str, Any] = {}
     if former != one.stamp:
         changes["stamps"] = known.stamps | {str(lister.id): one.stamp}
         if one.item.listed_in == "feed" or new_rank < known.rank:
             changes |= {"item": one.item.stored(), "rank": new_rank}
-            if known.due is None and one.wanted and _adds_to(known, one.item, lister.corpus_id):
+            is_fresh = changed or former is None
+            if is_fresh and known.due is None and one.wanted and _adds_to(known, one.item, lister.corpus_id):
                 changes |= {"due": 0, "etag": "", "modified": "", "subscription_id": lister.subscription_id}
     if changed:
         changes |= {"due": 0, "attempts": 0}

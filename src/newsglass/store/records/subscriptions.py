@@ -79,7 +79,9 @@ def _new(corpus: int, wish: Wish) -> Subscription:
 
 
 def _fulfil(subscription: Subscription, wish: Wish) -> Subscription:
-    subscription.url = wish.address.url
+    # Another spelling of the address, such as an `http` one in a list, must not take a stored password there.
+    if wish.address.credentials or not subscription.credentials:
+        subscription.url = wish.address.url
     subscription.credentials = wish.address.credentials or subscription.credentials
     subscription.groups = list(dict.fromkeys([*subscription.groups, *wish.groups]))
     subscription.named |= bool(wish.name)
