@@ -126,11 +126,13 @@ def test_many_small_imports_leave_few_segments_and_every_document_once(analysed,
     assert analysed.check() == []
 
 
-def test_a_new_version_of_a_step_recomputes_that_step_alone(analysed, monkeypatch):
+def test_a_new_version_of_a_step_recomputes_that_step_and_its_dependants_alone(analysed, monkeypatch):
     before = files(analysed)
     monkeypatch.setattr(analysis, "STEPS", tuple(replace(s, version=99) if s is FACTS else s for s in analysis.STEPS))
     analysed.analyze()
-    assert {path.parent.name.split("-")[0] for path in files(analysed).keys() - before.keys()} == {"facts"}
+    made = {path.parent.name.split("-")[0] for path in files(analysed).keys() - before.keys()}
+    assert "facts" in made
+    assert not made & {"tokens", "words", "mentions", "topics"}
 
 
 def test_a_large_corpus_trains_on_a_sample_and_all_of_it_gets_topics(workspace, add, monkeypatch):
@@ -145,7 +147,12 @@ def test_a_large_corpus_trains_on_a_sample_and_all_of_it_gets_topics(workspace, 
 
 
 def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_path, monkeypatch):
-    expected = contents(analysed)
+    def unnumbered(news):
+        """Entities are numbered segment by segment."""
+        documents, *topics = contents(news)
+        return [d | {"entities": [e | {"id": 0} for e in d["entities"]]} for d in documents], topics
+
+    expected = unnumbered(analysed)
     analysed.close()
     monkeypatch.setenv("NEWSGLASS_WORKERS", "2")
     monkeypatch.setattr("newsglass.store.records.segments.MAX_CHARACTERS", 10_000)
@@ -153,7 +160,7 @@ def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_pa
         add(news, articles())
         news.analyze(topics=4)
         assert models.Segment.objects.count() > 2
-        assert contents(news) == expected
+        assert unnumbered(news) == expected
 
 
 @pytest.mark.parametrize("options", [{"topics": 0}, {"topics": 5000}, {"seed": -1}])
