@@ -174,6 +174,12 @@ class Workspace:
 
         return crawl_now(self._corpus, progress or unwatched)
 
+    def reextract(self, progress: Progress | None = None) -> int:
+        """Extract the crawled articles again from their kept HTML. Returns how many have changed."""
+        from newsglass.pipeline.crawling.reextracting import reextract
+
+        return reextract(self._corpus, progress or unwatched)
+
     def crawl_status(self) -> CrawlStatus:
         return crawl_status(self._corpus)
 

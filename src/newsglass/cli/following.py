@@ -74,6 +74,14 @@ def group(
     show(f"{source}: {', '.join(groups or ['in no group'])}")
 
 
+@sources.command()
+def reextract(ctx: typer.Context) -> None:
+    """Extract the crawled articles again from their kept HTML, as after an upgrade."""
+    with progress_bar() as progress:
+        changed = workspace(ctx).reextract(progress)
+    show(f"{changed} changed" + ("; `newsglass analyze` or `serve` analyses them again" if changed else ""))
+
+
 @app.command()
 def crawl(
     ctx: typer.Context,

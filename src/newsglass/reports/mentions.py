@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.directory import current_directory
+from newsglass.store.records.segments import is_revised
 from newsglass.store.snapshot import Snapshot
 from newsglass.text.tokens import spans
 
@@ -46,7 +47,8 @@ def entities_by_row(snapshot: Snapshot, rows: NDArray[np.int64]) -> list[list[di
 def mentions_in(snapshot: Snapshot, document: dict[str, Any], only: Sequence[int] = ()) -> list[Mention]:
     """In the order of the title and the text. With `only`, those of these entities, even if they are hidden."""
     row = int(snapshot.rows_of(np.array([document["id"]]))[0])
-    if row < 0:
+    # The positions that were found in an earlier version of the text mean nothing in this one.
+    if row < 0 or is_revised(document["id"]):
         return []
     segment, row = snapshot.locate(row)
     if "entities" not in segment.outputs:

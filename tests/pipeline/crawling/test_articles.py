@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from newsglass.store.records.models import Original
+from newsglass.store.records.models import Body, Document, Original
 from tests.corpus import articles
 from tests.site import Reply, page, redirect, rss
 
@@ -163,3 +163,30 @@ def test_an_address_that_is_reused_for_another_days_article_gives_two(crawling, 
     site["/briefing"] = site["/briefing"].replace(item["title"], "Corrected")
     found = feed(crawling, item | {"title": "Corrected"})
     assert [(d["published"], d["title"] == "Corrected") for d in found] == [("2024-03-01", False), ("2024-03-02", True)]
+
+
+def test_extracting_again_mends_a_document_from_its_html_and_keeps_what_the_feed_said(crawling, site, feed):
+    found = feed(crawling, *(site.publish(n) | {"pubDate": "2024-03-01", "author": "Desk"} for n in range(2)))
+    site.visits.clear()
+    Body.objects.filter(document_id=1).update(text="Menu Home Sport")
+    Document.objects.filter(id=1).update(fingerprint=bytes(16))
+    assert (crawling.reextract(), crawling.reextract()) == (1, 0)
+    assert (list(crawling.select().documents()), site.visits) == (found, [])
+
+
+def test_names_places_and_labels_follow_an_update(open_crawling, named_home, site, feed):
+    news = open_crawling(named_home)
+    start = "Мост через реку откроют весной, как и было обещано жителям. " * 3
+    site["/story"] = page("Мост", f"{start}Губернатор Олег Седов приехал в Казань.")
+    story = feed(news, {"link": "/story"})[-1]["id"]
+    news.analyze()
+    news.criteria.create("Tone")
+    news.criteria.label("Tone", {story: 1})
+    assert [place["name"] for place in news.document(story)["places"]] == ["Kazan"]
+    site["/story"] = page("Мост", f"{start}Он в Самаре.")
+    feed(news, {"link": "/story", "title": "Мост"})
+    assert news.mentions(story) == []
+    news.analyze()
+    document = news.document(story)
+    assert ([place["name"] for place in document["places"]], document["scores"]) == (["Samara"], {"Tone": 1})
+    assert [document["text"][found.start : found.end] for found in news.mentions(story)] == ["Самаре"]

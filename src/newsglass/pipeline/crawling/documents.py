@@ -9,6 +9,7 @@ from newsglass.collect.document import Document
 from newsglass.collect.web.exchange import Response
 from newsglass.collect.web.items import Item
 from newsglass.collect.web.urls import digest, is_within, key_of
+from newsglass.store.records import models
 from newsglass.store.records.articles import Crawled
 from newsglass.store.records.models import Subscription
 from newsglass.store.records.subscriptions import site_name
@@ -45,6 +46,23 @@ def from_page(
     )
     keys = key_of(response.url), key_of(item.url)
     return Crawled(document, keys, (response.url, response.content_type, html), item.guid)
+
+
+def from_kept_page(page: Document, stored: models.Document) -> Document:
+    """The stored document stands in for the feed or sitemap that once listed the page."""
+    former = stored.fields.get("date_from")
+    listed = Item("", former or "page", published=stored.published)
+    published, origin = _date(page.published, listed, datetime.fromisoformat(stored.fields["fetched"]))
+    return replace(
+        page,
+        title=page.title or stored.title,
+        url=stored.url,
+        source=stored.source.name if stored.source else None,
+        authors=page.authors or tuple(stored.authors),
+        tags=tuple(dict.fromkeys([*page.tags, *stored.tags])),
+        published=published,
+        fields=stored.fields | {"date_from": origin},
+    )
 
 
 def from_feed(item: Item, reached: str, why: str, subscription: Subscription, now: datetime) -> Crawled:

@@ -39,7 +39,8 @@ def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", 
     if stored and crawled.original and _has_replaced(document, stored):
         # The address now leads to the new article. The old one keeps its other aliases.
         aliases.filter(document=stored).delete()
-        stored, known = None, {key: id_ for key, id_ in known.items() if id_ != stored.id}
+        known = {key: id_ for key, id_ in known.items() if id_ != stored.id}
+        stored = None
     if crawled.original and known.get(claimed[0]) not in (None, stored and stored.id):
         document = replace(document, url=crawled.original[0])
     outcome: Literal["added", "updated", "unchanged"] = "unchanged"

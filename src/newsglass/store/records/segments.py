@@ -41,6 +41,10 @@ def count_revised(corpus: int, published: Iterable[int]) -> int:
     return revisions.values("document").distinct().count()
 
 
+def is_revised(document: int) -> bool:
+    return models.Revision.objects.filter(document_id=document).exists()
+
+
 def forget_revisions(corpus: int) -> None:
     """Once an analysis is published, drop the revisions that it took in."""
     models.Revision.objects.filter(corpus_id=corpus).exclude(segment__in=models.Segment.objects.values("id")).delete()
