@@ -35,19 +35,22 @@ def outcomes(home):
         return json.loads(records.execute("SELECT outcomes FROM records_crawl").fetchone()[0])
 
 
+def timed(name, command, count):
+    before = sum(os.times()[2:4])
+    seconds, peak = measure(command, env=ENV)
+    cpu, stored = sum(os.times()[2:4]) - before, count()
+    print(f"| {name} | {stored} | {seconds:.1f} | {stored / seconds:.1f} | {cpu:.1f} | {peak:.2f} |", flush=True)
+
+
 def speed(folder, sitemaps, scrapy_python):
-    print("| | Pages stored | Seconds | Pages a second | Peak GB |\n|---|---|---|---|---|")
-    follow(folder / "home", sitemaps)
-    seconds, peak = measure(newsglass(folder / "home", "crawl"), env=ENV)
-    counts = outcomes(folder / "home")
-    print(
-        f"| Newsglass | {counts['added']} | {seconds:.1f} | {counts['added'] / seconds:.1f} | {peak:.2f} |", flush=True
-    )
+    print("| | Pages stored | Wall s | Pages a second | CPU s | Peak GB |\n|---|---|---|---|---|---|")
+    home, output = folder / "home", folder / "peer.jsonl"
+    follow(home, sitemaps)
+    timed("Newsglass", newsglass(home, "crawl"), lambda: outcomes(home)["added"])
     if scrapy_python:
-        seconds, peak = measure([scrapy_python, HERE / "crawl_scrapy.py", folder / "peer.jsonl", *sitemaps], env=ENV)
-        stored = (folder / "peer.jsonl").read_bytes().count(b"\n")
-        print(f"| Scrapy with trafilatura | {stored} | {seconds:.1f} | {stored / seconds:.1f} | {peak:.2f} |")
-    print(f"\nNewsglass's outcomes: {counts}")
+        command = [scrapy_python, HERE / "crawl_scrapy.py", output, *sitemaps]
+        timed("Scrapy with trafilatura", command, lambda: output.read_bytes().count(b"\n"))
+    print(f"\nNewsglass's outcomes: {outcomes(home)}")
 
 
 def memory(folder, sitemaps, urls):
