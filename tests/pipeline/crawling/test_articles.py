@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from newsglass.store.records.models import Original
+from newsglass.store.records.models import Body, Document, Original
 from tests.corpus import articles
 from tests.site import Reply, page, redirect, rss
 
@@ -132,3 +132,61 @@ def test_an_article_that_a_file_has_brought_is_neither_doubled_nor_overwritten(c
     item = site.publish(0)
     add(crawling, [articles(1)[0] | {"url": item["link"] + "/", "title": "As imported"}])
     assert [document["title"] for document in feed(crawling, item)] == ["As imported"]
+
+
+def test_a_paywall_that_comes_down_later_leaves_the_article_whole(crawling, site, feed):
+    item = site.publish(0, "/story")
+    whole = feed(crawling, item)
+    site["/story"] = page(item["title"], "This article is for subscribers. Sign in or subscribe to go on reading it.")
+    assert feed(crawling, item | {"description": "Now premium."}) == whole
+
+
+def test_a_feeds_full_text_is_preferred_to_a_pages_teaser(crawling, site, feed):
+    story = articles(1)[0]
+    site["/story"] = page(story["title"], story["text"][:120])
+    (document,) = feed(crawling, {"title": story["title"], "link": "/story", "description": story["text"] * 2})
+    assert document["fields"]["text_from"] == "feed"
+
+
+def test_articles_behind_one_unrelated_page_each_keep_their_feeds_text(crawling, site, feed):
+    site["/a"] = site["/b"] = redirect("/wall")
+    site["/wall"] = page("One moment", "We and our partners use cookies to verify that you are a human being. " * 9)
+    gist = "Heavy rainfall flooded several northern villages, forcing hundreds to leave."
+    found = feed(crawling, *({"title": f"Flood {p}", "link": p, "description": gist} for p in ("/a", "/b")))
+    assert [(d["title"], d["text"]) for d in found] == [("Flood /a", gist), ("Flood /b", gist)]
+
+
+def test_an_address_that_is_reused_for_another_days_article_gives_two(crawling, site, feed):
+    for number in (1, 2):
+        item = site.publish(number, "/briefing") | {"pubDate": f"2024-03-0{number}"}
+        feed(crawling, item)
+    site["/briefing"] = site["/briefing"].replace(item["title"], "Corrected")
+    found = feed(crawling, item | {"title": "Corrected"})
+    assert [(d["published"], d["title"] == "Corrected") for d in found] == [("2024-03-01", False), ("2024-03-02", True)]
+
+
+def test_extracting_again_mends_a_document_from_its_html_and_keeps_what_the_feed_said(crawling, site, feed):
+    found = feed(crawling, *(site.publish(n) | {"pubDate": "2024-03-01", "author": "Desk"} for n in range(2)))
+    site.visits.clear()
+    Body.objects.filter(document_id=1).update(text="Menu Home Sport")
+    Document.objects.filter(id=1).update(fingerprint=bytes(16))
+    assert (crawling.reextract(), crawling.reextract()) == (1, 0)
+    assert (list(crawling.select().documents()), site.visits) == (found, [])
+
+
+def test_names_places_and_labels_follow_an_update(open_crawling, named_home, site, feed):
+    news = open_crawling(named_home)
+    start = "Мост через реку откроют весной, как и было обещано жителям. " * 3
+    site["/story"] = page("Мост", f"{start}Губернатор Олег Седов приехал в Казань.")
+    story = feed(news, {"link": "/story"})[-1]["id"]
+    news.analyze()
+    news.criteria.create("Tone")
+    news.criteria.label("Tone", {story: 1})
+    assert [place["name"] for place in news.document(story)["places"]] == ["Kazan"]
+    site["/story"] = page("Мост", f"{start}Он в Самаре.")
+    feed(news, {"link": "/story", "title": "Мост"})
+    assert news.mentions(story) == []
+    news.analyze()
+    document = news.document(story)
+    assert ([place["name"] for place in document["places"]], document["scores"]) == (["Samara"], {"Tone": 1})
+    assert [document["text"][found.start : found.end] for found in news.mentions(story)] == ["Самаре"]
