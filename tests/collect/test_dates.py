@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsglass.collect.dates import read_date
-from newsglass.collect.days import DayOrder, DayOrderVotes
 from newsglass.collect.languages import language_code
+from newsglass.text.dates import read_date
+from newsglass.text.days import DayOrder, DayOrderVotes
 
 
 @pytest.mark.parametrize(

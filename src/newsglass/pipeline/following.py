@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, date
 from pathlib import Path
 
-from newsglass.collect.dates import read_date
-from newsglass.collect.days import DayOrderVotes
 from newsglass.collect.files.results import Rejection
 from newsglass.collect.web.guard import foreseen_refusal
 from newsglass.collect.web.lists import Listed, read_list
@@ -18,6 +16,8 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.models import Source, Subscription
 from newsglass.store.records.subscriptions import Wish, set_groups, subscribe, unsubscribe
+from newsglass.text.dates import read_date
+from newsglass.text.days import DayOrderVotes
 
 _FILE_NAME = re.compile(r"(?i)(?:[^/\\]*|(?!\w+://).*[/\\].*)\.(?:opml|csv|tsv|txt|xlsx?|ods)|[^/\\]*\.(?:xml|json)")
 

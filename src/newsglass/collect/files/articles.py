@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
-from newsglass.collect.dates import read_date
-from newsglass.collect.days import DayOrder
 from newsglass.collect.document import Document, source_of
 from newsglass.collect.files.decoding import TextFile
 from newsglass.collect.files.entries import Entry
@@ -15,6 +13,8 @@ from newsglass.collect.files.results import Rejection, UnusableFileError, too_lo
 from newsglass.collect.files.values import clean
 from newsglass.collect.languages import language_code
 from newsglass.pages.article import Article, extract
+from newsglass.text.dates import read_date
+from newsglass.text.days import DayOrder
 
 _MAX_HEADLINE_CHARS = 200
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

@@ -7,8 +7,6 @@ from typing import Any
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
-from newsglass.collect.dates import join_time, read_date
-from newsglass.collect.days import DayOrder
 from newsglass.collect.document import Document, source_of
 from newsglass.collect.files import exported
 from newsglass.collect.files.header import is_blank
@@ -20,6 +18,8 @@ from newsglass.collect.files.survey import Survey
 from newsglass.collect.files.table import Row
 from newsglass.collect.files.values import as_json, as_names, as_text, clean
 from newsglass.collect.languages import language_code
+from newsglass.text.dates import join_time, read_date
+from newsglass.text.days import DayOrder
 
 # What pandas, R and databases write into a cell that has no value.
 _MISSING = frozenset({"NaN", "nan", "NaT", "NULL", "null", "None", "NA", "N/A", "#N/A", "\\N", "<NA>"})

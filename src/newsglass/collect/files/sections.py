@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from newsglass.collect.days import DayOrder
 from newsglass.collect.document import Document
 from newsglass.collect.files import articles
 from newsglass.collect.files.decoding import text_file
@@ -19,6 +18,7 @@ from newsglass.collect.files.results import ColumnMapping, Rejection, UnusableFi
 from newsglass.collect.files.rows import RowReader, day_order
 from newsglass.collect.files.survey import Survey, survey
 from newsglass.collect.files.table import Row, Table
+from newsglass.text.days import DayOrder
 
 # What the format libraries raise on a damaged file. lxml's error is a SyntaxError, and PDFium's a RuntimeError.
 DAMAGE = (OSError, EOFError, ValueError, KeyError, SyntaxError, RuntimeError, zlib.error, zipfile.BadZipFile)

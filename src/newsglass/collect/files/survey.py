@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
-from newsglass.collect.dates import MAX_DATE_CHARS
-from newsglass.collect.days import DayOrderVotes
 from newsglass.collect.files.numbers import decimal_marks
 from newsglass.collect.files.results import Rejection
 from newsglass.collect.files.table import Row, Table
+from newsglass.text.dates import MAX_DATE_CHARS
+from newsglass.text.days import DayOrderVotes
 
 # A table of up to this many characters stays in memory, which saves parsing it a second time.
 _KEPT_CHARS = 96_000_000

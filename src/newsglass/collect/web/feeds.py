@@ -11,12 +11,12 @@ from typing import Any
 import feedparser
 import orjson
 
-from newsglass.collect.dates import read_date
-from newsglass.collect.days import DayOrder
 from newsglass.collect.files.values import as_text
 from newsglass.collect.web.items import Item, iso
 from newsglass.collect.web.markup import plain_text, repaired
 from newsglass.collect.web.urls import absolute, is_front_page, key_of, unwrapped
+from newsglass.text.dates import read_date
+from newsglass.text.days import DayOrder
 
 _TAG = re.compile(r"</\w+>|<(?:br|img)\b")
 

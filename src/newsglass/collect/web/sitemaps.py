@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
-from newsglass.collect.dates import read_date
-from newsglass.collect.days import DayOrder
 from newsglass.collect.web.items import Item, iso
 from newsglass.collect.web.markup import local_name, xml_root
 from newsglass.collect.web.urls import absolute, key_of
+from newsglass.text.dates import read_date
+from newsglass.text.days import DayOrder
 
 
 @dataclass(frozen=True, slots=True)

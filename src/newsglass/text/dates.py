@@ -5,7 +5,7 @@ import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from newsglass.collect.days import YEARS, DayOrder, read_day
+from newsglass.text.days import YEARS, DayOrder, read_day
 
 MAX_DATE_CHARS = 80
 
