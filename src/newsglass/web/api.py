@@ -147,7 +147,7 @@ class EntitySearch(Filters):
     limit: int = Field(100, ge=0, le=10_000)
 
 
-class Grouped(Filters):
+class ToneSearch(Filters):
     by: str | None = Field(None, description="source, author, tag, language, topic, theme, day, week, month or year.")
 
 
@@ -236,7 +236,7 @@ def entity(request: HttpRequest, entity_id: int, corpus: str | None = None) -> d
 
 
 @api.get("/entities/{int:entity_id}/tone", auth=ENTITIES, response=list[dict[str, Any]])
-def entity_tone(request: HttpRequest, entity_id: int, asked: Query[Grouped]) -> list[dict[str, Any]]:
+def entity_tone(request: HttpRequest, entity_id: int, asked: Query[ToneSearch]) -> list[dict[str, Any]]:
     """The tone towards it as a `score` with its 95% interval from `low` to `high`, in one row or by group."""
     reports = asked.select(request).tone_towards(entity_id)
     return (reports.by(asked.by) if asked.by else reports.overall()).to_dicts()

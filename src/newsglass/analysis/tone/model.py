@@ -38,9 +38,9 @@ class ToneModel:
         return positions(lexicon.select(KEY).to_series(), self.words["key"])
 
     def save(self, path: Path) -> None:
-        arrays = {name: self.words[name].to_numpy().astype(np.float16) for name in _COLUMNS}
-        arrays |= {"keys": _packed(self.words["key"]), "shapes": _packed(self.shapes), "vectors": self.vectors}
-        np.savez_compressed(path, allow_pickle=False, **arrays, **self.layers)
+        columns = {name: self.words[name].to_numpy().astype(np.float16) for name in _COLUMNS}
+        arrays = {"keys": _packed(self.words["key"]), "shapes": _packed(self.shapes), "vectors": self.vectors}
+        np.savez_compressed(path, allow_pickle=False, **columns, **arrays, **self.layers)
 
 
 @cache
