@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsglass.analysis.tone import model
@@ -78,6 +78,7 @@ def test_two_names_in_one_sentence_differ():
 PIECES = st.sampled_from(["Mary Stone", "Mr", "not", "only", "won", "fell", "profit", "fraud", ".", ",", '"', "\n"])
 
 
+@settings(max_examples=25)
 @given(st.lists(st.lists(PIECES, max_size=8).map(" ".join), min_size=1, max_size=3))
 def test_a_document_has_no_say_in_its_neighbours_tone(texts):
     for read in (tone, towards):

@@ -46,7 +46,7 @@ def show_entity(ctx: typer.Context, entity: Reference, as_json: Json = False) ->
 @filtered
 def tone(
     ctx: typer.Context,
-    entity: Reference,
+    name: Reference,
     by: Annotated[
         str | None,
         typer.Option(metavar="WHAT", help="source, author, tag, language, topic, theme, day, week, month or year."),
@@ -58,7 +58,7 @@ def tone(
     query: Annotated[str, typer.Option(help="Only in documents that match this query.")] = "",
 ) -> None:
     """Print the tone towards an entity, from -1 to 1, with 95% intervals."""
-    reports = select(ctx, query).tone_towards(entity)
+    reports = select(ctx, query).tone_towards(name)
     overall = reports.overall()
     if not overall["documents"][0]:
         tell("None of the selected documents in Russian or English mentions it. Other languages have no tone.")
