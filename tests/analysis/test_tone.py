@@ -53,7 +53,7 @@ def test_a_title_counts_as_much_as_its_text_and_no_words_have_no_tone():
 
 def test_names_and_nations_have_no_tone_of_their_own():
     assert len(set(tone("en", "They met Anna Hope there", "They met Anna Graves there"))) == 1
-    assert len(set(tone("ru", "Приехал украинский министр", "Приехал российский министр"))) == 1
+    assert len(set(tone("ru", "Приехал чеченский повар", "Приехал российский повар"))) == 1
     assert len(set(towards("en", "Donald Trump spoke on Monday.", "Joe Biden spoke on Monday."))) == 1
 
 

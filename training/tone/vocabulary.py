@@ -37,6 +37,12 @@ def names(data: Path, language: str) -> pl.Series:
     return found.drop_nulls()
 
 
+def group_words() -> str:
+    """A pattern. Vectors from the news put the words for some peoples next to those for crimes."""
+    lines = Path(__file__).with_name("groups.txt").read_text(encoding="utf-8").splitlines()
+    return f"^(?:{'|'.join(' '.join(lines[1:]).split())}|(?:гей|грек|негр|чех)$)"
+
+
 def vocabulary(data: Path, language: str) -> pl.DataFrame:
     """`key` and `vector`, the most frequent first. A word's vector is the mean of its forms'."""
     words, vectors = navec() if language == "ru" else from_spacy("en_core_web_lg")
@@ -44,6 +50,7 @@ def vocabulary(data: Path, language: str) -> pl.DataFrame:
     forms = forms.filter(pl.col("form").str.contains(r"^\p{Ll}+$")).head(_FORMS[language])
     described = describe_forms(forms["form"], language).with_columns(forms["row"])
     common = described.filter(pl.col("kind") != "name", ~pl.col("term").is_in(names(data, language).implode()))
+    common = common.filter(~KEY.str.contains(group_words()))
     groups = common.group_by(key=KEY, maintain_order=True).agg("row").head(_SIZES[language])
     means = np.array([vectors[rows].mean(axis=0) for rows in groups["row"].to_list()])
     means -= means.mean(axis=0)
