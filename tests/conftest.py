@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings
 
 import newsglass
-from tests.corpus import articles, named_articles, write_jsonl
+from tests.corpus import articles, named_articles, placed_articles, write_jsonl
 from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -83,6 +83,22 @@ def named_home(tmp_path_factory, empty_home):
 def named(tmp_path, named_home):
     """A home with `named_articles()`."""
     with newsglass.open(shutil.copytree(named_home, tmp_path / "home")) as news:
+        yield news
+
+
+@pytest.fixture(scope="session")
+def placed_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("placed")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.import_files(write_jsonl(folder / "articles.jsonl", placed_articles()))
+        news.analyze()
+        return news.home
+
+
+@pytest.fixture
+def placed(tmp_path, placed_home):
+    """A home with `placed_articles()`."""
+    with newsglass.open(shutil.copytree(placed_home, tmp_path / "home")) as news:
         yield news
 
 

@@ -74,3 +74,27 @@ def named_articles():
         {"id": f"named-{day}", "title": "Новости", "text": text, "language": "ru", "published": f"2024-03-0{day}"}
         for day, text in enumerate(texts, start=1)
     ]
+
+
+def placed_articles():
+    """Floods that move from Kazakhstan to Texas in the second week, and a Texan paper whose Paris is its own."""
+    stories = [
+        ("world", 4, "Floods in Almaty", "Rivers rose in Almaty. Help for Almaty came from France."),
+        ("world", 5, "Floods in Astana", "LONDON (Reuters) - Rivers rose in Astana, the capital of Kazakhstan."),
+        ("world", 6, "Football in Almaty", "A match was played in Almaty on Sunday."),
+        ("world", 11, "Floods in Houston", "Rivers rose in Houston, Texas."),
+        ("world", 12, "Floods in Almaty", "Rivers rose again in Almaty."),
+        ("world", 12, "Floods return to Almaty", "Rivers rose once more in Almaty."),
+        ("world", 13, "A fair in Paris", "The fair in Paris opened on Friday."),
+        ("world", 17, "Prices rise", "Bread costs more than it did."),
+        *(
+            ("local", 4, f"A school opens in {town}", f"The school in {town}, Texas has room for {pupils}.")
+            for pupils, town in enumerate(("Dallas", "Sherman", "Denison", "Bonham", "Greenville", "Bonham"), 200)
+        ),
+        ("local", 13, "A fair in Paris", "The fair in Paris opened on Saturday."),
+    ]
+    return [
+        {"id": f"placed-{number}", "title": title, "text": text, "source": source}
+        | {"language": "en", "published": f"2024-03-{day:02}"}
+        for number, (source, day, title, text) in enumerate(stories)
+    ]

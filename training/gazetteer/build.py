@@ -35,6 +35,13 @@ _CITIES = {
     "FR.11.75": 2988507,
     "JP.40": 1850147,
 }
+_ENGLISH = {
+    "RU.04": "Altai Krai",
+    "RU.89": "Jewish Autonomous Oblast",
+    "KZ.12510143": "Abai Region",
+    "KZ.12510144": "Jetisu Region",
+    "KZ.12510145": "Ulytau Region",
+}
 _BEHIND_ITS_TOWN = 0.1
 
 
@@ -92,6 +99,9 @@ def main() -> None:
     outlines = read_outlines(folder, places, coded)
     countries = {area: shape for area, shape in outlines.items() if area.kind == Kind.COUNTRY}
     places |= {feature.id: feature for feature in read_features(folder, countries)}
+    for code, name in _ENGLISH.items():
+        coded[code].name = name
+        coded[code].call(name)
     put_boroughs_in_cities(places, coded)
     locate_divisions(places)
     add_listed_names(coded, places)

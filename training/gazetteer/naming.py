@@ -13,6 +13,7 @@ from newsglass.places.compiling import ALTERNATE
 from newsglass.places.gazetteer import OTHER_IDS, Kind, Usage
 
 _RUSSIAN_SPEAKING = ("RU", "KZ", "BY", "UA", "KG")
+_NATIONS = ("GB.ENG", "GB.SCT", "GB.WLS")
 _RUSSIAN_WORD = re.compile("[А-ЯЁ][а-яё]{2,}")
 _TO_CYRILLIC = dict(
     pair.split(":")
@@ -30,7 +31,7 @@ _NOT_OF_A_PLACE = frozenset(
     советский братский ленинский октябрьский морской сельский детский женский мужской гражданский русский еврейский
     римский дзержинский кировский приморский невский жуковский чайковский горский полицейский олимпийский арабский
     латинский балтийский университетский партизанский комсомольский первомайский майский мартовский пушкинский
-    королевский
+    королевский мариинский мединский
     армейский барский господский адский райский светский плоский конский банковский мирский воинский командирский
     """.split()  # noqa: SIM905
 )
@@ -64,9 +65,9 @@ def add_derived_names(places: dict[int, Place]) -> None:
                 for word in _russian_derivatives(name, place.kind == Kind.COUNTRY, is_word):
                     if word not in taken:
                         place.call(word, 1, Usage.DERIVED)
-                if place.kind == Kind.COUNTRY and re.fullmatch(r"[\u0400-\u04ff]{4,}", name):
-                    for ending in ("лық", "дық", "тық", "лік", "дік", "тік"):
-                        place.call(name.lower() + ending, 1, Usage.DERIVED)
+        if place.kind == Kind.COUNTRY or place.code in _NATIONS:
+            for word in _kazakh_derivatives(place):
+                place.call(word, 1, Usage.DERIVED)
 
 
 def _add_spellings(place: Place) -> None:
@@ -98,6 +99,12 @@ def _russian_derivatives(name: str, is_country: bool, is_word: Callable[[str], b
             if is_word(adjective) and adjective not in _NOT_OF_A_PLACE and (len(stem) > 3 or is_country):
                 inhabitant = re.sub("[йь]?[сц]кий$", "ец", adjective)
                 yield from filter(is_word, (adjective, inhabitant))
+
+
+def _kazakh_derivatives(place: Place) -> list[str]:
+    """From the name, or from the stem of an adjective: америкалық, американдық."""
+    stems = [name.lower().removesuffix("ский") for name in place.names if re.fullmatch(r"[\u0400-\u04ff]{4,}", name)]
+    return [stem + ending for stem in stems for ending in ("лық", "дық", "тық", "лік", "дік", "тік")]
 
 
 def _call(place: Place, names: list[str]) -> None:

@@ -15,6 +15,8 @@ from newsglass.places.gazetteer import Kind
 # In degrees.
 _TOLERANCE = 0.04
 _SMALLEST_ISLAND = 0.01
+# Natural Earth gives Altai Krai the names of the Altai Republic.
+_MISNAMED = "RU.04"
 
 
 def read_outlines(folder: Path, places: dict[int, Place], coded: dict[str, Place]) -> dict[Place, shapely.Geometry]:
@@ -32,8 +34,9 @@ def read_outlines(folder: Path, places: dict[int, Place], coded: dict[str, Place
         same = places.get(record["gn_id"])
         if same and same.kind in (Kind.REGION, Kind.DISTRICT):
             same.lat, same.lon = record["latitude"], record["longitude"]
-            call_as_natural_earth(same, record)
-            same.name = _english(same, record)
+            if same.code != _MISNAMED:
+                call_as_natural_earth(same, record)
+                same.name = _english(same, record)
         else:
             same = votes[number].most_common(1)[0][0] if votes[number] else coded.get(record["iso_a2"])
         for area in same.line() if same else ():

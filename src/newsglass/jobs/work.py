@@ -7,6 +7,7 @@ from typing import Any
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.tracking import perform
 from newsglass.pipeline.analysis import analyze
+from newsglass.pipeline.gazetteers import load_places, unload_places
 from newsglass.pipeline.importing import import_files, read_options
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.pipeline.request import Request
@@ -34,4 +35,18 @@ def _analyze(corpus: Corpus, request: Any, progress: Progress) -> object:
     return analyze(corpus, Request(**request), progress)
 
 
-_WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {"import": _import, "analyze": _analyze}
+def _places(corpus: Corpus, request: Any, progress: Progress) -> object:
+    if "unload" in request:
+        unload_places(corpus, request["unload"], progress)
+        return f"Unloaded {request['unload']}"
+    uploads = Uploads(corpus.home)
+    summary = load_places(corpus, uploads.path(request["upload"]), None, progress)
+    uploads.remove(request["upload"])
+    return summary
+
+
+_WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
+    "import": _import,
+    "analyze": _analyze,
+    "places": _places,
+}

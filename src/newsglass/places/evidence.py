@@ -42,10 +42,11 @@ def find_candidates(tokens: Tokens, mentions: Mentions, code: str | None, gazett
     likeliest = likeliest.with_columns(kind=gazetteer.column("kind")[likeliest["place"].to_numpy()])
     spans = matches.spans.join(likeliest, on="name", maintain_order="left")
     spans = _in_context(_as_tagged(spans, tokens, mentions), tokens, language)
-    is_located = pl.col("locative") & ~(used_as(Usage.ORDINARY) | pl.col("organisation"))
+    is_located = (pl.col("locative") & ~(used_as(Usage.ORDINARY) | pl.col("organisation"))) | pl.col("titled")
     is_place = (pl.col("location") & pl.col("exact")) | is_located | used_as(Usage.OWN) | pl.col("settled")
     spans = spans.with_columns(is_place=is_place, salience=_salience()).with_columns(
         known=pl.col("is_place").any().over("document", "key"),
+        vouched=(is_located | used_as(Usage.OWN) | pl.col("settled")).any().over("document", "key"),
         surname=(pl.col("person") & ~pl.col("exact")).any().over("document", "key"),
     )
     implied = (pl.col("citizen") & (pl.col("kind") <= Kind.COUNTRY)) | (pl.col("organisation") & (not language.nests))
@@ -65,7 +66,8 @@ def _is_something_else() -> pl.Expr:
     in_name = (pl.col("organisation") | pl.col("location")) & pl.col("latin") & ~used_as(Usage.ORDINARY)
     is_likely = (is_famous | is_phrase | in_name) & ~is_club
     is_brand = pl.col("organisation") & pl.col("quoted")
-    return is_person | is_brand | pl.col("namesake") | ~(pl.col("known") | is_derived | is_likely)
+    is_misleading = (pl.col("misleading") & ~pl.col("vouched")) | pl.col("initials")
+    return is_person | is_brand | is_misleading | pl.col("namesake") | ~(pl.col("known") | is_derived | is_likely)
 
 
 def _doubt() -> pl.Expr:
@@ -99,9 +101,14 @@ def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.D
         forms, codes = np.unique(tokens.ids[np.where(inside, at, 0)], return_inverse=True)
         return inside & fits(tokens.forms.gather(forms), pattern)[codes]
 
+    # «Ньюпорттағы» is a place whatever kind of name the tagger took it for, while «Линда» only looks like a case.
+    is_name = spans.select(pl.any_horizontal("person", "organisation", "location")).to_series().to_numpy()
+    is_long = has(ends - 1, "^.{7,}$") | (ends - starts > 1)
+    in_case = has(ends - 1, language.locative_case) & is_name & is_long
     before = starts - 1 - (has(starts - 1, r"^\.$") & has(starts - 2, "^.{2,3}$"))
     is_derived = spans.select(used_as(Usage.DERIVED)).to_series().to_numpy()
     namesake = has(ends, language.namesake_after) & (is_derived | has(ends, "^[^а-я]"))
+    follows_locative = has(starts - 1, language.locative) & ~has(ends, r"^\p{Lu}\p{Ll}")
     # A dateline opens the text and is closed by a dash or an agency's brackets, or is set in capitals.
     closed = has(ends, "^[-–—(:/|]$") | (has(starts, r"^\p{Lu}{4,}$") & has(ends, r"^\W$")) | has(starts - 1, "^【$")
     dashed = np.any([has(firsts + step, "^[–—(]$") for step in range(2, _DATELINE_TOKENS)], axis=0)
@@ -113,7 +120,13 @@ def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.D
         citizen=is_derived & has(ends - 1, language.citizens),
         quoted=has(starts - 1, '^[«"„]$') | has(ends, '^[»"“]$'),
         latin=has(starts, r"^\p{Latin}"),
-        locative=has(starts - 1, language.locative) & ~is_derived & ~has(ends, r"^\p{Lu}\p{Ll}"),
+        locative=(follows_locative | in_case) & ~is_derived,
+        titled=has(ends, language.locative_after) & ~is_derived,
+        person=pl.col("person") & ~in_case,
+        organisation=pl.col("organisation") & ~in_case,
+        misleading=np.isin(spans["key"].to_numpy(), language.misleading_keys),
+        # EU is not the town of Eu.
+        initials=pl.lit(has(starts, r"^\p{Lu}{2,3}$") & (ends - starts == 1)) & ~used_as(Usage.ACRONYM | Usage.OWN),
         namesake=namesake | has(before, language.namesake_before) | (is_derived & has(ends, language.division)),
         closed=closed | (has(ends, "^,$") & (dashed | spans["settled"].to_numpy())),
     )

@@ -39,11 +39,12 @@ def extend(base: Gazetteer, places: pl.DataFrame, batches: Iterable[pl.DataFrame
     """`places` is an added table without its aliases; `batches` is all of it, in parts."""
     known = with_parent_ids(base)
     places = _place_own(places, base) if places["own"].any() else _place_dumped(places, known)
-    old = known.select("id", old_name="name", old_kind="kind", old_code="code", old_country="country", old="parent")
+    old = known.select("id", pl.col("name", "kind", "code", "country", "population").name.prefix("old_"), old="parent")
     merged = places.join(old, on="id", how="left", maintain_order="left").with_columns(
         *(pl.coalesce(f"old_{name}", name).alias(name) for name in ("name", "kind", "country")),
         code=pl.when(pl.col("old").is_null()).then("code").otherwise("old_code"),
         parent=pl.coalesce("parent", "old"),
+        population=pl.coalesce(pl.col("population").replace(0, None), "old_population", 0),
     )
     return compile_gazetteer(merged, (names for batch in batches for names in _names(batch)), base)
 

@@ -10,7 +10,7 @@ _LEAST_SHARE = {Kind.REGION: 0.3, Kind.COUNTRY: 0.5}
 
 
 def find_homes(named: pl.DataFrame, gazetteer: Gazetteer) -> dict[int, int]:
-    """Source → the place it names most in its region or, if it has none, its country.
+    """Source → the place it names most inside its region or, if it has none, its country.
 
     `named` has `source`, `place` and `documents`. The root of the count lets many small places outvote one that is
     named often, which matters when that one is the source's own town and is taken for a famous namesake.
@@ -20,11 +20,13 @@ def find_homes(named: pl.DataFrame, gazetteer: Gazetteer) -> dict[int, int]:
     homes: dict[int, int] = {}
     for kind, least in _LEAST_SHARE.items():
         votes = named.with_columns(
-            area=gazetteer.enclosing(named["place"].to_numpy(), kind), votes=pl.col("documents").sqrt()
+            area=gazetteer.enclosing(named["place"].to_numpy(), kind),
+            votes=pl.col("documents").sqrt(),
+            is_part=gazetteer.column("kind")[named["place"].to_numpy()] > kind,
         )
         areas = (
             votes.filter(pl.col("area") != NOWHERE)
-            .sort("documents", descending=True, maintain_order=True)
+            .sort("is_part", "documents", descending=True, maintain_order=True)
             .group_by("source", "area", maintain_order=True)
             .agg(pl.sum("votes"), pl.first("place"), pl.sum("documents"))
             .filter(pl.col("votes") >= least * pl.sum("votes").over("source"), pl.col("documents") >= _LEAST_DOCUMENTS)

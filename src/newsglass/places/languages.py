@@ -1,12 +1,20 @@
 """What each language does to the name of a place, and which words around one show that it is something else."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 
-from newsglass.places.keys import spelled
+from newsglass.places.keys import Keys, name_keys, spelled
 
 _NOTHING = r"[^\s\S]"
+# «Самое» is no case of Самоа.
+_INDECLINABLE = "[оу]а $"
+# Texts in other scripts quote these too.
+_ENGLISH_WORDS = """
+White House, Pentagon, New Deal, Air, Amazon, Earth, Mars, Venus, Bank, Republic, Island, Pole, Gulf, North, South,
+East, West, Northern, Southern, Eastern, Western, Central, Harvard, Yale, Cornell, Hopkins, Brookings, McDonald
+"""
 
 
 @dataclass(frozen=True)
@@ -24,10 +32,20 @@ class Language:
     division: str = _NOTHING
     # Words before a name that show it to be a place:
     locative: str = _NOTHING
+    # Words after a name that do the same:
+    locative_after: str = _NOTHING
+    # Endings of a case in which people and bodies are seldom named:
+    locative_case: str = _NOTHING
     # Words for a country's citizens, where these are nouns of their own:
     citizens: str = _NOTHING
     # Whether a place keeps its own name within an organisation's, as in "Paris Police Department".
     nests: bool = False
+    # Names, between commas, that nearly always mean something else, whatever the tagger thinks.
+    misleading: str = ""
+
+    @cached_property
+    def misleading_keys(self) -> Keys:
+        return name_keys(pl.Series([name.strip() for name in self.misleading.split(",")]))[0]
 
     def bases(self, words: pl.Series) -> pl.DataFrame:
         """`word`, a position among the spelled words, with each `base` that it may be a form of, itself included."""
@@ -36,7 +54,8 @@ class Language:
         for (length,), rules in self._rules().group_by(pl.col("ending").str.len_chars()):
             cut = table.with_columns(stem=pl.col("base").str.head(-length), ending=pl.col("base").str.tail(length))
             matched = cut.filter(pl.col("stem").str.len_chars() >= 2).join(rules, on="ending")
-            found.append(matched.select("word", base=pl.col("stem") + pl.col("original"), inflected=True))
+            guessed = matched.select("word", base=pl.col("stem") + pl.col("original"), inflected=True)
+            found.append(guessed.filter(~pl.col("base").str.contains(_INDECLINABLE)))
         return pl.concat(found)
 
     def _rules(self) -> pl.DataFrame:
@@ -57,21 +76,28 @@ _RUSSIAN = Language(
     чи,чей,чам,чами,чах>ч не,н,нам,нами,нах>нин
     """,
     "(?:[сц]к|вн|ян|чан|жан|вич|[^и]ц|нец|жец)[а-я]{0,3}$|^(?:нью|санкт|област[ьи]|штат.?|сектор.?)$",
-    r"(?i)^(?:улиц|проспект|шоссе|переул|набережн|бульвар|площад|вокзал|мост(?:а|у|е|ом)?$|проезд|дорог|ворот|алле)",
+    r"(?i)^(?:улиц|проспект|шоссе|переул|набережн|бульвар|площад|вокзал|мост(?:а|у|е|ом)?$|проезд|дорог|ворот|алле"
+    r"|крепост|собор|двор(?:ец|ц))",
     r"(?i)^(?:улиц|ул$|проспект|переул|бульвар|площад|имени$|метро$)",
     r"^(?:район|област|кра[йяею]|округ|губерни|мор[еяю]|залив)",
     r"(?i)^(?:город|сел[оае]|пос[её]л(?:ок|к)|деревн|аул|штат|провинци)[а-я]{0,2}$",
-    "^к?(?:[^к]|[^сц]к)*$",
+    citizens="^к?(?:[^к]|[^сц]к)*$",
+    misleading="Пара, Луна, Лун, Северный, Южный, Западный, Восточный, Центральный, Фонтанка, Эбола, Белый дом, Тори,"
+    + _ENGLISH_WORDS,
 )
 _KAZAKH = Language(
     {"KZ": 30, "RU": 2},
     """
     да,де,та,те,нда,нде,дан,ден,тан,тен,нан,нен,ға,ге,қа,ке,на,не,ның,нің,дың,дің,тың,тің,ны,ні,ды,ді,ты,ті,н>0
     мен,бен,пен,дағы,дегі,тағы,тегі,ндағы,ндегі,лық,лік,дық,дік,тық,тік,тар,тер,тарға,тардың>0
+    дар,дер,лар,лер,дардың,дердің,лардың,лердің,тердің,тармен,термен,тарды,терді,терге>0
     """,
-    "[лдт][ыі][қк]",
+    "[лдт][ыі][қк]|^(?:неміс|жапон|француз|түрік|грек|швед|поляк|чех|корей|үнді|ауған|испан|итальян|норвег|украин)",
     "^(?:көше|даңғыл)",
     division="^(?:аудан|облыс)",
+    locative_after="^(?:қаласы|штаты|аралы|ауылы|кенті|провинциясы|графтығы|өңірі|аймағы)",
+    locative_case="[дт](?:[ае]|ағы|егі)$",
+    misleading="Ақ үй, Эбола, Ақан, Тори," + _ENGLISH_WORDS,
 )
 _GERMAN = Language(
     {"DE": 10, "AT": 10, "CH": 10},
@@ -79,6 +105,9 @@ _GERMAN = Language(
     "sch(?:e[mnrs]?)?$",
     "^(?:Straße|Strasse|Str|Platz|Allee|Gasse|Weg|Zeitung|Allgemeinen?|Times|Post|Nachrichten|Kurier)$",
     locative="^(?:in|aus|nach)$",
+    misleading="""
+    Essen, Siegen, Halle, Haus, Favoriten, Nord, Süd, Ost, West, Norden, Süden, Osten, Westen, Weißes Haus, Amazon
+    """,
 )
 _ENGLISH = Language(
     {"US": 6, "GB": 4, "CA": 4, "AU": 4, "IE": 4, "NZ": 4},
@@ -90,8 +119,14 @@ _ENGLISH = Language(
     namesake_before="^(?:Mr|Mrs|Ms|Dr|Sen|Rep|Gov|Sgt|Lt|Rev|President|Mayor|Judge|Sheriff|Chief|Hurricane|USS)$",
     locative="^(?:in|near)$",
     nests=True,
+    misleading=_ENGLISH_WORDS,
 )
-_JAPANESE = Language({"JP": 10}, namesake_after="^(?:通り|新聞|タイムズ)$")
+_JAPANESE = Language(
+    {"JP": 10},
+    namesake_after="^(?:通り|新聞|タイムズ)$",
+    locative_after="^(?:市|州|県|島|市内|近郊|郊外)$",
+    misleading="メイン, セントラル, マスカット, アラブ, 開封, 全州, 東部地域, ホワイトハウス," + _ENGLISH_WORDS,
+)
 _LANGUAGES = {"ru": _RUSSIAN, "kk": _KAZAKH, "de": _GERMAN, "en": _ENGLISH, "ja": _JAPANESE}
 LANGUAGES = tuple(_LANGUAGES)
 

@@ -15,7 +15,7 @@ import polars as pl
 from newsglass.errors import NewsglassError, NotFoundError
 from newsglass.places.gazetteer import VERSION, Gazetteer, shipped
 from newsglass.store.atomic import atomic_file, atomic_folder, discard
-from newsglass.store.columns.files import DamagedError, digest
+from newsglass.store.columns.files import DamagedError, digest, seal_tables, verify_tables
 
 FOLDER = "places"
 FORMAT = 1
@@ -63,17 +63,17 @@ class Gazetteers:
 
     def problems(self) -> list[str]:
         lost = (table.name for table in self.loaded() if not (self.folder / table.file).exists())
-        return [f"The places of {name} are missing. Restore a backup, or load the file again." for name in lost]
+        found = [f"The places of {name} are missing. Restore a backup, or load the file again." for name in lost]
+        return [*found, str(DamagedError(self.compiled))] if self._is_damaged() else found
 
     def open(self, store: bool = True) -> Gazetteer:
         """Unless `store`, a gazetteer that has to be compiled is kept only in memory."""
         return self._open(self.loaded(), store)
 
     def discard_if_damaged(self) -> None:
-        try:
-            self.open()
-        except DamagedError:
+        if self._is_damaged():
             discard(self.compiled)
+            _mapped.cache_clear()
 
     def add(self, table: LoadedTable) -> None:
         """It takes the place of an earlier table of the same name."""
@@ -84,6 +84,14 @@ class Gazetteers:
         if name not in names:
             raise NotFoundError(f"No places were loaded from “{name}”. Loaded: {', '.join(names) or 'nothing'}.")
         self._list(tuple(table for table in self.loaded() if table.name != name))
+
+    def _is_damaged(self) -> bool:
+        """A compiled gazetteer that is missing is not: it is made when it is next needed."""
+        try:
+            verify_tables(self.compiled)
+        except DamagedError:
+            return self.compiled.exists()
+        return False
 
     def _list(self, tables: tuple[LoadedTable, ...]) -> None:
         # Compiled first, so that a table too large for the machine leaves the home as it was.
@@ -108,6 +116,7 @@ class Gazetteers:
                 return gazetteer
             with atomic_folder(folder) as partial:
                 gazetteer.save(partial)
+                seal_tables(partial)
         return _mapped(folder)
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import polars as pl
 
 from newsglass.places.lookup import full_name
+from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.web.formatting import counted, span
 from newsglass.web.page import REQUIREMENTS, Option, Page
 
@@ -18,6 +19,7 @@ _MOST_PLACES = 1500
 _MOST_STEPS = 400
 _PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 _COUNTS = ("documents", "total", "previous")
+_SCORES = ("score", "low", "high")
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,19 @@ class Map:
 
     @cached_property
     def places(self) -> pl.DataFrame:
-        return self.page.selection.places(self._kind[0], mentioned=self._filter[0] == "place")
+        kind, mentioned = self._kind[0], self._filter[0] == "place"
+        table = self.page.selection.places(kind, mentioned=mentioned)
+        if not self._scores:
+            return table
+        return _with_scores(table, self._scores.places(kind, mentioned=mentioned), ["id"])
 
     @cached_property
     def timeline(self) -> pl.DataFrame:
-        return self.page.selection.place_timeline(self._kind[0], self._by[0], mentioned=self._filter[0] == "place")
+        kind, by, mentioned = self._kind[0], self._by[0], self._filter[0] == "place"
+        table = self.page.selection.place_timeline(kind, by, mentioned=mentioned)
+        if not self._scores:
+            return table
+        return _with_scores(table, self._scores.place_timeline(kind, by, mentioned=mentioned), ["id", "period"])
 
     @property
     def title(self) -> str:
@@ -39,6 +49,8 @@ class Map:
     @property
     def caption(self) -> str:
         verb = "about" if self._filter[0] == "about" else "that name"
+        if self._scores:
+            return f"Mean score on {self._scores.criterion.name} of the documents {verb} each {self._kind[0]}"
         return {
             "count": f"Documents {verb} each {self._kind[0]}",
             "share": f"The selection’s share of all documents {verb} each {self._kind[0]}",
@@ -52,6 +64,9 @@ class Map:
 
     def switches(self) -> list[list[Option]]:
         return [self._kind[1], self._measure[1], self._filter[1]]
+
+    def criteria(self) -> list[Option]:
+        return self._criterion[1] if self._scores else []
 
     def periods(self) -> list[Option]:
         return self._by[1] if len(self._steps) else []
@@ -70,11 +85,12 @@ class Map:
             "caption": self.caption,
             "level": self._kind[0],
             "measure": self._measure[0],
+            "ends": self._ends(),
             "places": [
                 {name: place[name] for name in ("id", "name", "lat", "lon", "country")} | {"label": full_name(place)}
                 for place in places.iter_rows(named=True)
             ],
-            "steps": [{"label": "The whole period", "counts": whole.select("place", *_COUNTS).rows()}, *steps],
+            "steps": [{"label": "The whole period", "counts": self._figures(whole)}, *steps],
             "search": self.page.link("search"),
             "filter": self._filter[0],
             "outlines": self.page.link("outlines", **dict.fromkeys(self.page.filters)),
@@ -89,8 +105,25 @@ class Map:
             "at": first.isoformat(),
             "partial": partial,
             "dates": urlencode(self.page.period(first, last)),
-            "counts": counts.select("place", *_COUNTS).rows(),
+            "counts": self._figures(counts),
         }
+
+    def _figures(self, table: pl.DataFrame) -> list[tuple[Any, ...]]:
+        return table.select("place", *_COUNTS, *(("scored", *_SCORES) if self._scores else ())).rows()
+
+    def _ends(self) -> dict[str, Any] | None:
+        """Where a criterion's scale begins, and what its ends are called."""
+        if not self._scores:
+            return None
+        return {name: getattr(self._scores.criterion, name) for name in ("least", "low", "high")}
+
+    @cached_property
+    def _scores(self) -> ScoreReports | None:
+        return self.page.selection.scores(int(self._criterion[0])) if self._measure[0] == "score" else None
+
+    @cached_property
+    def _criterion(self) -> tuple[str, list[Option]]:
+        return self.page.choose("criterion", {str(criterion.id): criterion.name for criterion in self.page.criteria})
 
     @cached_property
     def _steps(self) -> pl.DataFrame:
@@ -116,10 +149,17 @@ class Map:
             # Heat adds up, which shares do not, so towns start with counts.
             is_subject = self._kind[0] != "town" and self.page.filters.keys() & {"q", *REQUIREMENTS} - _COUNTED.keys()
             labels = {"share": "Share"} | labels if is_subject else labels | {"share": "Share"}
-        return self.page.choose("measure", labels | ({"growth": "Growth"} if len(self._steps) > 1 else {}))
+        labels |= {"growth": "Growth"} if len(self._steps) > 1 else {}
+        return self.page.choose("measure", labels | ({"score": "Score"} if self.page.criteria else {}))
 
     @cached_property
     def _by(self) -> tuple[str | None, list[Option]]:
         length = (self._days[1] - self._days[0]).days if self._days else 0
         usable = [by for by, days in _PERIOD_DAYS.items() if 1 <= length / days <= _MOST_STEPS]
         return self.page.choose("by", {by: (by or "auto").capitalize() for by in (None, *usable)})
+
+
+def _with_scores(table: pl.DataFrame, scores: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
+    """`scored` is how many of the documents have a score."""
+    wanted = scores.select(*keys, pl.col("documents").alias("scored"), *_SCORES)
+    return table.join(wanted, on=keys, how="left", maintain_order="left")

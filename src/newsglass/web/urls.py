@@ -42,6 +42,7 @@ urlpatterns = [
     path("entities/<int:entity_id>/correct", entities.correct, name="correct"),
     path("map", places.trend_map, name="map"),
     path("map/outlines", places.outlines, name="outlines"),
+    path("map/load", places.load, name="load-places"),
     path("map/undo", places.undo, name="undo-place"),
     path("documents/<int:document_id>/places/<int:place_id>", places.correct, name="correct-place"),
     path("criteria", criteria.all_criteria, name="criteria"),

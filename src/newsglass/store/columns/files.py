@@ -38,7 +38,11 @@ def write_tables(folder: Path, tables: Tables) -> None:
                 table.rechunk().write_ipc(file, compression="uncompressed", record_batch_size=max(1, len(table)))
                 file.flush()
                 os.fsync(file.fileno())
-        (partial / _CHECKSUM).write_text(_checksum(partial), encoding="ascii")
+        seal_tables(partial)
+
+
+def seal_tables(folder: Path) -> None:
+    (folder / _CHECKSUM).write_text(_checksum(folder), encoding="ascii")
 
 
 def verify_tables(folder: Path) -> None:

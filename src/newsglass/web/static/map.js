@@ -10,6 +10,7 @@ const LABELLED = 25;
 const whole = new Intl.NumberFormat("en");
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 const change = new Intl.NumberFormat("en", { style: "percent", signDisplay: "exceptZero" });
+const decimal = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "negative" });
 
 const projected = (lat) => Math.asinh(Math.tan((Math.max(-85, Math.min(85, lat)) * Math.PI) / 180));
 
@@ -32,20 +33,35 @@ const measures = {
     value: ({ documents, previous }) => Math.log2((documents + FEW) / (previous + FEW)),
     text: ({ documents, previous }) => (previous ? change.format(documents / previous - 1) : "new"),
   },
+  score: { heading: "Score", value: ({ score }) => score, text: ({ score }) => decimal.format(score) },
 };
+
+const named = ([place, documents, total, previous, scored, score, low, high]) => ({ place, documents, total, previous, scored, score, low, high });
+
+function isShown({ measure }, { documents, previous, score }) {
+  if (measure === "score") return score !== null;
+  return measure === "growth" ? previous !== null : documents > 0;
+}
 
 function entries(chart, step) {
   const { value, text } = measures[chart.measure];
+  // The highest scores would be those of single documents, so scores stay in the order of documents.
+  const rank = chart.measure === "score" ? "documents" : "value";
   return step.counts
-    .map(([place, documents, total, previous]) => ({ ...chart.places[place], documents, total, previous }))
-    .filter((entry) => (chart.measure === "growth" ? entry.previous !== null : entry.documents))
+    .map(named)
+    .map((counts) => ({ ...chart.places[counts.place], ...counts }))
+    .filter((entry) => isShown(chart, entry))
     .map((entry) => ({ ...entry, value: value(entry), text: text(entry) }))
     .map((entry) => ({ ...entry, tip: tip(chart, entry), link: link(chart, step, entry) }))
-    .sort((one, other) => other.value - one.value);
+    .sort((one, other) => other[rank] - one[rank]);
 }
 
-function tip({ measure }, { label, documents, total, previous, text }) {
+function tip({ measure }, { label, documents, total, previous, scored, low, high, text }) {
   const amount = `${whole.format(documents)} document${documents === 1 ? "" : "s"}`;
+  if (measure === "score") {
+    const interval = low === null ? "" : ` (95%: ${decimal.format(low)} to ${decimal.format(high)})`;
+    return [label, text + interval, scored === documents ? amount : `${whole.format(scored)} of ${amount} scored`];
+  }
   if (measure === "share") return [label, `${text}: ${amount} of ${whole.format(total)}`];
   return measure === "growth" ? [label, `${amount}, after ${whole.format(previous)}: ${text}`] : [label, amount];
 }
@@ -59,6 +75,7 @@ function link(chart, step, { id }) {
 
 // All periods share one scale, so that a change of colour is a change in the news.
 function scale(chart, look) {
+  if (chart.measure === "score") return scoreScale(chart.ends, look);
   const steps = chart.step.at ? chart.steps.slice(1) : [chart.step];
   const { value } = measures[chart.measure];
   const values = steps.flatMap(({ counts }) =>
@@ -75,6 +92,13 @@ function scale(chart, look) {
   const counts = [1, 3, 10, 30, 100, 300, 1e3, 1e4, 1e5, 1e6].filter((count) => Math.log1p(count) <= top);
   const shown = counts.length > 5 ? counts.filter((count) => Math.log10(count) % 1 === 0) : counts;
   return { low: 0, high: top, colorscale, tickvals: shown.map(Math.log1p), ticktext: shown.map(whole.format) };
+}
+
+function scoreScale({ least, low, high }, look) {
+  const [lower, middle, higher] = ["lower", "edge", "higher"].map(look.colour);
+  const colorscale = least < 0 ? [[0, lower], [0.5, middle], [1, higher]] : [[0, middle], [1, higher]];
+  const ticktext = [low || least, (least + 1) / 2, high || 1].map((end) => plain(shortened(String(end), 14)));
+  return { low: least, high: 1, colorscale, tickvals: [least, (least + 1) / 2, 1], ticktext };
 }
 
 // A city that is a region of its own is too small to see or click, and gets a dot as well.
@@ -220,7 +244,7 @@ function remember({ at }) {
     return address.href;
   };
   history.replaceState(null, "", changed(location.href));
-  for (const choice of card.querySelectorAll(".switch a")) choice.href = changed(choice.href);
+  for (const choice of card.querySelectorAll(".switch a, .panel a:not([download])")) choice.href = changed(choice.href);
 }
 
 function setUpSlider(chart, show) {

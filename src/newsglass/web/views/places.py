@@ -1,4 +1,4 @@
-"""The map, its outlines, and corrections of places."""
+"""The map, its outlines, corrections of places, and loading more of them."""
 
 from functools import partial
 from typing import Any
@@ -28,8 +28,9 @@ def trend_map(request: HttpRequest) -> HttpResponseBase:
     shown = Map(page)
     match name := page.value("download"):
         case "":
-            corrections = page.workspace.places.corrections()
-            return render(request, "map.html", {"map": shown, "corrections": corrections})
+            places = page.workspace.places
+            context = {"map": shown, "corrections": places.corrections(), "loaded": places.loaded()}
+            return render(request, "map.html", context)
         case "places.geojson":
             return attachment(name, lambda file: file.write(as_geojson(shown.places)))
         case "places.csv":
@@ -75,3 +76,16 @@ def undo(request: HttpRequest) -> HttpResponse:
     page = open_page(request)
     page.workspace.places.undo(whole_number(request.POST.get("correction", ""), "A correction"))
     return redirect(page.link("map"))
+
+
+@needs(Permission.IMPORT)
+@require_POST
+def load(request: HttpRequest) -> HttpResponse:
+    page = open_page(request)
+    if name := request.POST.get("unload"):
+        page.workspace.jobs.submit_unloading(name)
+    elif files := request.FILES.getlist("file"):
+        page.workspace.jobs.submit_places(page.workspace.uploads.add(files[0].name or "", files[0].chunks()))
+    else:
+        raise InputError("Choose a file of places.")
+    return redirect(page.link("jobs"))
