@@ -80,10 +80,12 @@ def translations(data):
             main = next((place["country"] for place in document["places"] if place["main"]), None)
             countries[document["language"]][document["fields"]["story"]] = main
     originals = countries.pop("en")
-    placed = [story for story, country in originals.items() if country]
+    stories = sorted(originals)
+    # The Kazakh rules were developed on the even stories.
+    parts = [("all", stories), ("odd", stories[1::2]), ("with a main country", [s for s in stories if originals[s]])]
     for language, own in sorted(countries.items()):
-        every, known = (mean(own[story] == originals[story] for story in stories) for stories in (originals, placed))
-        print(f"{language}: {every:.3f} of {len(originals)}; {known:.3f} of the {len(placed)} with a main country")
+        shares = (f"{name} {mean(own[s] == originals[s] for s in part):.3f} of {len(part)}" for name, part in parts)
+        print(f"{language}:", "; ".join(shares))
 
 
 def speed(data):

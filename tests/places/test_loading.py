@@ -73,6 +73,7 @@ def test_own_places_and_corrections_survive_damage_and_a_restore(placed, add, tm
     [
         ("plain.csv", "name,lat,lon,aliases\nШахта,49.8,-73.1,Рудник|Карьер\n", "utf-8"),
         ("excel.csv", 'Название;Широта;Долгота;Синонимы\r\nШахта;49,8;73,1° W;"Рудник; Карьер"\r\n', "cp1251"),
+        ("typed.csv", "name,lat,lon,aliases\nШахта,４９．８,-7.31E+01,Рудник|Карьер\n", "utf-16"),
         ("rows.jsonl", '{"name": "Шахта", "lat": 49.8, "lng": -73.1, "aliases": ["Рудник", "Карьер"]}', "utf-8"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -75,11 +76,14 @@ def _place(row: Row, headers: Mapping[str, list[str]], table: Table) -> dict[str
 
 
 def _text(cell: Any) -> str:
-    return " ".join((",".join(map(as_text, cell)) if isinstance(cell, list) else as_text(cell)).split())
+    text = ",".join(map(as_text, cell)) if isinstance(cell, list) else as_text(cell)
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _degrees(text: str, most: int) -> float | None:
-    number = re.fullmatch(r"([-−+]?\d{1,3}(?:[.,]\d+)?) ?°? ?([NSEW]?)", text)
+    number = re.fullmatch(
+        r"([-−+]?\d{1,3}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?) ?°? ?([NSEW]?)", unicodedata.normalize("NFKC", text)
+    )
     if not number:
         return None
     degrees = float(number[1].replace(",", ".").replace("−", "-"))
