@@ -14,6 +14,7 @@ from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.steps.index import update_index
 from newsglass.pipeline.steps.mentions import MENTIONS
 from newsglass.pipeline.steps.places import PLACES, TOPONYMS, learn_homes, open_gazetteer
+from newsglass.pipeline.steps.stories import STORIES, find_stories
 from newsglass.pipeline.steps.tokens import TOKENS
 from newsglass.pipeline.steps.topics import TOPICS
 from newsglass.pipeline.steps.training import train_topics
@@ -47,6 +48,8 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     link_entities,
     learn_homes,
     PLACES,
+    find_stories,
+    STORIES,
     update_index,
     train_topics,
     TOPICS,

@@ -19,6 +19,7 @@ def analysed_documents(
 ) -> Iterator[list[dict[str, Any]]]:
     """In the order given, a batch at a time. A document that awaits analysis has only its record."""
     languages = snapshot.documents["language"]
+    stories, originals = snapshot.stories
     owners, topics, weights = (snapshot.topics[name].to_numpy() for name in ("row", "topic", "weight"))
     for batch in read_documents(snapshot.corpus.id, ids):
         rows = snapshot.rows_of(np.array([document["id"] for document in batch], dtype=np.int64))
@@ -30,8 +31,8 @@ def analysed_documents(
             document.update(
                 language=languages[row] if row >= 0 else document["language"],
                 topics=[{"id": topic, "weight": round(weight, 4)} for topic, weight in found],
-                story=None,
-                reprint_of=None,
+                story=stories[row] if row >= 0 else None,
+                reprint_of=originals[row] if row >= 0 else None,
                 scores={},
                 entities=entities,
                 places=next(placed),

@@ -16,6 +16,7 @@ from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Manifest, Segment, manifest_version, read_manifest
 from newsglass.store.corpus import Corpus
+from newsglass.store.precedence import credited
 from newsglass.store.records.reading import source_groups, source_names
 from newsglass.store.records.topics import read_topics
 from newsglass.store.search.engine import Ids, Searcher
@@ -108,6 +109,14 @@ class Snapshot:
     def places(self) -> pl.DataFrame:
         """`row`, `place`, `mentions`, `salience` and `main`, by row, before corrections."""
         return self._table("places", "documents")
+
+    @cached_property
+    def stories(self) -> pl.DataFrame:
+        """`story` of each row, and `reprint_of`: the id of the document that it copies, or null for an original."""
+        table = self._table("stories", "documents")
+        if len(table) != self.size:
+            table = self.documents.select(story="id", copies="id")
+        return table.select("story", reprint_of=credited(self.documents.with_columns(table["copies"])))
 
     @cached_property
     def numbers(self) -> pl.DataFrame:

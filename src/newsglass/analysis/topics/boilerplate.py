@@ -28,13 +28,13 @@ _FORMULA_SHARE = 0.01
 _TERMS_OF_ITS_OWN = 10
 
 
-def learn_boilerplate(passages: Passages) -> tuple[Hashes, Hashes]:
+def learn_boilerplate(passages: Passages, per_source: int = _DOCUMENTS_PER_SOURCE) -> tuple[Hashes, Hashes]:
     """Find the runs in a great part of some source's documents (footers), and those in a small part (formulas)."""
     codes = _codes(passages.lexicon)
     footers, formulas = [np.empty(0, np.uint64)], [np.empty(0, np.uint64)]
     sources = pl.DataFrame({"source": passages.sources}).with_row_index().group_by("source").agg("index")
     for documents in sources.filter(pl.col("index").list.len() >= _LEAST_DOCUMENTS)["index"]:
-        sample = documents.gather_every(1 + len(documents) // _DOCUMENTS_PER_SOURCE)
+        sample = documents.gather_every(1 + len(documents) // per_source)
         runs, counts = np.unique(
             np.concatenate([_distinct_runs(passages, codes, i) for i in sample]), return_counts=True
         )
@@ -54,6 +54,7 @@ def without_boilerplate(
     """
     codes, kept = _codes(passages.lexicon), np.zeros_like(usable)
     tiers = [(runs, _top_bits(runs), least_left) for runs, least_left in ((footers, 0), (formulas, _TERMS_OF_ITS_OWN))]
+    tiers = [tier for tier in tiers if len(tier[0])]
     for first in range(0, len(passages.offsets) - 1, 2 * _DOCUMENTS_AT_ONCE):
         offsets = passages.offsets[first : first + 2 * _DOCUMENTS_AT_ONCE + 1]
         tokens, bounds = slice(offsets[0], offsets[-1]), offsets[::2] - offsets[0]

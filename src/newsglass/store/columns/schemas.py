@@ -37,5 +37,7 @@ TABLES = {
             "main": pl.Boolean(),
         }
     ),
+    # `copies` is shared by a document and its reprints. Which of them came first is worked out when reading.
+    ("stories", "documents"): pl.Schema({"story": pl.Int64(), "copies": pl.Int64()}),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }

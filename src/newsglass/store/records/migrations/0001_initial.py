@@ -122,6 +122,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="StoryMember",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="records.document",
+                    ),
+                ),
+                ("story", models.BigIntegerField()),
+                ("copies", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Crawl",
             fields=[
                 (
