@@ -11,6 +11,7 @@ from hypothesis import settings
 
 import newsglass
 from tests.corpus import articles, named_articles, write_jsonl
+from tests.events import events, notices
 from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -139,3 +140,19 @@ def open_crawling(tmp_path, empty_home, monkeypatch):
 @pytest.fixture
 def crawling(open_crawling):
     return open_crawling()
+
+
+@pytest.fixture(scope="session")
+def eventful_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("eventful")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.import_files(write_jsonl(folder / "articles.jsonl", events() + notices()))
+        news.analyze()
+        return news.home
+
+
+@pytest.fixture
+def eventful(tmp_path, eventful_home):
+    """A home with `events()` and `notices()`."""
+    with newsglass.open(shutil.copytree(eventful_home, tmp_path / "home")) as news:
+        yield news

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
+    from newsglass.reports.spread import Copies
 
 File = str | os.PathLike[str]
 Names = str | Iterable[str] | None
@@ -218,6 +219,8 @@ class Workspace:
         place: str | int | Iterable[str | int] | None = None,
         about: str | int | Iterable[str | int] | None = None,
         score: Names = None,
+        story: int | Iterable[int] | None = None,
+        originals: bool = False,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several."""
         from newsglass.reports.selection import Selection
@@ -236,6 +239,8 @@ class Workspace:
             entity=several(entity, str),
             place=several(place, str),
             about=several(about, str),
+            story=several(story, read_id),
+            originals=bool(originals),
             score=several(score, lambda value: Condition.read(str(value))),
         )
         return Selection(self._scope(filters))
@@ -247,6 +252,16 @@ class Workspace:
 
         scope = self._scope()
         return next(with_scores(scope, [[analysed_document(scope.snapshot, document)]]))[0]
+
+    def story(self, story: int) -> dict[str, Any]:
+        """One story, with the columns of `Selection.stories`."""
+        return self.select(story=read_id(story)).stories(least=1).row(0, named=True)
+
+    def copies(self, document: int, limit: int = 20) -> Copies:
+        """A document with its original and its reprints, earliest first; empty if it has neither."""
+        from newsglass.reports.spread import copies_of
+
+        return copies_of(self._scope().snapshot, document, limit)
 
     def mentions(self, document: int) -> list[Mention]:
         """Where a document's title and text name people, organisations and places."""

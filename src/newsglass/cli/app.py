@@ -15,6 +15,7 @@ from newsglass.cli import (
     places,
     rating,
     serving,
+    stories,
     texts,
     users,
 )
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (serving, loading, following, exploring, rating, texts, maintenance):
+for group in (serving, loading, following, exploring, stories, rating, texts, maintenance):
     app.add_typer(group.app)
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")

@@ -92,7 +92,9 @@ def concordance(
 def export(
     ctx: typer.Context,
     what: Annotated[
-        Literal["documents", "topics", "entities", "places", "concordance", "ratings", "labels", "sentences"],
+        Literal[
+            "documents", "topics", "stories", "entities", "places", "concordance", "ratings", "labels", "sentences"
+        ],
         typer.Argument(help="What to write."),
     ],
     format: Annotated[
@@ -103,7 +105,7 @@ def export(
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
     engine: EngineName = "builtin",
 ) -> None:
-    """Write documents, topics, entities, places, a concordance or ratings as a table, or sentences one per line."""
+    """Write documents, or their topics, stories, entities and so on, as a table, or sentences one per line."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
     if output:
@@ -160,7 +162,7 @@ def _ensure_exportable(ctx: typer.Context, needs_analysis: bool) -> None:
 
 
 def _show_as_json(hit: "Hit") -> None:
-    names = ("id", "external_id", "title", "url", "score", "source", "published", "language")
+    names = ("id", "external_id", "title", "url", "score", "source", "published", "language", "story", "reprint_of")
     show_json({name: getattr(hit, name) for name in names} | {"snippet": "".join(part.text for part in hit.snippet)})
 
 

@@ -29,6 +29,8 @@ _OPTIONS: dict[str, Any] = {
     "author": _NAMES,
     "tag": _NAMES,
     "topic": _repeated("ID", "Only documents about this topic or theme."),
+    "story": _repeated("ID", "Only documents of this story."),
+    "originals": Annotated[bool | None, typer.Option("--originals", help="Leave reprints out.")],
     "entity": _repeated("NAME", "Only documents that mention it; or give its id."),
     "place": _repeated("NAME", "Only documents that name this place, or one inside it."),
     "about": _repeated("PLACE", "Only documents mainly about this place, or one inside it."),

@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 
 from newsglass.errors import InputError
-from newsglass.reports import concordance, sentences
+from newsglass.reports import concordance, sentences, stories
 from newsglass.reports.criteria.scoring import with_scores
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.entities import entity_shares
@@ -62,6 +62,7 @@ _TOPIC_COLUMNS = {
     "documents": pa.int64(),
     "language": pa.string(),
 }
+_STORY_COLUMNS = {name: pa.int64() if kind == pl.Int64 else pa.string() for name, kind in stories.COLUMNS.items()}
 _RATING_COLUMNS = {
     "criterion": pa.string(),
     "topic": pa.int64(),
@@ -125,6 +126,11 @@ def _topics(scope: Scope) -> Batches:
     return [table.sort("id").select(list(_TOPIC_COLUMNS)).to_dicts() for table in levels]
 
 
+def _stories(scope: Scope) -> Batches:
+    for batch in stories.in_batches(scope.snapshot, scope.mask, None, 0, "largest", 1):
+        yield batch.with_columns(pl.col(pl.Date).cast(pl.String), pl.col("summary").list.join(" ")).to_dicts()
+
+
 def _entities(scope: Scope) -> Batches:
     return (part.to_dicts() for part in entity_shares(scope, None, "", False, None).iter_slices())
 
@@ -155,6 +161,7 @@ def _labels(scope: Scope) -> Batches:
 _TABLES = {
     "documents": (selected_documents, _DOCUMENT_COLUMNS),
     "topics": (_topics, _TOPIC_COLUMNS),
+    "stories": (_stories, _STORY_COLUMNS),
     "entities": (_entities, _ENTITY_COLUMNS | {"documents": pa.int64(), "mentions": pa.int64(), "share": pa.float64()}),
     "places": (_places, _PLACE_COLUMNS | {"documents": pa.int64(), "total": pa.int64(), "share": pa.float64()}),
     "concordance": (

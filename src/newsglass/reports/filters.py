@@ -51,6 +51,9 @@ class Filters:
     # Both take in everything inside a place: one asks what a document names, and the other what it is mainly about.
     place: tuple[str, ...] = ()
     about: tuple[str, ...] = ()
+    story: tuple[int, ...] = ()
+    # Leaves reprints out, also of the coverage that a share is taken of.
+    originals: bool = False
     # Unlike the values of the other filters, all of these must hold.
     score: tuple[Condition, ...] = ()
 

@@ -22,6 +22,8 @@ class Hit:
     # ISO 8601: a time with the publisher's offset, or a bare date.
     published: str | None
     language: str | None
+    story: int | None
+    reprint_of: int | None
     score: float | None
     title_fragments: tuple[Fragment, ...]
     snippet: tuple[Fragment, ...]
@@ -40,6 +42,8 @@ def as_hits(snapshot: Snapshot, ranked: Ranked, phrases: Sequence[Phrase] = ()) 
     return [
         Hit(
             **{key: found[key] for key in ("id", "external_id", "title", "url", "source", "published", "language")},
+            story=found["story"],
+            reprint_of=found["reprint_of"],
             score=scores[found["id"]],
             title_fragments=highlight(found["title"], found["language"], phrases),
             snippet=snippet(found["text"], found["language"], in_text),

@@ -13,7 +13,9 @@ class Narrowed(Scope):
 
     def __init__(self, wider: Scope, **required: Any) -> None:
         given: dict[str, Any] = {
-            name: (value if name == "topic" else str(value),) for name, value in required.items() if value is not None
+            name: (value if name in ("topic", "story") else str(value),)
+            for name, value in required.items()
+            if value is not None
         }
         filters = replace(wider.filters, **given)
         super().__init__(wider.snapshot, filters, wider.expert)

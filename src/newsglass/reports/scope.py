@@ -32,6 +32,9 @@ class Scope:
         self.query = snapshot.parse(filters.query)
         self.chosen_topics = [leaf for topic in filters.topic for leaf in self.topics_under(topic)]
         self.chosen_entities = [found for entity in filters.entity for found in meant_entities(snapshot, entity)]
+        for story in filters.story:
+            if not (0 < story < 2**63 and (snapshot.stories["story"] == story).any()):
+                raise NotFoundError(f"There is no story {story} in this corpus.")
         self._placed = [self._in_places(name) for name in ("place", "about") if getattr(filters, name)]
 
     @cached_property
@@ -44,6 +47,8 @@ class Scope:
         if self.filters.entity:
             pairs = current_directory(self.snapshot).pairs
             mask &= self.snapshot.mask_of(pairs.filter(pl.col("entity").is_in(self.chosen_entities))["row"].to_numpy())
+        if self.filters.story:
+            mask &= self.snapshot.stories["story"].is_in(self.filters.story).to_numpy()
         mask = reduce(operator.and_, self._placed, mask)
         for condition in self.filters.score:
             compare = _COMPARISONS[condition.comparison]
@@ -57,6 +62,7 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
+        has_subject = has_subject or self.filters.story
         return self._period & self._outlets if has_subject or self._placed or self.filters.score else self._period
 
     @cached_property
@@ -102,8 +108,11 @@ class Scope:
 
     @cached_property
     def _period(self) -> Mask:
+        """What was published in the chosen days, or was first published in them."""
         ends = [(self.filters.since, operator.ge), (self.filters.until, operator.le)]
         tests = [_dated(bound, compare) for bound, compare in ends if bound]
+        if self.filters.originals:
+            tests.append(pl.lit(self.snapshot.stories["reprint_of"]).is_null())
         if not tests:
             return np.ones(self.snapshot.size, dtype=np.bool_)
         return self.snapshot.documents.select(pl.all_horizontal(tests).fill_null(False)).to_series().to_numpy()

@@ -1,7 +1,7 @@
 """A selection of documents, and the questions that can be asked of it."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -17,11 +17,14 @@ from newsglass.reports import (
     numbers,
     places,
     rising,
+    spread,
+    stories,
     timeline,
+    today,
     topics,
 )
 from newsglass.reports.export import Output
-from newsglass.reports.filters import Filters
+from newsglass.reports.filters import Filters, Moment, read_bound
 from newsglass.reports.hits import Hit
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
@@ -60,10 +63,13 @@ class Selection:
         entity: str | int | None = None,
         place: str | int | None = None,
         about: str | int | None = None,
+        story: int | None = None,
     ) -> "Selection":
-        """Those of the documents that also have this author, tag, topic, entity or place."""
+        """Those of the documents that also have this author, tag, topic, entity, place or story."""
         return Selection(
-            Narrowed(self._scope, author=author, tag=tag, topic=topic, entity=entity, place=place, about=about)
+            Narrowed(
+                self._scope, author=author, tag=tag, topic=topic, entity=entity, place=place, about=about, story=story
+            )
         )
 
     def days(self) -> tuple[date, date] | None:
@@ -101,6 +107,29 @@ class Selection:
     def rising(self) -> pl.DataFrame:
         """`id`, `name`, `documents` and `share` from `since` to `until`, and the `previous_share`."""
         return rising.rising(self._scope)
+
+    def stories(self, limit: int | None = 20, offset: int = 0, sort: str = "largest", least: int = 2) -> pl.DataFrame:
+        """The stories with `least` or more selected documents: "largest", "widest" (by sources) or "newest" first.
+
+        `headline`, `summary`, the `document` with that headline, `topic` and the numbers of `documents`, `originals`
+        and `sources` are of the selected documents; `total`, `first`, `last` and `first_source` of the whole story.
+        """
+        return stories.stories(self._scope.snapshot, self._scope.mask, limit, offset, sort, least)
+
+    def count_stories(self, least: int = 2) -> int:
+        return stories.count_stories(self._scope, least)
+
+    def spread(self) -> pl.DataFrame:
+        """Each `source` in the order of its first `document`, with its numbers of `documents` and `reprints`.
+
+        `day`, `time`, `hours_later` and `days_later` are of that document. No source `is_first` if dates cannot tell.
+        """
+        return spread.spread(self._scope)
+
+    def today(self, day: Moment = None, limit: int = 10) -> today.Day:
+        """A day's top `stories` and `hot_topics`; by default, of the latest day with documents."""
+        read = read_bound(day, self._scope.snapshot.corpus.home.settings.time_zone, last=True)
+        return today.day_report(self._scope, read.date() if isinstance(read, datetime) else read, limit)
 
     def facet(self, name: str) -> pl.DataFrame:
         """`value`, `documents` and `share` for each "source", "author", "tag", "language" or "group"."""
@@ -157,7 +186,8 @@ class Selection:
         return ScoreReports(self._scope, self._scope.criterion(criterion))
 
     def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
-        """Write "documents", "topics", "entities", "places", "concordance", "ratings", "labels" or "sentences".
+        """Write "documents", "topics", "stories", "entities", "places", "concordance", "ratings", "labels" or
+        "sentences".
 
         `output` is a binary file, or a path that implies a format.
         """

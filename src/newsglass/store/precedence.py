@@ -21,5 +21,5 @@ def first_source() -> pl.Expr:
 
     They cannot when the first day has only bare dates, or the first moment is shared, and the sources differ.
     """
-    together = (pl.col("day") == pl.first("day")) & pl.col("time").eq_missing(pl.first("time"))
+    together = (pl.col("day") == pl.first("day")).fill_null(False) & pl.col("time").eq_missing(pl.first("time"))
     return pl.when(pl.col("source").filter(together).n_unique() == 1).then(pl.first("source"))

@@ -95,6 +95,8 @@ class Filters(Schema):
     author: list[str] = []
     tag: list[str] = []
     topic: list[int] = []
+    story: list[int] = []
+    originals: bool = Field(False, description="Leave reprints out.")
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
     place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
     about: list[str] = Field([], description="The same for the place that a document is mainly about.")
@@ -122,6 +124,8 @@ class Hit(Schema):
     source: str | None
     published: str | None
     language: str | None
+    story: int | None
+    reprint_of: int | None
     score: float | None
     snippet: str
 

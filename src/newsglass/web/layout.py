@@ -19,8 +19,10 @@ from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page
 
 _SECTIONS = {
     "overview": Permission.READ,
+    "today": Permission.READ,
     "search": Permission.READ,
     "topics": Permission.READ,
+    "stories": Permission.READ,
     "entities": Permission.ENTITIES,
     "map": Permission.READ,
     "criteria": Permission.READ,
@@ -30,6 +32,7 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "topic": "topics",
+    "story": "stories",
     "entity": "entities",
     "document": "search",
     "concordance": "search",
@@ -57,6 +60,9 @@ _FILTERED_VIEWS = (
     "search",
     "topics",
     "topic",
+    "today",
+    "stories",
+    "story",
     "entities",
     "entity",
     "concordance",
@@ -66,7 +72,7 @@ _FILTERED_VIEWS = (
     "criterion-names",
 )
 # How a page is shown, which a new query leaves as it is.
-_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "counted")
+_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "day", "least", "counted")
 _LISTED = 200
 
 register = template.Library()
@@ -115,8 +121,13 @@ class Layout:
     def unfiltered(self) -> str:
         return self.filtered.here(**dict.fromkeys(FILTERS))
 
+    def with_originals_switched(self) -> str:
+        return self.filtered.here(originals=None if self.page.originals else 1)
+
     def carried(self) -> list[tuple[str, str]]:
-        kept = [(name, value) for name in (*REQUIREMENTS, *_DISPLAY) for value in self.filtered.values(name)]
+        kept = [
+            (name, value) for name in (*REQUIREMENTS, "originals", *_DISPLAY) for value in self.filtered.values(name)
+        ]
         return [("corpus", self.page.workspace.corpus), *kept]
 
     def periods(self) -> list[Option]:
@@ -152,7 +163,7 @@ class Layout:
             Option(self._label(name, value), self._without(name, value), note=name.capitalize())
             for name, values in self.page.filters.items()
             for value in values
-            if name != "q"
+            if name not in ("q", "originals")
         ]
 
     @property
@@ -173,6 +184,8 @@ class Layout:
         try:
             if name == "topic":
                 return self.page.workspace.topic(int(value)).name
+            if name == "story":
+                return str(self.page.workspace.story(int(value))["headline"])
             # The page that refuses this filter has chips too, and must not tell what an id stands for.
             if name == "entity" and self.can[Permission.ENTITIES]:
                 return self.page.workspace.entities.get(value).name

@@ -19,8 +19,8 @@ from newsglass.workspace import Workspace
 # A document has one source and one language, so several of them are alternatives.
 ALTERNATIVES = ("source", "group", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
-REQUIREMENTS = ("author", "tag", "topic", "entity", "place", "about", "score")
-FILTERS = ("q", "since", "until", *ALTERNATIVES, *REQUIREMENTS)
+REQUIREMENTS = ("author", "tag", "topic", "story", "entity", "place", "about", "score")
+FILTERS = ("q", "since", "until", "originals", *ALTERNATIVES, *REQUIREMENTS)
 
 Choice = TypeVar("Choice", bound=str | None)
 
@@ -52,6 +52,10 @@ class Page:
         return self.value("q")
 
     @property
+    def originals(self) -> bool:
+        return self.value("originals").lower() not in ("", "0", "false")
+
+    @property
     def filters(self) -> dict[str, list[str]]:
         return {name: self.values(name) for name in FILTERS if self.values(name)}
 
@@ -69,6 +73,7 @@ class Page:
             group=self.values("group"),
             language=self.values("language"),
             score=self.values("score"),
+            originals=self.originals,
         )
         for author in self.values("author"):
             selection = selection.narrow(author=author)
@@ -76,6 +81,8 @@ class Page:
             selection = selection.narrow(tag=tag)
         for topic in self.values("topic"):
             selection = selection.narrow(topic=whole_number(topic, "A topic"))
+        for story in self.values("story"):
+            selection = selection.narrow(story=whole_number(story, "A story"))
         for entity in self.values("entity"):
             selection = selection.narrow(entity=entity)
         for place in self.values("place"):

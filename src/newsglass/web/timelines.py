@@ -14,6 +14,7 @@ from newsglass.web.page import ALTERNATIVES, REQUIREMENTS, Option, Page
 
 _PERIOD_DAYS = {"day": 1, "week": 7, "month": 30}
 _MOST_COLUMNS = 1500
+_MOST_STORY_COLUMNS = 120
 _LINES = 5
 _MOST_POINTS_ON_A_LINE = 40
 # At most this part of the documents, at either end, counts as stray dates.
@@ -32,7 +33,7 @@ class Timelines:
         filters, table = self.page.filters.keys(), self._volume
         measure, measures = self.page.measure("volume")
         # With only dates chosen, every period would be 100% of itself.
-        comparable = bool(filters - {"since", "until"})
+        comparable = bool(filters - {"since", "until", "originals"})
         shares = comparable and measure == "share"
         of_outlets = filters & set(ALTERNATIVES) and filters & {"q", *REQUIREMENTS}
         whole = "these outlets’ coverage" if of_outlets else "all coverage"
@@ -44,6 +45,16 @@ class Timelines:
         caption = f"{f'Share of {whole}' if shares else 'Documents'} per {period_unit(table)}{self._left_out()}"
         switches = [measures, self._by[1]] if comparable else [self._by[1]]
         return Chart("volume", "columns", "Coverage over time", caption, [("", points)], table, shares, switches)
+
+    def course(self, first: date, last: date) -> Chart:
+        """The documents of a short run of days, such as a story's."""
+        by = next(
+            (by for by, days in _PERIOD_DAYS.items() if (last - first).days / days <= _MOST_STORY_COLUMNS), "year"
+        )
+        table = self.page.selection.timeline(by).filter(pl.col("until") >= first, pl.col("period") <= last)
+        search = _search(self.page)
+        points = [self._point(search, row, "documents", [_amount(row, "all coverage")]) for row in table.to_dicts()]
+        return Chart("volume", "columns", "Timeline", f"Documents per {by}", [("", points)], table)
 
     def topics(self, topics: pl.DataFrame) -> Chart:
         """A line for each of the first of `topics`."""

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, problems
+from newsglass.web import api_criteria, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
@@ -17,6 +17,7 @@ from newsglass.web.views import (
     rating,
     search,
     sources,
+    stories,
     topics,
 )
 
@@ -27,6 +28,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 api.add_router("/criteria", api_criteria.router)
+api.add_router("", api_stories.router)
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
@@ -37,6 +39,9 @@ urlpatterns = [
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
+    path("today", stories.today, name="today"),
+    path("stories", stories.all_stories, name="stories"),
+    path("stories/<int:story_id>", stories.one_story, name="story"),
     path("entities", entities.all_entities, name="entities"),
     path("entities/<int:entity_id>", entities.one_entity, name="entity"),
     path("entities/<int:entity_id>/correct", entities.correct, name="correct"),

@@ -15,7 +15,7 @@ from newsglass.analysis.topics.boilerplate import learn_boilerplate, without_boi
 Ids = NDArray[np.int64]
 
 # Two documents alone must be more alike than those that others bear out.
-_FOR_A_PAIR = 0.38
+_FOR_A_PAIR = 0.36
 _FOR_A_GROUP = 0.23
 _BARS = 8
 # The nearest documents of one in a group so large may all be of that group.

@@ -13,7 +13,7 @@ from newsglass.analysis.stories.window import Window
 class Rules(NamedTuple):
     headline: float = 0.4
     """How much of the likeness is each headline's being borne out by the other document."""
-    same_source: float = 0.3
+    same_source: float = 0.35
     """An outlet's articles resemble each other in style, and it seldom reports one event twice."""
     other_place: float = 0.2
     undated: float = 0.1

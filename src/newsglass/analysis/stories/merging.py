@@ -81,7 +81,7 @@ def merge(vectors: Vectors, scene: Scene, groups: Groups, pairs: Ints, likeness:
             if refused_at[small] < least:
                 likeness[link] = refused_at[small]
                 continue
-        # Each is sampled by its size. Rounding by a number that varies lets a group that grows by ones renew its sample.
+        # Each is sampled by its size. The rounding varies, so that a group which grows by ones renews its sample.
         kept = min(size, _SAMPLE)
         taken = (kept * sizes[small] + np.int64(link + size) * 7919 % size) // size
         for at in range(kept):

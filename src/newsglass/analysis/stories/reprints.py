@@ -59,7 +59,9 @@ def _overlaps(
                 word = words[ids[position]]
                 if word == 0 or not own[position]:
                     continue
-                run = ((np.uint64(first) * _MULTIPLIER + np.uint64(second)) * _MULTIPLIER + np.uint64(word)) * _MULTIPLIER
+                run = (
+                    (np.uint64(first) * _MULTIPLIER + np.uint64(second)) * _MULTIPLIER + np.uint64(word)
+                ) * _MULTIPLIER
                 slot = run >> np.uint64(64 - _TABLE_BITS)
                 weight = _NUMBER_WEIGHT if word < 0 else 1
                 seen[side, slot] = pair

@@ -22,7 +22,7 @@ _PLACE_WEIGHT = 0.4
 # As if there were this many more documents, so that in a handful the words that they share still count.
 _UNSEEN_DOCUMENTS = 50
 # As if each document had a little more text of its own, so that two short ones need more than a word or two in common.
-_UNSEEN_LENGTH = 100.0
+_UNSEEN_LENGTH = 5.0
 
 
 class Vectors(NamedTuple):
@@ -116,12 +116,13 @@ def _weigh(
     starts: NDArray[np.int64], features: Ints, weights: Floats, headline: Floats, rarity: Floats, unseen: float
 ) -> None:
     for document in range(len(starts) - 1):
-        length, whole = unseen, 1e-9
+        plain = length = whole = 1e-9
         for slot in range(starts[document], starts[document + 1]):
+            plain += weights[slot] ** 2
             weights[slot] *= rarity[features[slot]]
             headline[slot] *= rarity[features[slot]]
             length += weights[slot] ** 2
             whole += headline[slot]
         for slot in range(starts[document], starts[document + 1]):
-            weights[slot] /= np.sqrt(length)
+            weights[slot] /= np.sqrt(length * (1 + unseen / plain))
             headline[slot] /= whole

@@ -88,6 +88,8 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
         "fields": list(found["fields"].items()),
         "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"][:_TOPICS]],
         "explanations": [why for c in page.criteria if (why := workspace.criteria.explain(c.id, document_id))],
+        "story": found["story"] and workspace.story(found["story"]),
+        "copies": workspace.copies(document_id),
         "similar": workspace.similar(document_id),
     }
     return render(request, "document.html", context)

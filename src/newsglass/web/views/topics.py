@@ -14,6 +14,7 @@ from newsglass.web.scores import summary_chart
 from newsglass.web.timelines import Timelines
 
 _HITS = 10
+_STORIES = 5
 
 
 @needs(Permission.READ)
@@ -49,6 +50,8 @@ def one_topic(request: HttpRequest, topic_id: int) -> HttpResponseBase:
         "search": within.link("search"),
         "results": found,
         "volume": timelines.volume(),
+        "stories": within.selection.stories(_STORIES).to_dicts(),
+        "all_stories": within.link("stories"),
         "field": timelines.field(),
         "scores": summary_chart(within),
         "words": rankings.words_chart(within, topic),
