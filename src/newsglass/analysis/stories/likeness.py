@@ -45,7 +45,7 @@ def scene_of(window: Window, vectors: Vectors, rules: Rules) -> Scene:
 
 
 @numba.njit(nogil=True, cache=True)
-def compare(vectors: Vectors, scene: Scene, one: int, others: NDArray[np.int32], found: Floats) -> None:
+def compare(vectors: Vectors, scene: Scene, one: np.int64, others: NDArray[np.int32], found: Floats) -> None:
     """Write into `found` the likeness of one document to each of the others, and the plain cosine beside it."""
     starts, features, weights, headline, main_place, _ = vectors
     held, rules = scene.held, scene.rules

@@ -21,6 +21,8 @@ _ENTITY_WEIGHT = 0.3
 _PLACE_WEIGHT = 0.4
 # As if there were this many more documents, so that in a handful the words that they share still count.
 _UNSEEN_DOCUMENTS = 50
+# Where one event fills the window, its words are common and yet say what a document is about.
+_LEAST_RARITY = 1.5
 # As if each document had a little more text of its own, so that two short ones need more than a word or two in common.
 _UNSEEN_LENGTH = 5.0
 
@@ -59,7 +61,7 @@ def vectors_of(window: Window, own: NDArray[np.bool_]) -> Vectors:
     documents_with = np.zeros(max(terms.max(initial=0), named.max(initial=0)) + 1, np.int32)
     bounds = np.searchsorted(rows, np.arange(size + 1))
     counted = _count(terms, passages.ids, own, passages.offsets, bounds, named, weights, documents_with)
-    rarity = np.log((size + _UNSEEN_DOCUMENTS) / (documents_with + 0.5)).astype(np.float32)
+    rarity = np.log((size + _UNSEEN_DOCUMENTS) / (documents_with + 0.5)).clip(_LEAST_RARITY).astype(np.float32)
     _weigh(*counted, rarity, _UNSEEN_LENGTH)
     return Vectors(*counted, main_place, documents_with)
 

@@ -1,5 +1,7 @@
 """The stories of a selection, the page of one, and the page of a day."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
@@ -45,10 +47,9 @@ def all_stories(request: HttpRequest) -> HttpResponseBase:
     size, sizes = page.choose("least", {"2": "Two or more documents", "1": "All"})
     sorts = {"largest": "Largest", "widest": "Most sources", "newest": "Newest"}
     least = int(size)
-    found = paged(
-        page, selection.count_stories(least), lambda *part: selection.stories(*part, least).to_dicts(), sorts, _STORIES
-    )
-    return render(request, "stories/list.html", {"results": found, "sizes": sizes, "count": selection.count()})
+    found = paged(page, selection.count_stories(least), partial(selection.stories, least=least), sorts, _STORIES)
+    context = {"results": found, "stories": found.hits.to_dicts(), "sizes": sizes, "count": selection.count()}
+    return render(request, "stories/list.html", context)
 
 
 @needs(Permission.READ)
