@@ -5,10 +5,11 @@ python -m benchmarks.entities DATA [--sample 100000]
 Every tool is timed once loaded, in CPU seconds of one process with one BLAS thread, from plain text to spans with
 offsets. Newsglass reads all the news, in batches of the pipeline's size. The peers read an even sample of it, spaCy
 with nothing but its entity recogniser. Words are counted between spaces. F1 is on labelled text that Newsglass was not
-trained on. Needs natasha, threadpoolctl, and spacy with en_core_web_sm, de_core_news_sm and xx_ent_wiki_sm.
+trained on. Needs the extra `benchmarks`, and the spaCy pipelines en_core_web_sm, de_core_news_sm and xx_ent_wiki_sm.
 """
 
 import argparse
+import re
 import time
 from pathlib import Path
 
@@ -24,9 +25,21 @@ SPACY_TYPES = {"PER": "PER", "PERSON": "PER", "ORG": "ORG", "LOC": "LOC", "GPE":
 BATCH = 20_000
 
 
+def passages(text):
+    words = re.findall(r"\w+", text.lower())
+    return {" ".join(words[at : at + 8]) for at in range(len(words) - 7)}
+
+
 def labelled_sets(data):
-    for name in ("ru_nerel-dev", "ru_factrueval-dev", "de_germeval2014-dev"):
-        yield name, sets.read(data / "entities" / f"{name}.jsonl.gz")
+    # These two draw on the same Wikinews articles as the Russian sets that are scored.
+    trained = (
+        sets.read(data / f"{name}.jsonl.gz") for name in ("entities/ru_nerel-train", "news/ru_rusentne_sentiment")
+    )
+    seen = set().union(*(passages(row["text"]) for rows in trained for row in rows))
+    for name in ("ru_nerel-dev", "ru_factrueval-dev"):
+        rows = [row for row in sets.read(data / "entities" / f"{name}.jsonl.gz") if not passages(row["text"]) & seen]
+        yield f"{name}, {len(rows)} unseen documents", rows
+    yield "de_germeval2014-dev", sets.read(data / "entities/de_germeval2014-dev.jsonl.gz")
     for language in ("en", "kk", "ja"):
         yield f"{sets.TRAINING[language]}, the fifth held aside", sets.split(data, language)[1]
 

@@ -71,6 +71,6 @@ def named_articles():
         "Мэр Анна Громова открыла школу в Самаре. Как заявила Громова, мост тоже будет.",
     ]
     return [
-        {"id": f"named-{day}", "title": "Новости", "text": text, "language": "ru", "published": f"2024-03-0{day}"}
+        {"id": f"named-{day}", "title": "Коротко", "text": text, "language": "ru", "published": f"2024-03-0{day}"}
         for day, text in enumerate(texts, start=1)
     ]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsglass.analysis.entities.linking import family, link_family
-from newsglass.analysis.entities.names import Name, base_form, read_name
+from newsglass.analysis.entities.names import Name, base_form, is_vague, read_name
 from newsglass.analysis.entities.resolving import name_mentions
 from newsglass.text.tokens import spans, tokenize
 
@@ -107,6 +107,7 @@ def test_namesakes_stay_apart(documents, expected):
         ("ru: [L Псковской области]", "Псковская область"),
         ("ru: [L Северо-Кызылординскую область]", "Северо-Кызылординская область"),
         ("ru: [O Казводснаба] [O Казводснаба] [O Казводснаб]", "Казводснаб"),
+        ("ru: [L Псковской областях] [L Псковская области] [L Псковская область]", "Псковская область"),
         ("en: [P Mr. O'Neill's]", "O'Neill"),
         ("kk: [L Шымкентте] [L Шымкентте] [L Шымкент]", "Шымкент"),
         ("kk: [P Серік Ахметовке]", "Серік Ахметов"),
@@ -116,6 +117,18 @@ def test_namesakes_stay_apart(documents, expected):
 )
 def test_a_name_is_shown_in_its_base_form(mention, expected):
     assert entities(mention)[0][1] == expected
+
+
+def test_a_rare_village_is_not_taken_for_a_common_surname():
+    assert pattern("ru: [P Олег Захаров]", *["ru: [P Захарову]"] * 5, "ru: [L Захарово]") == "aaaaaab"
+
+
+def test_a_given_name_alone_is_linked_to_nobody_outside_its_document():
+    assert pattern("en: [P Bill Barr]", "en: [P Bill]") == "ab"
+
+
+def test_initials_alone_name_nobody():
+    assert [is_vague(read_name(text, "PER", "ru"), text) for text in ("В . О .", "В . Орлов")] == [True, False]
 
 
 @given(

@@ -9,7 +9,7 @@ import newsglass
 from newsglass import InputError, NotFoundError
 from tests.corpus import contents
 
-LATER = {"title": "Новости", "language": "ru", "text": "Губернатор Олег Седов поздравил мэра Анну Соколову."}
+LATER = {"title": "Коротко", "language": "ru", "text": "Губернатор Олег Седов поздравил мэра Анну Соколову."}
 
 
 def people(news, **options):
@@ -54,6 +54,20 @@ def test_documents_carry_their_entities_and_mentions_slice_the_text(named):
     assert [first[m.part][m.start : m.end] for m in named.mentions(first["id"])] == ["Олег Седов", "Казань", "Седова"]
     named.select().export("documents", file := io.BytesIO(), "parquet")
     assert pl.read_parquet(file.getvalue())["entities"][0].to_list() == first["entities"]
+
+
+def test_an_updated_document_has_no_stale_mentions_and_its_corrected_entity_lasts(named):
+    from newsglass.collect.document import Document
+    from newsglass.store.records import models
+    from newsglass.store.records.adding import rewrite_document
+
+    oleg = named.entities.rename("Олег Седов", "Губернатор").id
+    stored = models.Document.objects.get(external_id="named-1")
+    rewrite_document(stored.corpus_id, stored, Document(title="", text="Олег Седов уехал.", language="ru"))
+    assert named.mentions(stored.id) == []
+    assert stored.id not in named.select(entity=oleg).concordance()["id"]
+    named.analyze()
+    assert [(m.start, m.end, m.entity, m.name) for m in named.mentions(stored.id)] == [(0, 10, oleg, "Губернатор")]
 
 
 def test_corrections_show_at_once_and_outlast_analysis_rebuild_and_restore(named, add, tmp_path):
@@ -133,7 +147,7 @@ def test_choosing_a_spacy_pipeline_tags_again(named, monkeypatch):
     from newsglass.text.entities.offsets import Mention
 
     def titles(texts, model):
-        return [[Mention(0, 7, "ORG", text)] if text == "Новости" else [] for text in texts]
+        return [[Mention(0, 7, "ORG", text)] if text == "Коротко" else [] for text in texts]
 
     monkeypatch.setattr(mentions, "find_with_spacy", titles)
     monkeypatch.setenv("NEWSGLASS_ENTITY_MODELS", "ru=some_pipeline")
@@ -154,7 +168,7 @@ def test_the_concordance_has_a_line_for_each_match_or_mention(named):
         "Олег Седов",
         "Седова",
     ]
-    assert named.select("title:новости").export("concordance", io.BytesIO(), "csv") == 4
+    assert named.select("title:коротко").export("concordance", io.BytesIO(), "csv") == 4
     assert named.select("небывалый").concordance().is_empty()
     with pytest.raises(InputError, match="query"):
         named.select("NOT мост").concordance()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from newsglass.errors import InputError
 from newsglass.text.sentences.splitter import sentence_spans
+from newsglass.text.spelling import without_surrogates
 
 if TYPE_CHECKING:
     from newsglass.places.gazetteer import Gazetteer
@@ -24,6 +25,7 @@ def annotate_texts(
     """One row for each text, which does not depend on the others. A language given as None is detected."""
     if only is not None and only not in _KINDS:
         raise InputError(f"Cannot annotate {only!r}. Choose from {', '.join(_KINDS)}.")
+    texts = [without_surrogates(text) for text in texts]
     rows: list[dict[str, Any]] = [{"language": language} for language in _completed(texts, languages)]
     finders = _KINDS | {
         "entities": partial(_entities, models=entity_models),

@@ -44,7 +44,10 @@ def entities_by_row(snapshot: Snapshot, rows: NDArray[np.int64]) -> list[list[di
 
 
 def mentions_in(snapshot: Snapshot, document: dict[str, Any], only: Sequence[int] = ()) -> list[Mention]:
-    """In the order of the title and the text. With `only`, those of these entities, even if they are hidden."""
+    """In the order of the title and the text. With `only`, those of these entities, even if they are hidden.
+
+    A document that was updated has none until it is analysed again.
+    """
     row = int(snapshot.rows_of(np.array([document["id"]]))[0])
     if row < 0:
         return []
@@ -56,8 +59,12 @@ def mentions_in(snapshot: Snapshot, document: dict[str, Any], only: Sequence[int
     low, high = np.searchsorted(stored["row"].to_numpy(), np.array([row, row + 1], np.uint32))
     found = [(start, end, int(directory.entity_of[name])) for _, start, end, name in stored[low:high].iter_rows()]
     found = [mention for mention in found if (mention[2] in only if only else not directory.hidden[mention[2]])]
-    title_start, text_start = TokenRuns.read(segment).offsets[2 * row : 2 * row + 2].tolist()
+    runs = TokenRuns.read(segment)
+    title_start, text_start, text_end = runs.offsets[2 * row : 2 * row + 3].tolist()
     tokens = [span for part in ("title", "text") for span in spans(document[part] or "", document["language"])]
+    analysed = segment.read("tokens", "forms", ["form"])["form"].gather(runs.ids[title_start:text_end])
+    if analysed.to_list() != [span.form for span in tokens]:
+        return []
     labels = directory.labels([entity for _, _, entity in found])
     return [
         Mention(

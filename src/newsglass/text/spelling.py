@@ -15,10 +15,14 @@ _LONGEST = 256
 _LOOK_ALIKES = "ABCEHIKMOPTXYƏƟacehikopxyəɵ"
 _TO_CYRILLIC = str.maketrans(_LOOK_ALIKES, "АВСЕНІКМОРТХУӘӨасеһікорхуәө")
 _MIXED = re.compile(f"(?=[^Ѐ-ӿ]*[Ѐ-ӿ])[Ѐ-ӿ\\d]*+[{_LOOK_ALIKES}][Ѐ-ӿ\\d{_LOOK_ALIKES}]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ALREADY_TIDY = re.compile(f"[А-яЁё]{{,{_LONGEST}}}|[!-~]{{,{_LONGEST}}}")
 
 
 def tidy(form: str) -> str:
     """The form as a dictionary would spell it, with its case and ё kept."""
+    if _ALREADY_TIDY.fullmatch(form):
+        return form
     composed = unicodedata.normalize("NFKC", _INVISIBLE.sub("", form)[:_LONGEST])
     plain = _LOOSE.sub("", composed).replace("’", "'").replace("ʼ", "'")
     return plain.translate(_TO_CYRILLIC) if _MIXED.fullmatch(plain) else plain
@@ -27,3 +31,8 @@ def tidy(form: str) -> str:
 def fold(form: str) -> str:
     """The form without case, ё, width, stress marks, look-alike letters, invisible characters or whitespace."""
     return tidy(tidy(form).casefold()).replace("ё", "е")
+
+
+def without_surrogates(text: str) -> str:
+    """A command line in the wrong encoding yields lone surrogates, which Polars cannot hold."""
+    return _SURROGATE.sub("\ufffd", text)

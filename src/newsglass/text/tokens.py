@@ -12,7 +12,7 @@ import regex
 from numpy.typing import NDArray
 
 from newsglass.text import japanese
-from newsglass.text.spelling import INVISIBLE
+from newsglass.text.spelling import INVISIBLE, without_surrogates
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -34,7 +34,8 @@ _RULES = (
 )
 _TOKEN = "|".join(_RULES)
 _JAPANESE_TOKEN = f"{japanese.RUN}|{_TOKEN}"
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# Where a scraper lost the space around a link: корреспондентReuters. A Latin look-alike alone is no change of script.
+_SEAMS = ("([а-яё]{2})([A-Z][A-Za-z]{2})", "([A-Za-z][bdfgjlmnq-wz])([а-яё]{2})")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,10 @@ def tokenize(texts: Sequence[str] | pl.Series, language: str | None) -> Tokens:
 def spans(text: str, language: str | None) -> list[Span]:
     """The tokens that `tokenize` finds in one text, with their places."""
     text = without_surrogates(text)
-    pieces = _compiled(language == "ja").findall(text)
+    spaced = text
+    for seam in _SEAMS:
+        spaced = re.sub(seam, r"\1 \2", spaced)
+    pieces = _compiled(language == "ja").findall(spaced)
     if language == "ja":
         pieces = _flatten(japanese.segment(pl.Series(pieces, dtype=pl.String))).to_list()
     found, end = [], 0
@@ -80,11 +84,6 @@ def spans(text: str, language: str | None) -> list[Span]:
     return found
 
 
-def without_surrogates(text: str) -> str:
-    """A command line in the wrong encoding yields lone surrogates, which Polars cannot hold."""
-    return _SURROGATE.sub("\ufffd", text)
-
-
 @cache
 def _compiled(is_japanese: bool) -> regex.Pattern[str]:
     """The same rules for one short text: Polars would spend milliseconds compiling them on every call."""
@@ -92,6 +91,8 @@ def _compiled(is_japanese: bool) -> regex.Pattern[str]:
 
 
 def _cut(texts: pl.Series, language: str | None) -> pl.Series:
+    for seam in _SEAMS:
+        texts = texts.str.replace_all(seam, "${1} ${2}")
     return texts.str.extract_all(_JAPANESE_TOKEN if language == "ja" else _TOKEN)
 
 

@@ -100,7 +100,9 @@ def _expand_people(people: Sequence[_Member]) -> None:
     longer = defaultdict(list)
     for member in people:
         for short in short_names(member.name):
-            longer[short].append(member)
+            # A given name alone stands for a person only within a document.
+            if short.words != member.name.words[:1] or len(member.name.words) == 1:
+                longer[short].append(member)
     by_surname = defaultdict(list)
     for member in people:
         if member.name.is_full:
@@ -141,8 +143,9 @@ def _correct_types(members: Sequence[_Member]) -> None:
         usual = max(group, key=lambda member: member.documents)
         for member in group:
             is_rare = member.root.total * _USUAL <= usual.documents
-            # A surname's ending is no slip: Иванов is not the town Иваново.
-            if member.name.type != usual.name.type and is_rare and not (member.target or member.name.gender):
+            # A surname's ending is no slip: Иванов is not the town Иваново, whichever is the commoner.
+            has_ending = member.name.gender or (usual.name.type == PERSON and usual.root.name.gender)
+            if member.name.type != usual.name.type and is_rare and not (member.target or has_ending):
                 member.join(usual)
 
 

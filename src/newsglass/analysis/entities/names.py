@@ -69,6 +69,7 @@ class Name(NamedTuple):
         return self.type == PERSON and len(self.words) > 1 and (len(self.words[0]) > 1 or self.language == "ja")
 
 
+@lru_cache(CACHED_WORDS // 2)
 def read_name(tokens: str, kind: str, language: str, acts_as_woman: bool = False) -> Name:
     """The name in a mention's tokens, which have a space between each two."""
     tokens = _KAZAKH_ENDING.sub("", tokens) if language == "kk" else tokens
@@ -131,8 +132,12 @@ def acronym(name: Name) -> Name | None:
 
 
 def is_vague(name: Name, shown: str) -> bool:
-    """Whether it names nobody in particular, like a given name alone or the abbreviation for a kind of thing."""
-    if name.language == "ja" or len(name.words) > 1:
+    """Whether it names nobody in particular: initials, a given name alone, or a kind of thing."""
+    if name.language == "ja":
+        return False
+    if name.type == PERSON and all(len(word) == 1 for word in name.words):
+        return True
+    if len(name.words) > 1:
         return False
     if name.type == PERSON and name.language == "ru":
         return "+" not in name.words[0] and russian_names.is_given_name(shown.lower())

@@ -1,6 +1,7 @@
 """Gives each mention its name, and a short form the full name that its document has for it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -20,6 +21,7 @@ from newsglass.analysis.entities.names import (
     short_names,
 )
 from newsglass.analysis.entities.spellings import choose_spellings
+from newsglass.analysis.entities.stems import CACHED_WORDS
 
 _FEMININE_VERB = "^[а-яё]{2,}[аеиоуыя]ла(сь)?$|шла$"
 # After another verb, the name may be its object.
@@ -48,10 +50,8 @@ def name_mentions(mentions: pl.DataFrame, forms: pl.Series, ids: NDArray[np.uint
     spellings = mentions.select(spelling).unique(maintain_order=True)
     numbers: dict[Name, int] = {}
     read = [read_name(*row) for row in spellings.iter_rows()]
-    spellings = spellings.with_columns(
-        name=pl.Series([numbers.setdefault(name, len(numbers)) for name in read], dtype=pl.UInt32),
-        base=pl.Series(list(map(_base_form, spellings["tokens"], read)), dtype=pl.String),
-    )
+    numbered = pl.Series("name", [numbers.setdefault(name, len(numbers)) for name in read], dtype=pl.UInt32)
+    spellings = spellings.with_columns(numbered).with_row_index("spelling")
     mentions = mentions.join(spellings, on=spelling, maintain_order="left")
     scope = pl.col("row") if alone else pl.lit(0, pl.UInt32)
     mentions = mentions.with_columns(scope=scope, meant=_meant(mentions, _abbreviations(numbers)))
@@ -61,9 +61,11 @@ def name_mentions(mentions: pl.DataFrame, forms: pl.Series, ids: NDArray[np.uint
     names = mentions.group_by("scope", name="meant").agg(
         documents=pl.col("row").n_unique(), abbreviated=pl.col("row").filter("is_acronym").n_unique()
     )
-    names = (
-        names.join(choose_spellings(mentions), on=["scope", "name"]).sort("scope", "name").with_row_index("position")
-    )
+    # A short form that always has its full name beside it is never shown, and needs no base form.
+    shown = spellings.join(names, on="name", how="semi")
+    bases = [_base_form(tokens, read[at]) for at, tokens in shown.select("spelling", "tokens").iter_rows()]
+    written = mentions.join(shown.select("spelling", base=pl.Series(bases, dtype=pl.String)), on="spelling")
+    names = names.join(choose_spellings(written), on=["scope", "name"]).sort("scope", "name").with_row_index("position")
     positions = mentions.select("scope", name="meant").join(names, on=["scope", "name"], maintain_order="left")
     table = names.select(
         keys.gather(names["name"]).alias("key"), pl.col("base").alias("name"), "support", "documents", "abbreviated"
@@ -71,6 +73,7 @@ def name_mentions(mentions: pl.DataFrame, forms: pl.Series, ids: NDArray[np.uint
     return Named(positions["position"].to_numpy(), table)
 
 
+@lru_cache(CACHED_WORDS // 2)
 def _base_form(tokens: str, name: Name) -> str:
     return found.spelling if (found := listed(name)) else base_form(tokens, name)
 

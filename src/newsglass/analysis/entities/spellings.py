@@ -4,8 +4,13 @@ import polars as pl
 
 _NAME = ["scope", "name"]
 # How much likelier a Russian word is to be a nominative than one in -е, -у or -ы.
-_ENDINGS = {"(?:[бвгджзклнпрстфцчшщь]|[^оеая]м|[^ая]х|[^ое]й)[^а-яё]*$": 12, "[аяо][^а-яё]*$": 4}
-_PLURAL, _PLURAL_NOMINATIVE, _PLURAL_ODDS = "[ая](?:х|ми)$", "[ыи]$", 100
+_ENDINGS = {
+    "ия$": 24,
+    "(?:[бвгджзклнпрстфцчшщь]|[^оеая]м|[^аяыи]х|[^к]их|[^ое]й)[^а-яё]*$": 12,
+    "[аяо][^а-яё]*$": 4,
+}
+# «В Химках» and «в Набережных Челнах» show a plural name, but «в Тверской и Псковской областях» does not.
+_PLURAL, _PLURAL_NOMINATIVE, _PLURAL_ODDS = r"(?:^|[ыи](?:х|ми) |- )\w+[ая](?:х|ми)$", "[ыи]$", 100
 _WRITTEN_ODDS = 3
 
 

@@ -7,19 +7,18 @@ import numpy as np
 import polars as pl
 
 from newsglass.analysis.entities.resolving import name_mentions
-from newsglass.text.entities.finding import find_entities
-from newsglass.text.entities.offsets import Mention, in_characters, in_tokens
+from newsglass.text.entities.finding import find_among
+from newsglass.text.entities.offsets import Mention, in_characters
 from newsglass.text.tokens import tokenize
 
 
 def find_names(texts: Sequence[str], language: str | None, models: Mapping[str, str] | None) -> list[list[Mention]]:
     """Each text's mentions, with `name` in its base form, and in full if the same text gives the full name."""
-    found = find_entities(texts, language, models)
+    tokens = tokenize(texts, language)
+    places = find_among(tokens, texts, language, models)
+    found = in_characters(places, texts, tokens)
     if not any(found):
         return found
-    tokens = tokenize(texts, language)
-    places = in_tokens(found, texts, tokens)
-    found = in_characters(places, texts, tokens)
     title_ends = [text.find("\n") for text in texts]
     mentions = pl.DataFrame(
         {

@@ -54,4 +54,4 @@ def _tokenize(documents: Sequence[tuple[str, str]], languages: Sequence[str | No
     return pl.concat(forms), grouped.take(np.argsort(np.concatenate(list(rows_by_language.values()))))
 
 
-TOKENS = SegmentStep("tokens", 1, "Reading the texts", compute)
+TOKENS = SegmentStep("tokens", 2, "Reading the texts", compute)

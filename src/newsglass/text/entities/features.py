@@ -45,8 +45,7 @@ def word_hashes(words: Sequence[str]) -> Hashes:
 
 
 def _spell(forms: Sequence[str]) -> _Spellings:
-    tidied = [form if form.isascii() and form.isalnum() else tidy(form) for form in forms]
-    points, bounds = code_points(tidied)
+    points, bounds = code_points(list(map(tidy, forms)))
     counts = np.bincount(points)
     present = np.flatnonzero(counts)
     table = np.zeros((4, len(counts)), np.uint32)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from newsglass.text.entities.offsets import Mention, in_characters
+from newsglass.text.entities.offsets import Mention, in_characters, in_tokens
 from newsglass.text.entities.spacy_tagger import find_with_spacy
-from newsglass.text.entities.tagger import tag
-from newsglass.text.tokens import tokenize, without_surrogates
+from newsglass.text.entities.tagger import Mentions, tag
+from newsglass.text.spelling import without_surrogates
+from newsglass.text.tokens import Tokens, tokenize
 
 
 def find_entities(
@@ -13,7 +14,14 @@ def find_entities(
 ) -> list[list[Mention]]:
     """Each text's mentions. `models` is the setting `entity_models`: the spaCy pipeline to use for a language."""
     texts = [without_surrogates(text) for text in texts]
-    if language and models and language in models:
-        return find_with_spacy(texts, models[language])
     tokens = tokenize(texts, language)
-    return in_characters(tag(tokens, language), texts, tokens)
+    return in_characters(find_among(tokens, texts, language, models), texts, tokens)
+
+
+def find_among(
+    tokens: Tokens, texts: Sequence[str], language: str | None, models: Mapping[str, str] | None
+) -> Mentions:
+    """The same as places among the tokens of these texts."""
+    if language and models and language in models:
+        return in_tokens(find_with_spacy(texts, models[language]), texts, tokens)
+    return tag(tokens, language)

@@ -11,13 +11,17 @@ from newsglass.text.entities.network import REACH, Matrix, Network, load
 from newsglass.text.tokens import Tokens
 
 # Raise this with any change of weights or code that changes a result.
-VERSION = 2
+VERSION = 3
 TYPES = ("PER", "ORG", "LOC")
 LANGUAGES = ("de", "en", "ja", "kk", "ru")
 
 _TOKENS_AT_ONCE = 20_000
 _PERSON = TYPES.index("PER")
 _SURNAME_BONUS = 5.0
+_PLACE = TYPES.index("LOC")
+_PLACE_LABELS = slice(1 + 4 * _PLACE, 5 + 4 * _PLACE)
+# The Russian weights read «Петербург и Ленобласть» as one place. Only after these does «и» carry a place's name on.
+_BEFORE_AND = "(?i)^(?:антигуа|босни|винсент|китс|пьер|т[её]ркс|томе|тринидад|уоллис)"
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ def tag_with(network: Network, tokens: Tokens) -> Mentions:
     gap = len(tokens.forms)
     vectors = network.encode([*tokens.forms.to_list(), "\n"])
     is_break = np.append((tokens.forms == "\n").to_numpy(), True)
+    is_and = np.append((tokens.forms == "и").to_numpy(), False)
+    runs_on = np.append(tokens.forms.str.contains(_BEFORE_AND).to_numpy(), False)
     cuts = np.searchsorted(tokens.offsets, range(0, len(tokens.ids), _TOKENS_AT_ONCE))
     found = [np.empty((0, 3), np.int64)]
     for first, last in pairwise(np.unique([*cuts, len(tokens.offsets) - 1])):
@@ -52,6 +58,7 @@ def tag_with(network: Network, tokens: Tokens) -> Mentions:
         padded = np.insert(tokens.ids[bounds[0] : bounds[-1]], np.repeat(bounds - bounds[0], REACH), gap)
         ids, scores = padded[REACH:-REACH], network.score(vectors, padded)
         scores[is_break[ids], 1:] = -np.inf
+        scores[is_and[ids] & ~runs_on[np.roll(ids, 1)], _PLACE_LABELS] = -np.inf
         gaps_before = np.cumsum(ids == gap)
         spans = _decode(scores, gaps_before * gap + ids)
         spans = spans[spans[:, 2] < len(TYPES)]
