@@ -1,11 +1,11 @@
 """Speed and quality of entity tagging, beside slovnet and spaCy's small pipelines.
 
-python -m benchmarks.entities DATA [--sample 100000]
+PYTHONPATH=. python benchmarks/entities.py DATA [--sample 100000]
 
 Every tool is timed once loaded, in CPU seconds of one process with one BLAS thread, from plain text to spans with
 offsets. Newsglass reads all the news, in batches of the pipeline's size. The peers read an even sample of it, spaCy
 with nothing but its entity recogniser. Words are counted between spaces. F1 is on labelled text that Newsglass was not
-trained on. Needs the extra `benchmarks`, and the spaCy pipelines en_core_web_sm, de_core_news_sm and xx_ent_wiki_sm.
+trained on. Needs natasha, the extra `benchmarks`, and spaCy's en_core_web_sm, de_core_news_sm and xx_ent_wiki_sm.
 """
 
 import argparse

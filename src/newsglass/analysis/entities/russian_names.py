@@ -14,6 +14,8 @@ PATRONYMIC = re.compile(".{2,}(?:(?:[ое]в|ь|ьм)ич(?:[ауе]|ем)?|(?:[
 _POSSESSIVE = re.compile("(.{2,}(?:[еёо]в|[иы]н))(|[аеу]|ой|ым)")
 _ADJECTIVAL = re.compile("(.{3,}(?:[сц]к|ьн))([иы]й|ого|ому|[иыо]м|ая|ой|ую)")
 _RELATIONAL = re.compile("(.{3,}[сц]к)([ио][йемх]|ая|ую|ого|ому|ими)")
+_FEMININE_ADJECTIVE = re.compile(r"(\S{3,}[сц]к)(?:ой|ую|ая)")
+_AFTER_LATIN = re.compile("([A-Za-z]+-)([а-яё].*)")
 _MODEL_STEM = "московск"
 _GENDERS = dict.fromkeys(["", "е", "ым", "ий", "ый", "ого", "ому", "им", "ом"], MALE)
 _GENDERS |= dict.fromkeys(["ой", "ая", "ую"], FEMALE)
@@ -66,6 +68,11 @@ def person_in_nominative(text: str, sex: str) -> str:
 
 def in_nominative(text: str) -> str:
     """The name of a place or an organisation with its first noun, and the adjectives before it, in the nominative."""
+    if prefixed := _AFTER_LATIN.fullmatch(text):
+        return prefixed[1] + in_nominative(prefixed[2])
+    # Атырауской, from a list of regions, would be guessed to be a noun.
+    if (alone := _FEMININE_ADJECTIVE.fullmatch(text)) and not any(each.is_known for each in parses(text.lower())):
+        return f"{alone[1]}ая"
     words = text.split(" ")
     for at, word in enumerate(words):
         if not _WORD.fullmatch(word) or word.isupper():
