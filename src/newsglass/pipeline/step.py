@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from newsglass.pipeline.collector import without_collector
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
 from newsglass.pipeline.workers import Workers
@@ -59,6 +60,7 @@ class SegmentStep:
         run.draft = replace(run.draft, segments=tuple(done))
 
 
+@without_collector()
 def run_on_segment(step: SegmentStep, home: Path, corpus_name: str, segment: Segment) -> None:
     corpus = Corpus(open_home(home), corpus_name)
     write_tables(segment.folder / step.output(corpus, segment), step.compute(corpus, segment))

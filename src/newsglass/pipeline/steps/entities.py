@@ -1,8 +1,5 @@
 """Turns mentions into names, names into records, and links the records that are one entity."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
 
@@ -12,6 +9,7 @@ import polars as pl
 from newsglass.analysis.entities.linking import family, link_family
 from newsglass.analysis.entities.names import Name, is_vague
 from newsglass.analysis.entities.resolving import name_mentions
+from newsglass.pipeline.collector import without_collector
 from newsglass.pipeline.step import Run, SegmentStep
 from newsglass.pipeline.steps.mentions import MENTIONS
 from newsglass.store.columns.files import Tables
@@ -21,19 +19,6 @@ from newsglass.store.corpus import Corpus
 from newsglass.store.records.entities import read_families, register_names, save_links
 
 
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Names are many small objects in no cycle, and searching them for cycles took a quarter of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collector()
 def _read_names(corpus: Corpus, segment: Segment) -> Tables:
     runs, mentions = TokenRuns.read(segment), segment.read("mentions", "mentions")
     rows = mentions["row"].to_numpy().astype(np.int64)
@@ -63,12 +48,12 @@ def _identify(corpus: Corpus, segment: Segment) -> Tables:
     }
 
 
-NAMES = SegmentStep("names", 1, "Reading names", _read_names, (MENTIONS,))
+NAMES = SegmentStep("names", 2, "Reading names", _read_names, (MENTIONS,))
 # In one process, segment after segment, so that the same documents always get the same ids.
 ENTITIES = SegmentStep("entities", 1, "Linking names", _identify, (NAMES,), in_workers=False)
 
 
-@_without_collector()
+@without_collector()
 def link_entities(run: Run) -> None:
     """Look again at the families of the names in the segments that readers have not seen yet."""
     published = {(s.folder, s.outputs.get("entities")) for s in read_manifest(run.corpus.folder).segments}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from newsglass.pipeline.collector import without_collector
 from newsglass.pipeline.step import Run, SegmentStep
 from newsglass.pipeline.steps.tokens import TOKENS
 from newsglass.store.columns.files import Tables
@@ -52,6 +53,7 @@ def _describe_all(run: Run, forms: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(described)
 
 
+@without_collector()
 def _describe(language: str, forms: list[str]) -> pl.DataFrame:
     return describe_forms(forms, None if language == UNDETERMINED else language).with_columns(language=pl.lit(language))
 
