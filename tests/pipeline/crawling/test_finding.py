@@ -149,3 +149,11 @@ def test_a_usual_place_that_was_failing_is_tried_again(crawling, site):
 def test_a_sitemap_may_be_served_from_another_host_than_its_pages(crawling, site, serve_site):
     site["/map.xml"] = sitemap({serve_site("127.0.0.2").publish(0)["link"]: ""})
     assert crawled(crawling, f"{site.url}/map.xml") == ["/news/10000"]
+
+
+def test_two_sections_of_a_site_each_get_their_own_from_its_sitemap(crawling, site):
+    site["/sitemap.xml"] = sitemap({site.publish(n, p)["link"]: "" for n, p in enumerate(["/a/1", "/b/1", "/c/1"])})
+    for section in ("/a/", "/b/"):
+        site[section] = listing({})
+        crawling.follow(site.url + section, include=section)
+    assert sorted(crawled(crawling)) == ["/a/1", "/b/1"]

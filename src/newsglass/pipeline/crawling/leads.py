@@ -63,7 +63,7 @@ class Leads:
             *(Found(Item(url, "page"), Link.Role.SITEMAP, Tier.SITEMAP, interval=poll) for url in channels.sitemaps),
             *(Found(Item(url, "page"), Link.Role.GUESS, Tier.NEWS) for url in channels.guesses),
         ]
-        return add_links(self.lister, [one for one in found if not self._patterns.excludes(one.item.url)], 0)
+        return self._add_channels([one for one in found if not self._patterns.excludes(one.item.url)], 0)
 
     def of_feed(self, feed: Feed) -> int:
         items = [item for item in feed.items if item.has_page and self.admits(item)]
@@ -136,7 +136,13 @@ class Leads:
             tier = Tier.SITEMAP if is_live or self.subscription.since else Tier.ARCHIVE
             interval = self.settings.poll_seconds if item.url in polled else None
             found.append(replace(_mapped(item, Link.Role.SITEMAP, tier), interval=interval))
-        return add_links(self.lister, found, self.lister.depth + 1)
+        return self._add_channels(found, self.lister.depth + 1)
+
+    def _add_channels(self, found: list[Found], depth: int) -> int:
+        """Addresses of one site share its feeds and sitemaps, unless they want different things from them."""
+        subscription = self.subscription
+        chooser = subscription.id if subscription.include or subscription.exclude or subscription.since else None
+        return add_links(self.lister, [replace(one, chooser=chooser) for one in found], depth)
 
     def _beyond_room(self, items: Sequence[Item], limit: int | None = None) -> set[str]:
         """Those of the addresses that are new and that the allowance for old pages has no room for."""

@@ -58,6 +58,13 @@ class Found:
     interval: float | None = None
     # False to note it without fetching it, so that it is not taken for new later.
     wanted: bool = True
+    # The subscription that reads this feed or sitemap for itself, because it chooses among the items.
+    chooser: int | None = None
+
+    @property
+    def key(self) -> bytes:
+        key = key_of(self.item.url)
+        return digest(key.hex(), str(self.chooser)) if self.chooser else key
 
 
 def start_at(subscription: Subscription) -> None:
@@ -68,10 +75,11 @@ def start_at(subscription: Subscription) -> None:
 
 
 def reread(subscription: Subscription) -> None:
-    """Have its feeds and sitemaps read afresh, since what was passed over may be wanted now."""
+    """Have its feeds and sitemaps found and read afresh, since what was passed over may be wanted now."""
     links = Link.objects.filter(subscription=subscription)
     links.filter(due=None, outcome__in=["", "excluded"]).delete()
-    links.exclude(role=Link.Role.PAGE, interval=None).update(due=0, etag="", modified="", was_read=False)
+    links.exclude(role__in=[Link.Role.START, Link.Role.PAGE]).delete()
+    links.exclude(interval=None).update(due=0, etag="", modified="", was_read=False)
 
 
 def working_feeds(subscription: Subscription) -> set[int]:
@@ -94,7 +102,7 @@ def unknown(corpus: int, items: Sequence[Item]) -> list[Item]:
 
 def add_links(lister: Link, found: Sequence[Found], depth: int) -> int:
     """Queue the addresses that are new or have changed. Returns how many those are."""
-    new = {key_of(one.item.url): one for one in reversed(found)}
+    new = {one.key: one for one in reversed(found)}
     met = [(new.pop(known.key), known) for known in _known(lister.corpus_id, list(new))]
     edited = _edited(str(lister.id), met)
     changed = sum(_meet_again(lister, one, known, known.id in edited) for one, known in met)

@@ -1,0 +1,12 @@
+"""Importing this loads all that a crawl needs, so that processes forked afterwards start at once."""
+
+import importlib
+import tempfile
+
+import newsglass
+from newsglass.pages.article import extract
+from tests.site import page
+
+with tempfile.TemporaryDirectory() as folder, newsglass.open(folder):
+    importlib.import_module("newsglass.pipeline.crawling.runs")
+extract(page("A title", "A sentence of text."), "https://a.example/a")
