@@ -1,11 +1,12 @@
 """Stores crawled articles: one document for each, however it is reached and however often it changes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Literal
+from typing import Any, Literal
 
-from django.db.models.functions import Length
+from django.db import connection
 
 from newsglass.collect.document import Document
 from newsglass.collect.web.urls import digest, key_of, path_of, site_of, spellings
@@ -13,6 +14,16 @@ from newsglass.store.records import models
 from newsglass.store.records.adding import add_documents, document_id, rewrite_document
 
 _SENTENCE_END = re.compile(r"[.!?。\n]\s*")
+# Plain SQL for what every new article needs: the ORM took a third of the crawl loop's time to build these.
+_ALIASES = 'SELECT "key", document_id FROM records_alias WHERE corpus_id = %s AND "key" IN ({})'
+_IMPORTED = """
+    SELECT corpus_id FROM records_document d WHERE url IN ({}) AND characters > LENGTH(title)
+        AND NOT EXISTS (SELECT 1 FROM records_alias WHERE document_id = d.id)"""
+_ADD_ALIAS = 'INSERT INTO records_alias (corpus_id, "key", document_id) VALUES (%s, %s, %s)'
+_KEEP_ORIGINAL = """
+    INSERT INTO records_original (document_id, url, content_type, html) VALUES (%s, %s, %s, %s)
+    ON CONFLICT (document_id) DO UPDATE
+        SET url = excluded.url, content_type = excluded.content_type, html = excluded.html"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +42,13 @@ def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", 
     # Sites give one canonical address or one GUID to many articles by mistake, so the text has to bear these out.
     claimed = [key_of(document.url)] if document.url and crawled.original else []
     claimed += [digest("guid", document.source or "", crawled.guid)] if crawled.guid else []
-    aliases = models.Alias.objects.filter(corpus_id=corpus, key__in=[*certain, *claimed])
-    known = {bytes(key): id_ for key, id_ in aliases.values_list("key", "document_id")}
+    known = {bytes(key): id_ for key, id_ in _among(_ALIASES, [*certain, *claimed], corpus)}
     stored = _recognise(document, [known[k] for k in certain if k in known], [known[k] for k in claimed if k in known])
     if stored is None and _was_imported(corpus, document, crawled):
         return "unchanged"
     if stored and crawled.original and _has_replaced(document, stored):
         # The address now leads to the new article. The old one keeps its other aliases.
-        aliases.filter(document=stored).delete()
+        models.Alias.objects.filter(document=stored, key__in=list(known)).delete()
         known = {key: id_ for key, id_ in known.items() if id_ != stored.id}
         stored = None
     if crawled.original and known.get(claimed[0]) not in (None, stored and stored.id):
@@ -49,11 +59,17 @@ def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", 
     elif _supersedes(document, stored) and rewrite_document(corpus, stored, _keeping_date(document, stored)):
         outcome = "updated"
     id_ = stored.id if stored else document_id(corpus, document)
-    fresh = [models.Alias(corpus_id=corpus, key=key, document_id=id_) for key in {*certain, *claimed} - set(known)]
-    models.Alias.objects.bulk_create(fresh)
-    if outcome != "unchanged" and crawled.original and crawled.original[2]:
-        models.Original(id_, *crawled.original).save(force_insert=outcome == "added")
+    with connection.cursor() as cursor:
+        cursor.executemany(_ADD_ALIAS, [(corpus, key, id_) for key in {*certain, *claimed} - set(known)])
+        if outcome != "unchanged" and crawled.original and crawled.original[2]:
+            cursor.execute(_KEEP_ORIGINAL, [id_, *crawled.original])
     return outcome
+
+
+def _among(query: str, values: Sequence[Any], *before: int) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(query.format(", ".join(["%s"] * len(values))), [*before, *values])
+        return list(cursor.fetchall())
 
 
 def _same_page(crawled: Crawled) -> list[bytes]:
@@ -118,7 +134,5 @@ def _was_imported(corpus: int, document: Document, crawled: Crawled) -> bool:
     if not document.url or not (crawled.original or key_of(document.url) in crawled.keys):
         return False
     urls = {document.url, crawled.original[0] if crawled.original else document.url}
-    same = models.Document.objects.filter(url__in=[form for url in urls for form in spellings(url)], alias=None)
-    with_text = same.filter(characters__gt=Length("title"))
     # One address on many rows is that of a site, not of an article.
-    return list(with_text.values_list("corpus_id", flat=True)).count(corpus) == 1
+    return _among(_IMPORTED, [form for url in urls for form in spellings(url)]).count((corpus,)) == 1
