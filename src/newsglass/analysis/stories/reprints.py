@@ -9,7 +9,7 @@ from newsglass.analysis.stories.neighbours import Links
 from newsglass.analysis.stories.vectors import Ints
 from newsglass.analysis.stories.window import Window
 
-_LEAST_COSINE = 0.4
+_LEAST_COSINE = 0.25
 _MOST_WORDS = 3000
 _TABLE_BITS = 18
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
