@@ -10,7 +10,8 @@ import pytest
 from hypothesis import settings
 
 import newsglass
-from tests.corpus import articles, named_articles, toned_articles, write_jsonl
+from tests.corpus import articles, named_articles, placed_articles, toned_articles, write_jsonl
+from tests.events import events, notices
 from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -53,6 +54,7 @@ def analysed_home(tmp_path_factory, empty_home):
     with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
         news.import_files(write_jsonl(folder / "articles.jsonl", articles()))
         news.analyze(topics=4)
+        news.criteria.delete("tone")
         return news.home
 
 
@@ -65,7 +67,7 @@ def workspace(tmp_path, empty_home):
 
 @pytest.fixture
 def analysed(tmp_path, analysed_home):
-    """A home with `articles()` in four topics."""
+    """A home with `articles()` in four topics, and no criterion."""
     with newsglass.open(shutil.copytree(analysed_home, tmp_path / "home")) as news:
         yield news
 
@@ -83,6 +85,22 @@ def named_home(tmp_path_factory, empty_home):
 def named(tmp_path, named_home):
     """A home with `named_articles()`."""
     with newsglass.open(shutil.copytree(named_home, tmp_path / "home")) as news:
+        yield news
+
+
+@pytest.fixture(scope="session")
+def placed_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("placed")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.import_files(write_jsonl(folder / "articles.jsonl", placed_articles()))
+        news.analyze()
+        return news.home
+
+
+@pytest.fixture
+def placed(tmp_path, placed_home):
+    """A home with `placed_articles()`."""
+    with newsglass.open(shutil.copytree(placed_home, tmp_path / "home")) as news:
         yield news
 
 
@@ -155,3 +173,19 @@ def open_crawling(tmp_path, empty_home, monkeypatch):
 @pytest.fixture
 def crawling(open_crawling):
     return open_crawling()
+
+
+@pytest.fixture(scope="session")
+def eventful_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("eventful")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.import_files(write_jsonl(folder / "articles.jsonl", events() + notices()))
+        news.analyze()
+        return news.home
+
+
+@pytest.fixture
+def eventful(tmp_path, eventful_home):
+    """A home with `events()` and `notices()`."""
+    with newsglass.open(shutil.copytree(eventful_home, tmp_path / "home")) as news:
+        yield news

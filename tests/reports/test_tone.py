@@ -16,6 +16,12 @@ def tones(news):
     return [document["scores"]["tone"] for document in news.select().documents()]
 
 
+@pytest.fixture
+def analysed(analysed):
+    analysed.criteria.use_ready_tone(analysed.criteria.create("tone").id)
+    return analysed
+
+
 def test_tone_is_ready_without_ratings_and_unknown_in_other_languages(toned):
     scores = by_source(toned.select().scores("tone"))
     assert scores["north"] < -0.25 < 0.25 < scores["south"]

@@ -14,6 +14,7 @@ from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.steps.index import update_index
 from newsglass.pipeline.steps.mentions import MENTIONS
 from newsglass.pipeline.steps.places import PLACES, TOPONYMS, learn_homes, open_gazetteer
+from newsglass.pipeline.steps.stories import STORIES, find_stories
 from newsglass.pipeline.steps.tokens import TOKENS
 from newsglass.pipeline.steps.tone import TONE, offer_tone
 from newsglass.pipeline.steps.topics import TOPICS
@@ -50,6 +51,8 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     PLACES,
     TONE,
     offer_tone,
+    find_stories,
+    STORIES,
     update_index,
     train_topics,
     TOPICS,
