@@ -24,10 +24,14 @@ _TINY = np.float32(1e-20)
 
 
 def fit(
-    bag: csr_array, topics: int, seed: int, progress: Callable[[float], None] = lambda _: None
+    bag: csr_array,
+    topics: int,
+    seed: int,
+    progress: Callable[[float], None] = lambda _: None,
+    start: Matrix | None = None,
 ) -> tuple[Matrix, Matrix]:
     """Return `phi` and `theta`. Every topic leads in some document and differs from the rest, or it is left out."""
-    phi = cluster(bag, min(topics, bag.shape[1]), np.random.default_rng(seed))
+    phi = cluster(bag, min(topics, bag.shape[1]), np.random.default_rng(seed)) if start is None else start
     for attempt in range(1 + _REVIVALS):
         progress(1 - 0.6 ** (attempt + 1))
         phi = _em(bag, phi)

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from newsglass.analysis.topics.kmeans import unit_rows
-from newsglass.analysis.topics.model import Label, TopicModel
+from newsglass.analysis.topics.model import Label, TopicModel, spell_out
 
 # Cosines of word weights. Themes are broad, so even different ones have much in common.
 _SAME_TOPIC = 0.55
@@ -25,8 +25,7 @@ class Matches:
 
 def match(old: TopicModel, new: TopicModel) -> Matches:
     """Pair topics, and themes, one to one where they are recognisably the same subject."""
-    columns = {word: column for column, word in enumerate(dict.fromkeys(old.words + new.words))}
-    before, after = _over_words(old, columns), _over_words(new, columns)
+    before, after = topic_words(old, new)
     return Matches(_pair(before, after, _SAME_TOPIC), _pair(_themes(old) @ before, _themes(new) @ after, _SAME_THEME))
 
 
@@ -34,21 +33,25 @@ def match_words(old: Sequence[Label], new: Sequence[Label]) -> dict[int, int]:
     """The same by the strongest words alone, which is all that is left of a model whose file is lost."""
     columns = {word: column for column, word in enumerate({word: 0 for label in (*old, *new) for word in label.words})}
 
-    def over_words(labels: Sequence[Label]) -> csr_array:
+    def strongest(labels: Sequence[Label]) -> csr_array:
         cells = [(row, columns[word]) for row, label in enumerate(labels) for word in label.words]
         weights = [weight for label in labels for weight in label.weights]
         return csr_array((weights, tuple(zip(*cells, strict=True))), shape=(len(labels), len(columns)))
 
-    return _pair(over_words(old), over_words(new), _SAME_THEME)
+    return _pair(strongest(old), strongest(new), _SAME_THEME)
 
 
-def _over_words(model: TopicModel, columns: dict[str, int]) -> csr_array:
+def topic_words(old: TopicModel, new: TopicModel) -> tuple[csr_array, csr_array]:
+    """Both models' topics over the same words."""
+    columns = {word: column for column, word in enumerate(dict.fromkeys(old.words + new.words))}
+    return over_words(old, columns), over_words(new, columns)
+
+
+def over_words(model: TopicModel, columns: dict[str, int]) -> csr_array:
     """Topics by words. Phrases are taken apart, because two models seldom find the same ones."""
-    parts = [[columns[word]] for word in model.words]
-    for left, right in model.phrases.tolist():
-        parts.append(parts[left] + parts[right])
+    parts = spell_out(model.words, model.phrases)
     bounds = np.cumsum([0, *map(len, parts)])
-    words = [word for part in parts for word in part]
+    words = [columns[word] for part in parts for word in part]
     return model.phi.T @ csr_array((np.ones(len(words)), words, bounds), shape=(len(parts), len(columns)))
 
 

@@ -8,6 +8,7 @@ lexicon that it was trained with.
 import json
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -92,6 +93,14 @@ class TopicModel:
                 )
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise NewsglassError(f"The topic model {path} is damaged. Restore it from a backup.") from error
+
+
+def spell_out(words: Sequence[str], phrases: NDArray[np.int32]) -> list[tuple[str, ...]]:
+    """Each term as its words, which is how another model knows it."""
+    terms: list[tuple[str, ...]] = [(word,) for word in words]
+    for left, right in phrases.tolist():
+        terms.append(terms[left] + terms[right])
+    return terms
 
 
 def _labels(stored: list[dict[str, Any]]) -> tuple[Label, ...]:

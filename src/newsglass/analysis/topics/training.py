@@ -16,8 +16,9 @@ from newsglass.analysis.topics.labels import label
 from newsglass.analysis.topics.model import TopicModel
 from newsglass.analysis.topics.spelling import spell
 from newsglass.analysis.topics.terms import weigh
-from newsglass.analysis.topics.themes import group
+from newsglass.analysis.topics.themes import group, keep_groups
 from newsglass.analysis.topics.vocabulary import choose_idf, learn_vocabulary
+from newsglass.analysis.topics.warming import Start, carry_over, warm_start
 from newsglass.errors import InputError
 
 
@@ -27,12 +28,16 @@ def default_topic_count(documents: int) -> int:
 
 
 def train(
-    batches: Sequence[Passages], topics: int, seed: int, progress: Callable[[float], None] | None = None
+    batches: Sequence[Passages],
+    topics: int,
+    seed: int,
+    progress: Callable[[float], None] | None = None,
+    start: Start | None = None,
 ) -> TopicModel | None:
     """Fit `topics` topics, or as many as the documents can bear. Returns None if they hold no usable word.
 
     The result depends on the documents, their order and the seed, and not on how they are cut into batches.
-    `progress` is told the share of the work that is done.
+    `progress` is told the share of the work that is done. With a `start`, its topics are carried on.
     """
     if topics < 1 or seed < 0:
         raise InputError("The number of topics must be at least 1, and the seed at least 0.")
@@ -48,10 +53,17 @@ def train(
     idf = choose_idf(counts, vocabulary.verbs)
     modelled = np.flatnonzero(idf)
     report(0.3)
-    phi, theta = fit(weigh(counts, idf), topics, seed, lambda done: report(0.3 + 0.55 * done))
+    bag, warm, parents = weigh(counts, idf), None, None
+    if start:
+        carried = carry_over(start.model, vocabulary, modelled)
+        warm = warm_start(bag, carried, start.known, topics, seed)
+    phi, theta = fit(bag, topics, seed, lambda done: report(0.3 + 0.55 * done), warm)
+    del bag
     weights = strongest(theta, most=8, least=0.05)
     shares = weights.sum(axis=0) / weights.sum()
-    parents = group(phi, weights)
+    if start and warm is not None:
+        parents = keep_groups(phi, carried, start.model.parents)
+    parents = group(phi, weights) if parents is None else parents
     topic_labels, theme_labels = label(
         phi, parents, shares, lambda rows: spell(passages, vocabulary.stream, modelled[rows])
     )
