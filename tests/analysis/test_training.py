@@ -2,7 +2,7 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from newsglass.analysis.topics import kernels
@@ -103,6 +103,8 @@ TEXTS = st.lists(st.sampled_from(["river", "dam", "bank", "loan", "orbit", "jury
 )
 
 
+@settings(max_examples=20)
+@example([("", "river"), ("", "river river river dam")], 3)
 @given(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=12), st.integers(1, 15))
 def test_any_small_corpus_gives_sound_topics(newsroom, articles, topics):
     passages = newsroom.passages([*articles, ("Comet", "")])

@@ -36,14 +36,14 @@ def fit(
         progress(1 - 0.6 ** (attempt + 1))
         phi = _em(bag, phi)
         theta = fold_in(bag, phi)
-        sound = _sound(phi, theta)
+        sound = _sound(bag, phi, theta)
         if sound.all() or attempt == _REVIVALS:
             break
         phi = np.hstack([phi[:, sound], _worst_explained(bag, phi[:, sound], int((~sound).sum()))])
     while not sound.all():
         phi = np.ascontiguousarray(phi[:, sound])
         theta = fold_in(bag, phi)
-        sound = _sound(phi, theta)
+        sound = _sound(bag, phi, theta)
     return phi, theta
 
 
@@ -56,6 +56,15 @@ def fold_in(bag: csr_array, phi: Matrix, sparsing: float = _THETA_SPARSING) -> M
     theta *= theta
     refine(bag, theta, phi, _FOLD_IN_ROUNDS, sparsing)
     return theta
+
+
+def place(bag: csr_array, phi: Matrix) -> Matrix:
+    """The weights that documents are given in the end. A term counts by the root of the number of topics that share it.
+
+    A topic's own words come in bursts, so each says less than it seems to. Shared ones tell what kind of news it is.
+    """
+    breadth = phi.sum(axis=1) / (np.linalg.norm(phi, axis=1) + _TINY)
+    return fold_in(csr_array((bag.data * breadth[bag.indices], bag.indices, bag.indptr), bag.shape), phi, sparsing=0)
 
 
 def _em(bag: csr_array, start: Matrix) -> Matrix:
@@ -74,13 +83,25 @@ def _em(bag: csr_array, start: Matrix) -> Matrix:
     return phi
 
 
-def _sound(phi: Matrix, theta: Matrix) -> NDArray[np.bool_]:
+def _sound(bag: csr_array, phi: Matrix, theta: Matrix) -> NDArray[np.bool_]:
     """Which topics are the main one of some document, and no copy of an earlier such topic."""
-    leading = np.bincount(theta.argmax(axis=1), theta.any(axis=1), phi.shape[1]) > 0
+    main = theta.argmax(axis=1)
+    strength = theta[np.arange(len(main)), main]
+    order = np.argsort(-strength, kind="stable")
+    leading = np.bincount(main, strength, phi.shape[1]) > 0
+    # It must lead in the final weights too, which its purest document nearly always shows.
+    placed = _leading(place(bag[order[np.unique(main[order], return_index=True)[1]]], phi))
+    if (leading & ~placed).any():
+        placed = _leading(place(bag, phi))
+    leading &= placed if (leading & placed).any() else leading.cumsum() == 1
     unit = _unit_columns(phi)
     alike = product(csr_array(unit).T.tocsr(), unit) > _DUPLICATE_COSINE
     sound: NDArray[np.bool_] = leading & ~np.tril(alike & leading, -1).any(axis=1)
     return sound
+
+
+def _leading(theta: Matrix) -> NDArray[np.bool_]:
+    return np.bincount(theta.argmax(axis=1), theta.any(axis=1), theta.shape[1]) > 0
 
 
 def _worst_explained(bag: csr_array, phi: Matrix, count: int) -> Matrix:

@@ -5,7 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array, vstack
 
 from newsglass.analysis.passages import Passages
-from newsglass.analysis.topics.artm import fold_in
+from newsglass.analysis.topics.artm import place
 from newsglass.analysis.topics.kernels import Matrix
 from newsglass.analysis.topics.model import TopicModel
 from newsglass.analysis.topics.terms import TermStream, weigh
@@ -23,28 +23,16 @@ def infer(model: TopicModel, passages: Passages) -> csr_array:
     stream = stream.joined(model.phrases, len(model.words)).joined(model.phrases, len(model.words))
     counts = stream.counts(len(model.idf))
     phi = model.phi[np.flatnonzero(model.idf)].toarray()
-    breadth = _breadth(phi)
     words = np.flatnonzero((passages.lexicon["kind"] != "punctuation").to_numpy()[passages.ids])
     has_words = np.diff(np.searchsorted(words, passages.offsets[::2])) > 0
     parts = [csr_array((0, len(model.topics)), dtype=np.float32)]
     for first in range(0, len(passages), _DOCUMENTS_AT_ONCE):
         rows = slice(first, first + _DOCUMENTS_AT_ONCE)
-        bag = weigh(counts[rows], model.idf)
-        bag.data *= breadth[bag.indices]
-        theta = fold_in(bag, phi, sparsing=0)
+        theta = place(weigh(counts[rows], model.idf), phi)
         unplaced = np.flatnonzero(has_words[rows] & ~theta.any(axis=1))
         theta[unplaced] = _guess(model, counts[unplaced + first])
         parts.append(strongest(theta))
     return vstack(parts, format="csr")
-
-
-def _breadth(phi: Matrix) -> Matrix:
-    """The root of the number of topics that share each term.
-
-    A topic's own words come in bursts, so each says less than it seems to. Shared ones tell what kind of news it is.
-    """
-    breadth: Matrix = phi.sum(axis=1) / (np.linalg.norm(phi, axis=1) + np.float32(1e-20))
-    return breadth
 
 
 def _guess(model: TopicModel, counts: csr_array) -> Matrix:
