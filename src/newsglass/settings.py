@@ -59,6 +59,7 @@ class Settings(BaseSettings):
     max_sitemap_levels: PositiveInt = 3
     max_robots_bytes: PositiveInt = 500 * 2**10
     entity_models: ByLanguage = {}
+    kept_models: PositiveInt = 10
     max_text_chars: PositiveInt = 5_000_000
     max_page_bytes: PositiveInt = 15 * 2**20
     max_ontology_bytes: PositiveInt = 200 * 2**20

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
+    from newsglass.topic_models import TopicModels
 
 File = str | os.PathLike[str]
 Names = str | Iterable[str] | None
@@ -190,7 +191,7 @@ class Workspace:
         progress: Progress | None = None,
     ) -> AnalysisSummary:
         """Bring the index, the topics and the columns up to date. `topics` and `seed` are remembered."""
-        from newsglass.pipeline.analysis import analyze
+        from newsglass.jobs.analysing import analyze
 
         return run_here(
             self._corpus, "analyze", partial(analyze, self._corpus, Request(topics, seed, retrain)), progress
@@ -280,8 +281,15 @@ class Workspace:
 
         return similar(self._scope().snapshot, document, limit)
 
+    @property
+    def models(self) -> TopicModels:
+        """The history of topic models, rolling back, the retraining schedule, and finer models."""
+        from newsglass.topic_models import TopicModels
+
+        return TopicModels(self._corpus)
+
     def topic(self, topic: int) -> Topic:
-        """A topic or a theme."""
+        """A topic, a theme or a finer topic."""
         return self._scope().topic(topic)
 
     def rename_topic(self, topic: int, name: str) -> None:

@@ -6,8 +6,8 @@ import pytest
 
 import newsglass
 from newsglass.pipeline import analysis
-from newsglass.pipeline.steps import training
 from newsglass.pipeline.steps.facts import FACTS
+from newsglass.pipeline.topics import documents, succession
 from newsglass.store.records import models
 from tests.corpus import articles, contents
 
@@ -136,10 +136,11 @@ def test_a_new_version_of_a_step_recomputes_that_step_and_its_dependants_alone(a
 
 
 def test_a_large_corpus_trains_on_a_sample_and_all_of_it_gets_topics(workspace, add, monkeypatch):
-    monkeypatch.setattr(training, "MAX_DOCUMENTS", 60)
-    sizes = []
-    sample = training._sample
-    monkeypatch.setattr(training, "_sample", lambda m: sizes.append(sum(map(len, sample(m)))) or sample(m))
+    monkeypatch.setattr(documents, "MAX_DOCUMENTS", 60)
+    sizes, train = [], succession.train
+    monkeypatch.setattr(
+        succession, "train", lambda read, *rest: sizes.append(sum(map(len, read))) or train(read, *rest)
+    )
     add(workspace, articles(200))
     workspace.analyze(topics=4)
     assert sizes == [60]

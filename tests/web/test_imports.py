@@ -60,4 +60,4 @@ def test_rejected_rows_are_listed_with_their_reason(developer, workspace, add):
 def test_retraining_is_queued_and_a_bad_number_is_not(developer):
     assert developer.post("/jobs/analyse", {"topics": "5000", "retrain": ""}).status_code == 400
     developer.post("/jobs/analyse", {"topics": "12", "retrain": ""})
-    assert Job.objects.get().request == {"topics": 12, "seed": None, "retrain": True}
+    assert Job.objects.get().request == {"topics": 12, "retrain": True}

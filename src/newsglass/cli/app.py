@@ -16,6 +16,7 @@ from newsglass.cli import (
     rating,
     serving,
     texts,
+    topics,
     users,
 )
 from newsglass.cli.context import Target
@@ -32,6 +33,7 @@ for group in (serving, loading, following, exploring, rating, texts, maintenance
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")
 
 

@@ -68,7 +68,9 @@ def analyze(
     ctx: typer.Context,
     topics: Topics = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same topics.")] = None,
-    retrain: Annotated[bool, typer.Option("--retrain", help="Train the topics again on all documents.")] = False,
+    retrain: Annotated[
+        bool, typer.Option("--retrain", help="Retrain the topics, starting from the current ones.")
+    ] = False,
 ) -> None:
     """Bring the search index and the topics up to date."""
     run_analysis(workspace(ctx), topics, seed, retrain)
@@ -94,7 +96,7 @@ def run_analysis(news: "Workspace", topics: str | None = None, seed: int | None 
     with progress_bar() as progress:
         summary = news.analyze(count, seed, retrain, progress)
     show(summary)
-    if isinstance(count, int) and 0 < summary.topics < count:
+    if isinstance(count, int) and 0 < summary.topics < count and not summary.notes:
         tell(f"The documents are too few or too alike for {topics} topics.")
 
 

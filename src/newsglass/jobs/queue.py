@@ -1,6 +1,6 @@
 """Asks for background work in a corpus, and says how its jobs went."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
@@ -33,10 +33,10 @@ class Jobs:
     def submit_import(self, upload: str, **options: Any) -> int:
         """Import an upload with the options of `import_files`. An analysis follows."""
         Uploads(self.corpus.home).path(upload)
-        return self._submit("import", {"upload": upload, "options": options})
+        return self.submit("import", {"upload": upload, "options": options})
 
     def submit_analysis(self, topics: int | None = None, seed: int | None = None, retrain: bool = False) -> int:
-        return self._submit("analyze", asdict(Request(topics, seed, retrain)))
+        return self.submit("analyze", Request(topics, seed, retrain).stored())
 
     def recent(self, limit: int = 50) -> list[JobReport]:
         """Newest first."""
@@ -54,7 +54,7 @@ class Jobs:
         if found.filter(state=Job.State.QUEUED).exists():
             finish(job, Job.State.CANCELLED)
 
-    def _submit(self, kind: str, request: dict[str, Any]) -> int:
+    def submit(self, kind: str, request: dict[str, Any]) -> int:
         """A request that is already waiting, as after a double click, is not queued twice."""
         self.corpus.home.ensure_open()
         unfinished = Job.objects.filter(corpus=self.corpus.name, kind=kind, state=Job.State.QUEUED)

@@ -15,6 +15,7 @@ from filelock import Timeout
 from newsglass.errors import NewsglassError
 from newsglass.jobs.crawling import keep_crawling
 from newsglass.jobs.queue import Jobs
+from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
 from newsglass.store.corpus import Corpus, list_corpora
@@ -50,6 +51,7 @@ def _serve_queue(home: Home, stopping: threading.Event) -> None:
             if time.monotonic() >= scheduling_due:
                 scheduling_due = time.monotonic() + _SCHEDULE_SECONDS
                 settle_abandoned(home)
+                queue_due(home)
                 _schedule_analyses(home, checked)
             if job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
                 with suppress(Timeout), holding(home, job.id):

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from newsglass.jobs.analysing import analyze
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.tracking import perform
-from newsglass.pipeline.analysis import analyze
 from newsglass.pipeline.importing import import_files, read_options
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.pipeline.request import Request
@@ -34,4 +34,9 @@ def _analyze(corpus: Corpus, request: Any, progress: Progress) -> object:
     return analyze(corpus, Request(**request), progress)
 
 
-_WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {"import": _import, "analyze": _analyze}
+_WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
+    "import": _import,
+    "analyze": _analyze,
+    "retraining": _analyze,
+    "topics": _analyze,
+}

@@ -8,9 +8,10 @@ from filelock import Timeout
 
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
-from newsglass.pipeline.step import Run, SegmentStep
+from newsglass.pipeline.step import Run, SegmentStep, Select
 from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
 from newsglass.pipeline.steps.facts import FACTS
+from newsglass.pipeline.steps.finer import FINER, refine_topics
 from newsglass.pipeline.steps.index import update_index
 from newsglass.pipeline.steps.mentions import MENTIONS
 from newsglass.pipeline.steps.places import PLACES, TOPONYMS, learn_homes, open_gazetteer
@@ -23,6 +24,7 @@ from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.manifest import Manifest, Segment, publish, read_manifest, sweep, withdraw
 from newsglass.store.corpus import Corpus
 from newsglass.store.gazetteers import Gazetteers
+from newsglass.store.records.history import prune_history
 from newsglass.store.records.segments import claim_documents, forget_revisions
 from newsglass.store.records.topics import read_topics
 from newsglass.store.snapshot import current_snapshot
@@ -50,6 +52,9 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     update_index,
     train_topics,
     TOPICS,
+    # Last, because a selection may filter by what any other step finds.
+    refine_topics,
+    FINER,
 )
 
 
@@ -59,22 +64,24 @@ class AnalysisSummary:
     new_documents: int
     topics: int
     themes: int
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         if not self.documents:
             return "There are no documents to analyse. Import some first."
         topics = f"{_some(self.topics, 'topic')} in {_some(self.themes, 'theme')}"
-        return f"{_some(self.documents, 'document')} analysed ({self.new_documents} new), {topics}"
+        counts = f"{_some(self.documents, 'document')} analysed ({self.new_documents} new), {topics}"
+        return "\n".join([counts, *self.notes])
 
 
 def _some(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSummary:
+def analyze(corpus: Corpus, request: Request, progress: Progress, select: Select | None = None) -> AnalysisSummary:
     """Safe to kill at any point: readers keep the last published state, and the next run does what is left."""
     with exclusively(corpus, progress):
-        return _analyze(corpus, request, progress)
+        return _analyze(corpus, request, progress, select)
 
 
 def rebuild(corpus: Corpus, progress: Progress) -> AnalysisSummary:
@@ -113,7 +120,7 @@ def exclusively(corpus: Corpus, progress: Progress) -> Iterator[None]:
         lock.release()
 
 
-def _analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSummary:
+def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Select | None = None) -> AnalysisSummary:
     before = current_snapshot(corpus)
     workers = Workers(corpus.home)
     claimed = claim_documents(corpus.id, workers.count, before.languages)
@@ -121,7 +128,7 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSu
         return AnalysisSummary(0, 0, 0, 0)
     folder = corpus.folder
     segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
-    run = Run(corpus, request, Manifest(folder, segments), workers, progress)
+    run = Run(corpus, request, Manifest(folder, segments), workers, progress, select)
     try:
         for step in STEPS:
             step(run)
@@ -129,6 +136,8 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress) -> AnalysisSu
         workers.stop()
     publish(run.draft)
     forget_revisions(corpus.id)
+    prune_history(corpus, before.manifest.models)
     levels = [topic.level for topic in read_topics(corpus.id, run.draft.models).values()]
     documents = run.draft.documents
-    return AnalysisSummary(documents, documents - before.size, levels.count("topic"), levels.count("theme"))
+    counts = levels.count("topic"), levels.count("theme")
+    return AnalysisSummary(documents, documents - before.size, *counts, tuple(run.notes))

@@ -14,7 +14,7 @@ from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.home import Home
 from newsglass.store.records import models
-from newsglass.store.records.topics import current_models, is_intact
+from newsglass.store.records.topics import is_intact, models_in_use
 from newsglass.store.search.query import Not, Or
 from newsglass.store.search.tantivy_engine import TantivyEngine
 
@@ -34,7 +34,7 @@ def find_problems(home: Home, progress: Progress) -> list[str]:
 
 
 def _corpus_problems(corpus: Corpus) -> Iterator[str]:
-    for model in current_models(corpus.id).values():
+    for model in models_in_use(corpus.id):
         if not is_intact(model, corpus.home.models):
             yield f"the model {model.file} is missing or damaged. Restore a backup, or `analyze` will retrain it."
     try:

@@ -10,6 +10,7 @@ from newsglass.pipeline.progress import unwatched
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
 from newsglass.store.records.reading import document_ids
+from newsglass.store.records.topics import delete_unused_files
 
 _BATCH = 10_000
 
@@ -22,7 +23,6 @@ def remove_corpus(corpus: Corpus) -> int:
     with exclusively(corpus, unwatched), transaction.atomic():
         if jobs.filter(state=models.Job.State.RUNNING).exists():
             raise InputError(f"A job is running in {corpus.name}. Cancel it or wait for it first.")
-        files = set(models.TopicModel.objects.filter(corpus_id=corpus.id).values_list("file", flat=True))
         ids = document_ids(corpus.id)
         # In batches, because Django loads what it deletes.
         for start in range(0, len(ids), _BATCH):
@@ -30,7 +30,5 @@ def remove_corpus(corpus: Corpus) -> int:
         models.Corpus.objects.filter(id=corpus.id).delete()
         jobs.delete()
     shutil.rmtree(folder, ignore_errors=True)
-    # Another corpus with the same documents has the same model.
-    for file in files - set(models.TopicModel.objects.values_list("file", flat=True)):
-        (corpus.home.models / file).unlink(missing_ok=True)
+    delete_unused_files(corpus.home)
     return len(ids)

@@ -1,8 +1,9 @@
 """What a step is. Steps are idempotent and find what is left to do from what is stored."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
@@ -11,6 +12,12 @@ from newsglass.store.columns.files import Tables, digest, write_tables
 from newsglass.store.columns.manifest import Manifest, Segment
 from newsglass.store.corpus import Corpus
 from newsglass.store.home import open_home
+
+if TYPE_CHECKING:
+    from newsglass.store.snapshot import Mask, Snapshot
+
+# The rows that a stored selection takes in.
+Select = Callable[["Snapshot", dict[str, Any]], "Mask"]
 
 
 @dataclass
@@ -22,6 +29,10 @@ class Run:
     draft: Manifest
     workers: Workers
     progress: Progress
+    # Without it, new documents join no finer model until a later analysis.
+    select: Select | None = None
+    # What the user is told at the end, besides the counts.
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

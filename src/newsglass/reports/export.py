@@ -114,7 +114,7 @@ def selected_documents(scope: Scope) -> Batches:
 
 
 def _topics(scope: Scope) -> Batches:
-    levels = (topic_shares(scope, level).with_columns(level=pl.lit(level)) for level in ("theme", "topic"))
+    levels = (topic_shares(scope, level).with_columns(level=pl.lit(level)) for level in ("theme", "topic", "finer"))
     return [table.sort("id").select(list(_TOPIC_COLUMNS)).to_dicts() for table in levels]
 
 

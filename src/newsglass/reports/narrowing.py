@@ -17,6 +17,7 @@ class Narrowed(Scope):
         }
         filters = replace(wider.filters, **given)
         super().__init__(wider.snapshot, filters, wider.expert)
+        self.layers = [*wider.layers, filters]
         self._within = wider.mask
 
     @cached_property

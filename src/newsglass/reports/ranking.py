@@ -28,7 +28,8 @@ def first_ranked(scope: Scope, sort: str, count: int) -> Ranked:
     if sort == "relevance" and scope.query and any(sought_phrases(scope.query)):
         scored = best_matches(scope.snapshot, scope.query, scope.mask, count)
     elif sort in ("relevance", "topic") and scope.chosen_topics:
-        weights = scope.within(scope.snapshot.topics).filter(pl.col("topic").is_in(scope.chosen_topics))
+        tables = scope.snapshot.topics, scope.snapshot.finer.drop("model")
+        weights = pl.concat(map(scope.within, tables)).filter(pl.col("topic").is_in(scope.chosen_topics))
         scored = weights.group_by("row").agg(score=pl.sum("weight"))
     else:
         scored = pl.DataFrame({"row": np.flatnonzero(scope.mask)}).with_columns(score=pl.lit(None, pl.Float32))

@@ -29,6 +29,8 @@ class Scope:
         self.expert = expert
         self.snapshot = snapshot
         self.filters = filters
+        # All the filters that the documents pass, from the widest selection's to this one's.
+        self.layers = [filters]
         self.query = snapshot.parse(filters.query)
         self.chosen_topics = [leaf for topic in filters.topic for leaf in self.topics_under(topic)]
         self.chosen_entities = [found for entity in filters.entity for found in meant_entities(snapshot, entity)]
@@ -65,7 +67,7 @@ class Scope:
 
     @cached_property
     def topics(self) -> dict[int, Topic]:
-        """Every theme and topic of the corpus."""
+        """Every theme, topic and finer topic of the corpus."""
         return read_topics(self.snapshot.corpus.id, self.snapshot.manifest.models)
 
     def topic(self, topic: int) -> Topic:

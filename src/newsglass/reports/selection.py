@@ -17,6 +17,7 @@ from newsglass.reports import (
     numbers,
     places,
     rising,
+    stored_selections,
     timeline,
     topics,
 )
@@ -93,6 +94,14 @@ class Selection:
     def themes(self) -> pl.DataFrame:
         """The same as `topics`, for the groups of topics."""
         return topics.topic_shares(self._scope, "theme")
+
+    def finer_topics(self, model: int | None = None) -> pl.DataFrame:
+        """The same as `topics`, for the topics of all finer models or of one."""
+        return topics.topic_shares(self._scope, "finer", model)
+
+    def definition(self) -> dict[str, Any]:
+        """The query and the filters as JSON, which is how a finer model remembers them."""
+        return stored_selections.stored(self._scope)
 
     def topic_timeline(self, ids: Sequence[int], by: str | None = None) -> pl.DataFrame:
         """`id`, `period`, `until`, `documents`, and their `share` of the `total` that is selected."""

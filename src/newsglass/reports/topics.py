@@ -12,9 +12,10 @@ _LABELS = pl.Schema(
 )
 
 
-def topic_shares(scope: Scope, level: str) -> pl.DataFrame:
+def topic_shares(scope: Scope, level: str, model: int | None = None) -> pl.DataFrame:
     """Largest first. A document can be about two or three topics, so the shares add up to a little more than one."""
-    found = [(t.id, t.name, t.parent, t.language, t.words) for t in scope.topics.values() if t.level == level]
+    wanted = (topic for topic in scope.topics.values() if topic.level == level and model in (None, topic.model))
+    found = [(t.id, t.name, t.parent, t.language, t.words) for t in wanted]
     labels = pl.DataFrame(found, _LABELS, orient="row")
     counts = documents_about(scope, labels["id"].to_list())["id"].value_counts(name="documents")
     table = counted(labels, counts, ["id"], "documents")

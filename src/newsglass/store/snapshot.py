@@ -73,26 +73,32 @@ class Snapshot:
         return self._table("topics", "weights")
 
     @cached_property
+    def finer(self) -> pl.DataFrame:
+        """The same with the `model`, for the finer topics of the documents that have any."""
+        return self._table("finer", "weights")
+
+    @cached_property
     def topic_ids(self) -> list[int]:
-        """The topic of each column of `weights`."""
-        return sorted(t.id for t in read_topics(self.corpus.id, self.manifest.models).values() if t.level == "topic")
+        """The topic or finer topic of each column of `weights`."""
+        return list(self._levels)
+
+    @cached_property
+    def finer_columns(self) -> Mask:
+        return np.array([level == "finer" for level in self._levels.values()], np.bool_)
 
     @cached_property
     def weights(self) -> "csr_array":
-        """`topics` as a matrix with a row for each document."""
-        from scipy.sparse import csr_array
-
-        rows, topics, weights = (self.topics[name].to_numpy() for name in ("row", "topic", "weight"))
-        columns = np.zeros(max(self.topic_ids, default=0) + 1, np.int32)
-        columns[self.topic_ids] = np.arange(len(self.topic_ids))
-        starts = np.searchsorted(rows, np.arange(self.size + 1, dtype=rows.dtype)).astype(np.int32)
-        return csr_array((weights.copy(), columns[topics], starts), shape=(self.size, len(self.topic_ids)))
+        """`topics` and `finer` as one matrix with a row for each document."""
+        general = self._matrix(self.topics)
+        return general + self._matrix(self.finer) if len(self.finer) else general
 
     @cached_property
     def about(self) -> pl.DataFrame:
-        """Those rows of `topics` that say what a document is about."""
-        strongest = pl.col("row").ne_missing(pl.col("row").shift())
-        return self.topics.filter(strongest | (pl.col("weight") >= ABOUT))
+        """Those rows of `topics`, and then of `finer`, that say what a document is about."""
+        row, model = (pl.col(name).ne_missing(pl.col(name).shift()) for name in ("row", "model"))
+        strong = pl.col("weight") >= ABOUT
+        finer = self.finer.filter(row | model | strong).drop("model")
+        return pl.concat([self.topics.filter(row | strong), finer], rechunk=True)
 
     @cached_property
     def names(self) -> pl.DataFrame:
@@ -151,6 +157,20 @@ class Snapshot:
         """A row's segment, and its row there."""
         position = int(np.searchsorted(self._starts, row, side="right")) - 1
         return self.manifest.segments[position], row - int(self._starts[position])
+
+    @cached_property
+    def _levels(self) -> dict[int, str]:
+        found = read_topics(self.corpus.id, self.manifest.models)
+        return {id_: found[id_].level for id_ in sorted(found) if found[id_].level != "theme"}
+
+    def _matrix(self, table: pl.DataFrame) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        rows, topics, weights = (table[name].to_numpy() for name in ("row", "topic", "weight"))
+        columns = np.zeros(max(self.topic_ids, default=0) + 1, np.int32)
+        columns[self.topic_ids] = np.arange(len(self.topic_ids))
+        starts = np.searchsorted(rows, np.arange(self.size + 1, dtype=rows.dtype)).astype(np.int32)
+        return csr_array((weights.copy(), columns[topics], starts), shape=(self.size, len(self.topic_ids)))
 
     def _matches(self, query: Query) -> Mask:
         return self.mask_of(self.rows_of(self.searcher.matches(query) if self.size else self.ids))

@@ -133,7 +133,7 @@ class Hits(Schema):
 
 class Topic(Schema):
     id: int
-    level: Literal["theme", "topic"]
+    level: Literal["theme", "topic", "finer"]
     parent: int | None
     name: str
     words: list[str]
@@ -207,10 +207,16 @@ def document(request: HttpRequest, document_id: int, corpus: str | None = None) 
 
 @api.get("/topics", auth=READ, response=list[Topic])
 def topics(request: HttpRequest, filters: Query[Filters]) -> list[dict[str, Any]]:
-    """The themes and topics, with their documents among those that match."""
+    """The themes, topics and finer topics, with their documents among those that match."""
     selection = filters.select(request)
-    levels = {"theme": selection.themes(), "topic": selection.topics()}
+    levels = {"theme": selection.themes(), "topic": selection.topics(), "finer": selection.finer_topics()}
     return [row | {"level": level} for level, table in levels.items() for row in table.to_dicts()]
+
+
+@api.get("/topics/models", auth=READ, response=list[dict[str, Any]])
+def topic_models(request: HttpRequest, corpus: str | None = None) -> list[dict[str, Any]]:
+    """The history of topic models, newest first, each with how it compared with the one before."""
+    return [asdict(version) for version in open_corpus(corpus).models.history()]
 
 
 @api.get("/places", auth=READ, response=list[PlaceShare])

@@ -89,6 +89,11 @@ def span(first: date, last: date) -> str:
 
 
 @register.filter
+def level_name(level: str) -> str:
+    return "finer topic" if level == "finer" else level
+
+
+@register.filter
 def language_name(code: str) -> str:
     return str(LANG_INFO[code].get("name", code)) if code in LANG_INFO else code
 

@@ -30,6 +30,8 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "topic": "topics",
+    "models": "topics",
+    "finer-model": "topics",
     "entity": "entities",
     "document": "search",
     "concordance": "search",
@@ -47,6 +49,7 @@ _FILTERED_VIEWS = (
     "search",
     "topics",
     "topic",
+    "finer-model",
     "entities",
     "entity",
     "concordance",

@@ -7,7 +7,7 @@ import polars as pl
 
 from newsglass.store.records.topics import Topic
 from newsglass.web.charts import Chart, Point
-from newsglass.web.formatting import ENTITY_TYPES, counted, number, percent, span
+from newsglass.web.formatting import ENTITY_TYPES, counted, level_name, number, percent, span
 from newsglass.web.page import Page
 
 _BARS = 10
@@ -59,7 +59,9 @@ def words_chart(page: Page, topic: Topic) -> Chart:
         Point(word, weight, page.link("search", q=_with_word(page.query, word)), (word,), percent(weight))
         for word, weight in table.head(_WORDS).iter_rows()
     ]
-    return Chart("words", "bars", "Words", f"Weight in the {topic.level}", [("Words", points)], table, shares=True)
+    return Chart(
+        "words", "bars", "Words", f"Weight in the {level_name(topic.level)}", [("Words", points)], table, shares=True
+    )
 
 
 def themes_chart(page: Page, themes: pl.DataFrame, topics: pl.DataFrame) -> Chart:

@@ -17,6 +17,7 @@ from newsglass.web.views import (
     rating,
     search,
     sources,
+    topic_models,
     topics,
 )
 
@@ -37,6 +38,13 @@ urlpatterns = [
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
+    path("topics/models", topic_models.history, name="models"),
+    path("topics/models/roll-back", topic_models.roll_back, name="roll-back"),
+    path("topics/models/schedule", topic_models.schedule, name="schedule-retraining"),
+    path("topics/models/refine", topic_models.refine, name="refine"),
+    path("topics/models/<int:model_id>", topic_models.finer, name="finer-model"),
+    path("topics/models/<int:model_id>/use", topic_models.use, name="use-model"),
+    path("topics/models/<int:model_id>/remove", topic_models.remove, name="remove-model"),
     path("entities", entities.all_entities, name="entities"),
     path("entities/<int:entity_id>", entities.one_entity, name="entity"),
     path("entities/<int:entity_id>/correct", entities.correct, name="correct"),

@@ -39,12 +39,35 @@ class Scores:
         return tuple(replace(reliance, factors=reliance.factors * factors) for reliance in self.reliances)
 
 
-def inherit(weights: csr_array, rated: Consensus) -> Scores:
-    """The mean of each document's rated topics, by their weights. An unrated topic is unknown, not neutral."""
-    coverage = np.minimum(weights @ np.isfinite(rated.means).astype(np.float32), 1)
+def inherit(weights: csr_array, rated: Consensus, finer: NDArray[np.bool_] | None = None) -> Scores:
+    """The mean of each document's rated topics, by their weights. An unrated topic is unknown, not neutral.
+
+    `finer` marks the columns of finer topics.
+    """
+    layers = topic_layers(weights, rated, finer)
+    coverage = np.minimum(sum(part * (weights @ np.isfinite(own.means).astype(np.float32)) for part, own in layers), 1)
     factors = _inverse(coverage, coverage > LEAST_COVERAGE)
-    values = _known(factors * (weights @ np.nan_to_num(rated.means).astype(np.float32)), factors)
-    return Scores(values, coverage, (Reliance(factors, rated),) if rated.freedom else ())
+    sums = sum(part * (weights @ np.nan_to_num(own.means).astype(np.float32)) for part, own in layers)
+    reliances = tuple(Reliance(factors * part, own) for part, own in layers if own.freedom)
+    return Scores(_known(factors * sums, factors), coverage, reliances)
+
+
+def topic_layers(
+    weights: csr_array, rated: Consensus, finer: NDArray[np.bool_] | None
+) -> list[tuple[Column, Consensus]]:
+    """The ratings of the general topics, then of any finer ones, each with how much they count in each document.
+
+    Finer topics speak for the part of a document in which they are rated, and the general ones for the rest.
+    """
+    if finer is None or not np.isfinite(rated.means[finer]).any():
+        return [(np.ones(weights.shape[0], np.float32), rated)]
+
+    def only(columns: NDArray[np.bool_]) -> Consensus:
+        return replace(rated, means=np.where(columns, rated.means, np.nan), variances=rated.variances * columns)
+
+    # Above 1 in a document that several finer models have.
+    fine = weights @ (finer & np.isfinite(rated.means)).astype(np.float32)
+    return [(1 - np.minimum(fine, 1), only(~finer)), (1 / np.maximum(fine, 1), only(finer))]
 
 
 def measured(values: Column) -> Scores:

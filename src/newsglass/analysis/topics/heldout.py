@@ -18,6 +18,8 @@ from newsglass.analysis.topics.terms import USABLE, TermStream
 
 # One-sided, at 95%.
 _QUANTILE = 1.645
+# Two trainings on much the same documents differ by this much.
+_NEGLIGIBLE = 0.005
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ def compare_fit(old: TopicModel, new: TopicModel, passages: Passages) -> Fit:
     columns = {word: column for column, word in enumerate(dict.fromkeys((*words, *old.words, *new.words)))}
     gains = _likelihoods(new, read, asked, columns) - _likelihoods(old, read, asked, columns)
     margin = _QUANTILE * gains.std() * np.sqrt(len(gains))
-    return Fit(len(passages), float(np.expm1(gains.sum() / asked.nnz)), bool(gains.sum() + margin < 0))
+    change = float(np.expm1(gains.sum() / asked.nnz))
+    return Fit(len(passages), change, bool(change < -_NEGLIGIBLE and gains.sum() + margin < 0))
 
 
 def _halves(passages: Passages) -> tuple[Passages, Passages]:

@@ -12,7 +12,7 @@ from newsglass.analysis.topics.kmeans import cluster, membership, unit_rows
 from newsglass.analysis.topics.model import TopicModel, spell_out
 from newsglass.analysis.topics.vocabulary import Vocabulary
 
-# What comes next will resemble the new documents, so they count as much as the old together, but each at most this much.
+# What comes next will resemble the new documents, so together they count as much as the old; each at most this much.
 _MOST_WEIGHT = 3
 # The share of the old documents, those explained worst, among which subjects are sought too.
 _DOUBTFUL = 0.1
@@ -101,4 +101,4 @@ def _losses(cosines: Matrix, served: Matrix, weights: NDArray[np.float64]) -> ND
     best = cosines[nearest]
     cosines[nearest] = 0
     lost = np.maximum(best - np.maximum(cosines.max(axis=1), served), 0)
-    return np.bincount(nearest[1], weights * lost, cosines.shape[1])
+    return np.bincount(nearest[1], weights * lost, cosines.shape[1]).astype(np.float64)

@@ -10,12 +10,11 @@ from newsglass.store.columns.files import Tables
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.schemas import TABLES
 from newsglass.store.corpus import Corpus
-from newsglass.store.records.topics import current_model_ids, current_models
+from newsglass.store.records.topics import current_model_ids, current_models, load_model
 
 
 def compute(corpus: Corpus, segment: Segment) -> Tables:
     from newsglass.analysis.topics.inference import infer
-    from newsglass.analysis.topics.model import TopicModel
 
     current = current_models(corpus.id)
     schema = TABLES["topics", "weights"]
@@ -24,7 +23,7 @@ def compute(corpus: Corpus, segment: Segment) -> Tables:
         passages = read_passages(segment, rows)
         # A language with too little text for a model of its own takes the model that knows most of its words.
         choices = [current[language]] if language in current else current.values()
-        if loaded := [(row, TopicModel.load(corpus.home.models / row.file)) for row in choices]:
+        if loaded := [(row, load_model(row, corpus.home.models)) for row in choices]:
             stored, model = max(loaded, key=lambda pair: passages.lexicon["word"].is_in(pair[1].words).sum())
             weights = infer(model, passages).tocoo()
             ids = np.array([topic["id"] for topic in stored.topics])

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from newsglass.analysis.criteria.scores import topic_layers
 from newsglass.reports.criteria.scoring import model_in_use, plain, rated_topics, scores_of, signals
 from newsglass.reports.criteria.texts import passages_at
 from newsglass.reports.scope import Scope
@@ -74,11 +75,14 @@ def explain(scope: Scope, criterion: Criterion, document: int) -> Explanation | 
 
 
 def _shares(scope: Scope, criterion: Criterion, row: int) -> tuple[Share, ...]:
-    weights, means = scope.snapshot.weights, rated_topics(scope, criterion).means
-    own = slice(*weights.indptr[row : row + 2])
+    """Strongest first, each at the weight that it has in the score. A finer topic has none until it is rated."""
+    snapshot, rated = scope.snapshot, rated_topics(scope, criterion)
+    own, finer = snapshot.weights[[row]], snapshot.finer_columns
+    parts = [part[0] for part, _ in topic_layers(own, rated, finer)]
+    weights = (own.toarray()[0] * np.where(finer, parts[-1] * np.isfinite(rated.means), parts[0])).round(4)
     return tuple(
-        Share(scope.topics[scope.snapshot.topic_ids[column]], round(float(weight), 4), plain(means[column]))
-        for column, weight in zip(weights.indices[own], weights.data[own], strict=True)
+        Share(scope.topics[snapshot.topic_ids[column]], round(float(weights[column]), 4), plain(rated.means[column]))
+        for column in np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist()
     )
 
 

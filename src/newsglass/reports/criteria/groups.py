@@ -78,5 +78,5 @@ def _about(scope: Scope, level: str) -> Labels:
     ids = [topic.id for topic in scope.topics.values() if topic.level == level]
     codes = {leaf: code for code, topic in enumerate(ids) for leaf in scope.topics_under(topic)}
     code = pl.col("topic").replace_strict(codes, default=None, return_dtype=pl.UInt32)
-    pairs = scope.snapshot.about.select("row", code).unique(maintain_order=True)
+    pairs = scope.snapshot.about.select("row", code).drop_nulls().unique(maintain_order=True)
     return Labels(pairs["row"].to_numpy(), pairs["topic"].to_numpy(), pl.Series(ids, dtype=pl.Int32))

@@ -55,7 +55,8 @@ def amended(
     then = dict(model.ratings)
     changes = np.nan_to_num(rated.means - [then.get(topic, np.nan) for topic in snapshot.topic_ids])
     if changes.any():
-        changed = inherit(snapshot.weights, replace(rated, means=np.where(np.isnan(rated.means), np.nan, changes)))
+        moved = replace(rated, means=np.where(np.isnan(rated.means), np.nan, changes))
+        changed = inherit(snapshot.weights, moved, snapshot.finer_columns)
         words[:, 0] += np.nan_to_num(changed.values) / np.maximum(present(signals.values()), 1)
     columns = {name: signal.values for name, signal in signals.items()}
     values = learning.predict(model, words, plain.values, columns, criterion.least)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from newsglass.analysis.criteria.scores import LEAST_COVERAGE
+from newsglass.analysis.criteria.panel import consensus
+from newsglass.analysis.criteria.scores import inherit
 from newsglass.reports.criteria.ratings import by_topic
 from newsglass.reports.hits import Hit, as_hits
 from newsglass.reports.scope import Scope
@@ -22,8 +23,11 @@ class Queue:
     # The expert's own ratings and skips, by topic or theme, in the order given.
     given: dict[int, Rating]
     # What is neither rated nor skipped; first whatever makes up most of the documents that have no score.
+    # A provisional rating waits too, to be confirmed or changed.
     topics: tuple[int, ...]
     themes: tuple[int, ...]
+    finer: tuple[int, ...]
+    provisional: int
     # The topics that have a rating, if only their theme's, and all topics.
     rated: int
     total: int
@@ -45,20 +49,26 @@ class Sample:
 def queue(scope: Scope, criterion: Criterion, expert: str) -> Queue:
     own = [rating for rating in read_panel(criterion.id, expert).own if rating.topic in scope.topics]
     weights, ids = scope.snapshot.weights, scope.snapshot.topic_ids
-    rated = np.isfinite(by_topic(scope, own)[1]).any(axis=0)
-    coverage = weights @ rated.astype(np.float32)
-    scored = coverage > LEAST_COVERAGE
+    values = consensus(by_topic(scope, own)[1])
+    rated = np.isfinite(values.means)
+    scored = np.isfinite(inherit(weights, values, scope.snapshot.finer_columns).values)
     # Once nearly every document has a score, the larger topic still goes first.
     needs = dict(zip(ids, (weights.T @ np.where(scored, np.float32(1e-3), np.float32(1))).tolist(), strict=True))
     for topic in ids:
         if theme := scope.topics[topic].parent:
             needs[theme] = needs.get(theme, 0) + needs[topic]
     given = {rating.topic: rating for rating in own}
-    by_theme = set(np.array(ids)[rated].tolist())
-    waiting = sorted(needs.keys() - given.keys(), key=lambda topic: (topic in by_theme, -needs[topic], topic))
-    topics, themes = (tuple(t for t in waiting if scope.topics[t].level == level) for level in ("topic", "theme"))
+    provisional = {rating.topic for rating in own if rating.provisional}
+    by_theme = set(np.array(ids)[rated].tolist()) - provisional
+    waiting = sorted(
+        needs.keys() - (given.keys() - provisional), key=lambda topic: (topic in by_theme, -needs[topic], topic)
+    )
+    topics, themes, finer = (
+        tuple(t for t in waiting if scope.topics[t].level == level) for level in ("topic", "theme", "finer")
+    )
     names = {topic.id: topic.name for topic in scope.topics.values()}
-    return Queue(given, topics, themes, int(rated.sum()), len(ids), float(scored.sum() / max(1, len(scored))), names)
+    covered = float(scored.sum() / max(1, len(scored)))
+    return Queue(given, topics, themes, finer, len(provisional), int(rated.sum()), len(ids), covered, names)
 
 
 def sample(scope: Scope, topic: int) -> Sample:

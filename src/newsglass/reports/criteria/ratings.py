@@ -2,20 +2,11 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from newsglass.analysis.criteria.panel import Table
 from newsglass.reports.scope import Scope
-from newsglass.store.records.ratings import Rating
+from newsglass.store.records.ratings import Rating, tabulate
 
 
 def by_topic(scope: Scope, ratings: Iterable[Rating]) -> tuple[list[str], Table]:
     """The experts, and their values by the columns of the topic weights. A theme's rating is its topics' default."""
-    values = {(rating.expert, rating.topic): rating.value for rating in ratings if rating.value is not None}
-    experts = list(dict.fromkeys(expert for expert, _ in values))
-    topics = [scope.topics[topic] for topic in scope.snapshot.topic_ids]
-    table = [
-        [values.get((expert, topic.id), values.get((expert, topic.parent or topic.id), np.nan)) for topic in topics]
-        for expert in experts
-    ]
-    return experts, np.array(table, np.float64).reshape(len(experts), len(topics))
+    return tabulate(ratings, [(topic, scope.topics[topic].parent) for topic in scope.snapshot.topic_ids])

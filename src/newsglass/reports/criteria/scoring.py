@@ -61,7 +61,7 @@ def rated_topics(scope: Scope, criterion: Criterion) -> Consensus:
 
 
 def _inherited(scope: Scope, criterion: Criterion) -> Scores:
-    return inherit(scope.snapshot.weights, rated_topics(scope, criterion))
+    return inherit(scope.snapshot.weights, rated_topics(scope, criterion), scope.snapshot.finer_columns)
 
 
 # Each gives a score by row, or None if the criterion does not draw on it.

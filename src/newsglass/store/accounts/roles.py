@@ -29,6 +29,7 @@ class Permission(StrEnum):
     READ = "read"
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
+    REFINE_TOPICS = "refine_topics"
     ENTITIES = "entities"
     CORRECT_PLACES = "correct_places"
     RATE = "rate"
@@ -48,6 +49,7 @@ _ADDS = {
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,
+        Permission.REFINE_TOPICS,
         Permission.ENTITIES,
         Permission.CORRECT_PLACES,
         Permission.RATE,

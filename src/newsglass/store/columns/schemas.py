@@ -37,5 +37,8 @@ TABLES = {
             "main": pl.Boolean(),
         }
     ),
+    ("finer", "weights"): pl.Schema(
+        {"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32(), "model": pl.Int32()}
+    ),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }

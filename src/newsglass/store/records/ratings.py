@@ -7,14 +7,18 @@ Ratings are read only through `read_panel`, so no page, export or score can show
 - Who gave which rating is for those who have finished, and for whoever opens the home folder under no name.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django.db import transaction
 
 from newsglass.errors import InputError
 from newsglass.store.records import models
 from newsglass.store.records.criteria import Criterion, one_line, revise
+
+if TYPE_CHECKING:
+    from newsglass.analysis.criteria.panel import Table
 
 _LONGEST_NAME = 150
 
@@ -65,6 +69,19 @@ def read_panel(criterion: int, reader: str | None) -> Panel:
     for row in rows.order_by("-id").values_list("expert__name", "topic_id", "value", "provisional"):
         newest.setdefault(row[:2], Rating(*row))
     return Panel(reader, experts, tuple(reversed(newest.values())))
+
+
+def tabulate(ratings: Iterable[Rating], topics: Sequence[tuple[int, int | None]]) -> tuple[list[str], "Table"]:
+    """The experts, and their values for some topics, each given with its theme, whose rating is its default."""
+    import numpy as np
+
+    values = {(rating.expert, rating.topic): rating.value for rating in ratings if rating.value is not None}
+    experts = list(dict.fromkeys(expert for expert, _ in values))
+    table = [
+        [values.get((expert, topic), values.get((expert, theme or topic), np.nan)) for topic, theme in topics]
+        for expert in experts
+    ]
+    return experts, np.array(table, np.float64).reshape(len(experts), len(topics))
 
 
 def at_work(corpus: int, reader: str | None) -> set[int]:

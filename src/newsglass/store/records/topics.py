@@ -4,42 +4,58 @@ from __future__ import annotations
 
 import hashlib
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from django.db import transaction
+from django.db.models import QuerySet
+from filelock import Timeout
 
 from newsglass.errors import InputError
 from newsglass.store.atomic import atomic_file
+from newsglass.store.home import Home
 from newsglass.store.records import models
 
 if TYPE_CHECKING:
     from newsglass.analysis.topics.model import Label, TopicModel
 
 MAX_NAME = 200
+_FILES_LOCK = "models"
+
+Level = Literal["theme", "topic", "finer"]
 
 
 @dataclass(frozen=True)
 class Topic:
     id: int
-    level: Literal["theme", "topic"]
+    level: Level
     parent: int | None
     name: str
     words: tuple[str, ...]
     weights: tuple[float, ...]
     language: str
+    model: int
+    # Since the model before: "same", "split", "merged" or "new". None in a first model, and for a theme.
+    origin: str | None = None
+    # The ids of the earlier topics that it comes from.
+    sources: tuple[int, ...] = ()
+
+
+def models_in_use(corpus: int) -> QuerySet[models.TopicModel]:
+    """Each language's model, and the finer ones."""
+    return models.TopicModel.objects.filter(corpus_id=corpus, in_use=True).order_by("id")
 
 
 def current_model_ids(corpus: int) -> dict[str, int]:
     """The model in use for each language."""
-    return dict(models.TopicModel.objects.filter(corpus_id=corpus).order_by("id").values_list("language", "id"))
+    return dict(models_in_use(corpus).filter(refinement=None).values_list("language", "id"))
 
 
 def current_models(corpus: int) -> dict[str, models.TopicModel]:
-    in_use = models.TopicModel.objects.filter(id__in=current_model_ids(corpus).values())
-    return {row.language: row for row in in_use.order_by("id")}
+    return {row.language: row for row in models_in_use(corpus).filter(refinement=None)}
 
 
 def is_intact(row: models.TopicModel, folder: Path) -> bool:
@@ -51,21 +67,44 @@ def _file_name(content: bytes) -> str:
     return f"topics-{hashlib.sha256(content).hexdigest()[:32]}.npz"
 
 
-def save_model(
-    row: models.TopicModel, model: TopicModel, folder: Path, topic_ids: Mapping[int, int], theme_ids: Mapping[int, int]
+def load_model(row: models.TopicModel, folder: Path) -> TopicModel:
+    from newsglass.analysis.topics.model import TopicModel
+
+    return TopicModel.load(folder / row.file)
+
+
+def identify(
+    row: models.TopicModel, model: TopicModel, topic_ids: Mapping[int, int], theme_ids: Mapping[int, int]
 ) -> None:
-    """Put a model into use. Its topics and themes take the ids given for their positions, or else new ones."""
-    content = io.BytesIO()
-    model.save(content)
-    row.file = _file_name(content.getvalue())
-    with atomic_file(folder / row.file) as file:
-        file.write(content.getvalue())
+    """Fill in the row's topics and themes. They take the ids given for their positions, or else new ones."""
     with transaction.atomic():
         row.topics = _identified(row.corpus_id, model.topics, topic_ids)
         row.themes = _identified(row.corpus_id, model.themes, theme_ids)
-        for topic, parent in zip(row.topics, model.parents, strict=True):
-            topic["parent"] = row.themes[parent]["id"]
-        row.save()
+    for topic, parent in zip(row.topics, model.parents, strict=True):
+        topic["parent"] = row.themes[parent]["id"]
+
+
+@contextmanager
+def saving(row: models.TopicModel, model: TopicModel, home: Home) -> Iterator[None]:
+    """Store the file and then the row, in one transaction with whatever is done inside."""
+    content = io.BytesIO()
+    model.save(content)
+    row.file = _file_name(content.getvalue())
+    with home.lock(_FILES_LOCK):
+        with atomic_file(home.models / row.file) as file:
+            file.write(content.getvalue())
+        with transaction.atomic():
+            row.save()
+            yield
+
+
+def delete_unused_files(home: Home) -> None:
+    """Corpora with the same documents share a file. While a backup is made or restored, this waits for another time."""
+    with suppress(Timeout), home.lock("backup").acquire(blocking=False), home.lock(_FILES_LOCK):
+        needed = set(models.TopicModel.objects.values_list("file", flat=True))
+        for file in home.models.glob("topics-*"):
+            if file.name not in needed:
+                file.unlink(missing_ok=True)
 
 
 def _identified(corpus: int, labels: Sequence[Label], ids: Mapping[int, int]) -> list[dict[str, Any]]:
@@ -85,21 +124,39 @@ def read_topics(corpus: int, model_ids: Iterable[int]) -> dict[int, Topic]:
     """The themes and topics of some models, under the names that users gave them."""
     named = models.Topic.objects.filter(corpus_id=corpus).exclude(custom_name="")
     names = dict(named.values_list("id", "custom_name"))
+    rows = models.TopicModel.objects.filter(id__in=model_ids).order_by("-documents", "language")
+    finer = set(rows.exclude(refinement=None).values_list("id", flat=True))
     found = {}
-    for row in models.TopicModel.objects.filter(id__in=model_ids).order_by("-documents", "language"):
+    for row in rows:
         for label in row.themes + row.topics:
             id_, parent, words, weights = label["id"], label["parent"], tuple(label["words"]), tuple(label["weights"])
-            level: Literal["theme", "topic"] = "theme" if parent is None else "topic"
-            found[id_] = Topic(id_, level, parent, names.get(id_, label["name"]), words, weights, row.language)
+            level: Level = "finer" if row.id in finer else "theme" if parent is None else "topic"
+            descent = label.get("origin"), tuple(label.get("sources", ()))
+            name = names.get(id_, label["name"])
+            found[id_] = Topic(id_, level, parent, name, words, weights, row.language, row.id, *descent)
     return found
 
 
 def count_topics(model_ids: Iterable[int]) -> int:
-    return sum(map(len, models.TopicModel.objects.filter(id__in=model_ids).values_list("topics", flat=True)))
+    general = models.TopicModel.objects.filter(id__in=model_ids, refinement=None)
+    return sum(map(len, general.values_list("topics", flat=True)))
 
 
-def rename_topic(corpus: int, topic: int, name: str) -> None:
+def clean_name(name: str) -> str:
     name = " ".join(name.replace("\0", "").split())
     if len(name) > MAX_NAME:
         raise InputError(f"A name can have at most {MAX_NAME} characters.")
-    models.Topic.objects.filter(corpus_id=corpus, id=topic).update(custom_name=name)
+    return name
+
+
+def rename_topic(corpus: int, topic: int, name: str) -> None:
+    models.Topic.objects.filter(corpus_id=corpus, id=topic).update(custom_name=clean_name(name))
+
+
+def copy_names(namesakes: Mapping[int, int]) -> None:
+    """Give each topic that users have not named the name that they gave to another."""
+    named = models.Topic.objects.filter(id__in=namesakes.values()).exclude(custom_name="")
+    names = dict(named.values_list("id", "custom_name"))
+    for topic, namesake in namesakes.items():
+        if namesake in names:
+            models.Topic.objects.filter(id=topic, custom_name="").update(custom_name=names[namesake])

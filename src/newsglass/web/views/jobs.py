@@ -27,7 +27,7 @@ def analyse(request: HttpRequest) -> HttpResponse:
     page = open_page(request)
     topics = whole_number(request.POST["topics"], "The number of topics") if request.POST.get("topics") else None
     page.workspace.jobs.submit_analysis(topics=topics, retrain="retrain" in request.POST)
-    return redirect(page.link("jobs", topic=None))
+    return redirect(page.link("models" if "retrain" in request.POST else "jobs", topic=None))
 
 
 @needs(Permission.RUN_JOBS)

@@ -24,9 +24,10 @@ def rate(request: HttpRequest, criterion_id: int) -> HttpResponse:
         criteria.rate(criterion_id, {_item(request): _value(request)})
         return redirect(page.here(item=None))
     unchosen = page.without("item")
-    level, levels = unchosen.choose("level", {"topic": "Topics", "theme": "Themes"})
+    finer = {"finer": "Finer topics"} if page.workspace.models.finer() else {}
+    level, levels = unchosen.choose("level", {"topic": "Topics", "theme": "Themes", **finer})
     queue = criteria.queue(criterion_id)
-    waiting = queue.topics if level == "topic" else queue.themes
+    waiting = {"topic": queue.topics, "theme": queue.themes, "finer": queue.finer}[level]
     item = whole_number(page.value("item"), "A topic") if page.value("item") else next(iter(waiting), None)
     sample = None if item is None else criteria.sample(item)
     given = [(rating, queue.names[topic]) for topic, rating in reversed(queue.given.items())]
@@ -44,7 +45,7 @@ def rate(request: HttpRequest, criterion_id: int) -> HttpResponse:
         "default": queue.given.get(sample.topic.parent or 0) if sample else None,
         "recent": given[:_RECENT],
         "earlier": given[_RECENT:],
-        "can_undo": bool(given),
+        "can_undo": len(given) > queue.provisional,
     }
     return render(request, "criteria/rate.html", context)
 

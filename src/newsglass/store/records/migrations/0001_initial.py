@@ -82,6 +82,37 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="TopicModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("language", models.CharField(max_length=8)),
+                ("file", models.CharField(max_length=80)),
+                ("documents", models.PositiveIntegerField()),
+                ("requested_topics", models.PositiveIntegerField(null=True)),
+                ("seed", models.PositiveBigIntegerField()),
+                ("inputs", models.CharField(max_length=64)),
+                ("topics", models.JSONField()),
+                ("themes", models.JSONField()),
+                ("trained", models.DateTimeField(auto_now_add=True)),
+                ("newest", models.PositiveBigIntegerField(default=0)),
+                ("cause", models.CharField(default="first", max_length=16)),
+                ("batch", models.CharField(blank=True, max_length=32)),
+                ("comparison", models.JSONField(null=True)),
+                ("in_use", models.BooleanField(default=False)),
+                ("was_used", models.BooleanField(default=False)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                (
+                    "previous",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="records.topicmodel",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="RobotsFile",
             fields=[
                 ("origin", models.TextField(primary_key=True, serialize=False)),
@@ -228,12 +259,50 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Refinement",
+            fields=[
+                (
+                    "model",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="records.topicmodel",
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("selection", models.JSONField()),
+                ("members", models.BinaryField()),
+                ("considered", models.PositiveBigIntegerField()),
+                ("problem", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("segment", models.BigIntegerField()),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
                 ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=32)),
+                ("request", models.JSONField(default=dict)),
+                ("subject", models.CharField(blank=True, max_length=200)),
+                ("every", models.DurationField()),
+                ("due", models.DateTimeField(db_index=True)),
+                ("paused", models.BooleanField(default=False)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                (
+                    "last_job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="records.job"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -383,22 +452,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="TopicModel",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("language", models.CharField(max_length=8)),
-                ("file", models.CharField(max_length=80)),
-                ("documents", models.PositiveIntegerField()),
-                ("requested_topics", models.PositiveIntegerField(null=True)),
-                ("seed", models.PositiveBigIntegerField()),
-                ("inputs", models.CharField(max_length=64)),
-                ("topics", models.JSONField()),
-                ("themes", models.JSONField()),
-                ("trained", models.DateTimeField(auto_now_add=True)),
-                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
-            ],
-        ),
-        migrations.CreateModel(
             name="Alias",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -448,6 +501,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("criterion", "document", "expert", "purpose"), name="one_label_per_expert"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="schedule",
+            constraint=models.UniqueConstraint(fields=("corpus", "kind", "subject"), name="one_schedule_per_subject"),
         ),
         migrations.AddConstraint(
             model_name="source",

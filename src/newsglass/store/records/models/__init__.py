@@ -11,9 +11,9 @@ from newsglass.store.records.models.crawling import (
 from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
-from newsglass.store.records.models.jobs import Job
+from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.places import PlaceCorrection
-from newsglass.store.records.models.topics import Topic, TopicModel
+from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
 
 __all__ = [
     "Alias",
@@ -34,8 +34,10 @@ __all__ = [
     "Part",
     "PlaceCorrection",
     "Rating",
+    "Refinement",
     "Revision",
     "RobotsFile",
+    "Schedule",
     "Segment",
     "Source",
     "Subscription",

@@ -1,5 +1,7 @@
 from django.db import models
 
+from newsglass.store.records.models.documents import Corpus
+
 
 class Job(models.Model):
     """A request for long work, with its progress and outcome."""
@@ -25,3 +27,22 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True)
+
+
+class Schedule(models.Model):
+    """A job that is queued again and again."""
+
+    id: int
+    corpus = models.ForeignKey(Corpus, models.CASCADE)
+    # Those of the job.
+    kind = models.CharField(max_length=32)
+    request = models.JSONField(default=dict)
+    # Tells the schedules of one kind apart, as a report's name would.
+    subject = models.CharField(max_length=200, blank=True)
+    every = models.DurationField()
+    due = models.DateTimeField(db_index=True)
+    paused = models.BooleanField(default=False)
+    last_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "kind", "subject"], name="one_schedule_per_subject")]

@@ -1,0 +1,90 @@
+"""Jobs that repeat. A schedule is a record, and the runner queues its job whenever it is due."""
+
+import re
+from dataclasses import dataclass, fields
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from newsglass.errors import InputError, NotFoundError
+from newsglass.jobs.queue import Jobs
+from newsglass.store.corpus import Corpus
+from newsglass.store.home import Home
+from newsglass.store.records import models
+
+_UNITS = {
+    "week": timedelta(weeks=1),
+    "day": timedelta(days=1),
+    "hour": timedelta(hours=1),
+    "minute": timedelta(minutes=1),
+}
+_NAMED = {"hourly": "1 hour", "daily": "1 day", "weekly": "1 week", "monthly": "30 days"}
+_LONGEST = timedelta(days=3660)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    kind: str
+    subject: str
+    every: timedelta
+    due: datetime
+    paused: bool
+    last_job: int | None
+
+    @property
+    def interval(self) -> str:
+        """As `read_interval` takes it."""
+        unit = next((unit for unit, length in _UNITS.items() if not self.every % length), "minute")
+        count = self.every // _UNITS[unit]
+        return unit if count == 1 else f"{count} {unit}s"
+
+
+def read_interval(given: str | timedelta) -> timedelta:
+    if isinstance(given, str):
+        text = given.strip().lower()
+        if not (found := re.fullmatch(f"([0-9]{{1,6}})? *({'|'.join(_UNITS)})s?", _NAMED.get(text, text))):
+            raise InputError(
+                f"{given!r} is not an interval. Write it as daily, weekly, monthly, '3 days' or '12 hours'."
+            )
+        given = int(found[1] or 1) * _UNITS[found[2]]
+    if not _UNITS["minute"] <= given <= _LONGEST:
+        raise InputError("An interval is from one minute to ten years.")
+    return given
+
+
+@dataclass(frozen=True)
+class Schedules:
+    corpus: Corpus
+
+    def all(self) -> list[Schedule]:
+        rows = models.Schedule.objects.filter(corpus_id=self.corpus.id).order_by("id")
+        return [Schedule(*row) for row in rows.values_list(*(field.name for field in fields(Schedule)))]
+
+    def get(self, kind: str, subject: str = "") -> Schedule | None:
+        return next((found for found in self.all() if (found.kind, found.subject) == (kind, subject)), None)
+
+    def set(self, kind: str, every: str | timedelta, request: dict[str, Any], subject: str = "") -> None:
+        """The first job is due after one interval. Setting the same interval again does not put it off."""
+        interval, known = read_interval(every), self.get(kind, subject)
+        if not self.corpus.id:
+            raise NotFoundError(f"There is no corpus {self.corpus.name}. Import documents first.")
+        due = known.due if known and known.every == interval else timezone.now() + interval
+        values = {"request": request, "every": interval, "due": due, "paused": False}
+        models.Schedule.objects.update_or_create(values, corpus_id=self.corpus.id, kind=kind, subject=subject)
+
+    def remove(self, kind: str, subject: str = "") -> None:
+        models.Schedule.objects.filter(corpus_id=self.corpus.id, kind=kind, subject=subject).delete()
+
+
+def queue_due(home: Home) -> None:
+    """Turns that were missed while nothing served the home make one job, and the rhythm stays."""
+    now = timezone.now()
+    for row in models.Schedule.objects.filter(due__lte=now, paused=False).select_related("corpus"):
+        following = row.due + ((now - row.due) // row.every + 1) * row.every
+        with transaction.atomic():
+            # Of several servers, the one that moves the date queues the job.
+            if models.Schedule.objects.filter(id=row.id, due=row.due).update(due=following):
+                job = Jobs(Corpus(home, row.corpus.name)).submit(row.kind, row.request)
+                models.Schedule.objects.filter(id=row.id).update(last_job=job)
