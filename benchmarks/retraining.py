@@ -63,8 +63,8 @@ def rate(news, documents, sections):
 
 
 def report(before, after, sections):
-    topics = set(before["main"])
-    print(f"{len(topics & set(after['main']))} of {len(topics)} topics kept their id")
+    topics, now = (set(documents["topics"].explode().struct.field("id")) for documents in (before, after))
+    print(f"{len(topics & now)} of {len(topics)} topics kept their id")
     both = before.join(after, on="id", suffix=" after")
     for section in sections:
         scored = both.drop_nulls([section, f"{section} after"])
@@ -84,6 +84,12 @@ def report(before, after, sections):
         f"{count} of {len(mains)} planted documents are in {'an old' if topic in topics else 'a new'} topic, "
         f"which has {(after['main'] == topic).sum()} documents"
     )
+
+
+def timed(name, work):
+    wall, cpu = time.perf_counter(), time.process_time()
+    print(work())
+    print(f"{name}: {time.perf_counter() - wall:.1f} s, {time.process_time() - cpu:.1f} CPU s")
 
 
 def main():
@@ -108,9 +114,11 @@ def main():
         rate(news, exported(news, earlier), sections)
         before = exported(news, earlier)
         add(news, later)
-        start = time.process_time()
-        print(news.analyze(retrain=True), f"({time.process_time() - start:.0f} CPU s in this process)", sep="\n")
+        news.analyze()
+        timed("Retraining", lambda: news.analyze(retrain=True))
         report(before, exported(news, pl.concat([earlier, later])), sections)
+        timed("Rollback", news.models.roll_back)
+        print("The rollback restored the old documents' topics and scores:", exported(news, earlier).equals(before))
 
 
 if __name__ == "__main__":

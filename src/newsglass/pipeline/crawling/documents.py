@@ -1,5 +1,6 @@
 """Joins what a page says with what its feed or sitemap said into one document."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -8,12 +9,26 @@ from newsglass.collect.document import Document
 from newsglass.collect.web.exchange import Response
 from newsglass.collect.web.items import Item
 from newsglass.collect.web.urls import digest, is_within, key_of
+from newsglass.store.records import models
 from newsglass.store.records.articles import Crawled
 from newsglass.store.records.models import Subscription
 from newsglass.store.records.subscriptions import site_name
 
 # Clocks and zones are set wrongly, but what is dated later than this is an event or an expiry.
 _CLOCK_SLACK = timedelta(days=2)
+_STEM = re.compile(r"\b[^\W\d]{5}")
+_ENOUGH_STEMS = 8
+# A page that nothing vouches for is a document only with this much text.
+LEAST_CHARS = 100
+
+
+def is_stand_in(page: Document, item: Item) -> bool:
+    """Whether a paywall, a check for robots or an error page was served, so that the feed tells more."""
+    if not page.text or len(page.text) < max(len(item.text) / 2, min(len(item.text), LEAST_CHARS)):
+        return True
+    stems, shown = set(_STEM.findall(f"{item.title} {item.text}".casefold())), f"{page.title} {page.text}".casefold()
+    can_tell = bool(item.text) and len(stems) >= _ENOUGH_STEMS and not page.published
+    return can_tell and 10 * sum(stem in shown for stem in stems) < len(stems)
 
 
 def from_page(
@@ -31,6 +46,23 @@ def from_page(
     )
     keys = key_of(response.url), key_of(item.url)
     return Crawled(document, keys, (response.url, response.content_type, html), item.guid)
+
+
+def from_kept_page(page: Document, stored: models.Document) -> Document:
+    """The stored document stands in for the feed or sitemap that once listed the page."""
+    former = stored.fields.get("date_from")
+    listed = Item("", former or "page", published=stored.published)
+    published, origin = _date(page.published, listed, datetime.fromisoformat(stored.fields["fetched"]))
+    return replace(
+        page,
+        title=page.title or stored.title,
+        url=stored.url,
+        source=stored.source.name if stored.source else None,
+        authors=page.authors or tuple(stored.authors),
+        tags=tuple(dict.fromkeys([*page.tags, *stored.tags])),
+        published=published,
+        fields=stored.fields | {"date_from": origin},
+    )
 
 
 def from_feed(item: Item, reached: str, why: str, subscription: Subscription, now: datetime) -> Crawled:
