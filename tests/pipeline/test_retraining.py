@@ -169,7 +169,7 @@ def test_a_due_schedule_queues_one_retraining_however_many_turns_were_missed(ana
     assert analysed.models.schedule() is None
 
 
-def test_finer_topics_count_once_rated_take_in_new_documents_and_outlast_everything(rated, add, tmp_path):
+def test_finer_topics_count_once_rated_take_in_new_documents_and_outlast_a_lost_file(rated, add):
     rated.models.refine("Water", rated.select(since="2024-03").narrow(tag="floods"), topics=2)
     before, (first, second) = scores(rated), rated.select().finer_topics()["id"]
     assert (set(before.values()), rated.status().topics) == (set(MOOD.values()), 4)
@@ -186,18 +186,17 @@ def test_finer_topics_count_once_rated_take_in_new_documents_and_outlast_everyth
     expected = MOOD | {"floods": 1}
     assert dict(rated.select().scores("mood").by("tag").select("value", "score").rows()) == pytest.approx(expected)
     assert len(rated.select().scores("mood").by("theme")) == len(rated.select().themes())
+    assert rated.select().scores("mood").by("finer")["score"].to_list() == [1, 1]
     assert rated.select(topic=[first, second]).count() == 35
 
     refined = contents(rated)
     rated.models.remove("Water")
     assert {scores(rated)[id_] for id_, score in before.items() if score == -1} == {-1}
     rated.models.use("Water")
-    rated.backup(tmp_path / "backup.zip")
-    rated.restore(tmp_path / "backup.zip", replace=True)
     assert contents(rated) == refined
     (rated.home / "models" / models.Refinement.objects.get().model.file).unlink()
     assert "missing or damaged" in rated.check()[0]
-    rated.rebuild()
+    rated.analyze()
     assert (contents(rated), rated.check()) == (refined, [])
 
 

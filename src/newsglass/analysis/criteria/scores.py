@@ -63,7 +63,8 @@ def topic_layers(
         return [(np.ones(weights.shape[0], np.float32), rated)]
 
     def only(columns: NDArray[np.bool_]) -> Consensus:
-        return replace(rated, means=np.where(columns, rated.means, np.nan), variances=rated.variances * columns)
+        means = np.where(columns, rated.means, np.nan)
+        return replace(rated, means=means, variances=rated.variances * columns, shared=rated.shared * columns[:, None])
 
     # Above 1 in a document that several finer models have.
     fine = weights @ (finer & np.isfinite(rated.means)).astype(np.float32)

@@ -15,7 +15,7 @@ from newsglass.reports.timeline import Periods
 from newsglass.store.records.criteria import Criterion
 
 _PERIODS = ("day", "week", "month", "year")
-GROUPINGS = (*FACETS, "topic", "theme", "entity", "place", "about", *_PERIODS)
+GROUPINGS = (*FACETS, "topic", "theme", "finer", "entity", "place", "about", *_PERIODS)
 
 
 @dataclass(frozen=True)
