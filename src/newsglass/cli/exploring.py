@@ -125,7 +125,8 @@ def scores(
         str | None,
         typer.Option(
             metavar="WHAT",
-            help="source, group, author, tag, language, topic, theme, entity, place, about, day, week, month or year.",
+            help="source, group, author, tag, language, topic, theme, finer, entity, place, about, "
+            "day, week, month or year.",
         ),
     ] = None,
     kind: Annotated[

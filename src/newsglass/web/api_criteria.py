@@ -48,7 +48,8 @@ class Labels(Values):
 class Scores(Filters):
     by: str | None = Field(
         None,
-        description="source, group, author, tag, language, topic, theme, entity, place, about, day, week, month, year.",
+        description="source, group, author, tag, language, topic, theme, finer, entity, place, about, "
+        "day, week, month, year.",
     )
     kind: str | None = Field(None, description="A type of entity, such as PER, or a kind of place, such as country.")
     limit: int = Field(1000, ge=0, le=10_000, description="Only so many groups, with the most documents.")
