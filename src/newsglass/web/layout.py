@@ -19,8 +19,10 @@ from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page
 
 _SECTIONS = {
     "overview": Permission.READ,
+    "today": Permission.READ,
     "search": Permission.READ,
     "topics": Permission.READ,
+    "stories": Permission.READ,
     "entities": Permission.ENTITIES,
     "map": Permission.READ,
     "criteria": Permission.READ,
@@ -32,6 +34,7 @@ _SECTION_OF = {
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",
+    "story": "stories",
     "entity": "entities",
     "document": "search",
     "concordance": "search",
@@ -60,6 +63,9 @@ _FILTERED_VIEWS = (
     "topics",
     "topic",
     "finer-model",
+    "today",
+    "stories",
+    "story",
     "entities",
     "entity",
     "concordance",
@@ -69,7 +75,7 @@ _FILTERED_VIEWS = (
     "criterion-names",
 )
 # How a page is shown, which a new query leaves as it is.
-_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "counted")
+_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "day", "least", "counted")
 _LISTED = 200
 
 register = template.Library()
@@ -118,8 +124,13 @@ class Layout:
     def unfiltered(self) -> str:
         return self.filtered.here(**dict.fromkeys(FILTERS))
 
+    def with_originals_switched(self) -> str:
+        return self.filtered.here(originals=None if self.page.originals else 1)
+
     def carried(self) -> list[tuple[str, str]]:
-        kept = [(name, value) for name in (*REQUIREMENTS, *_DISPLAY) for value in self.filtered.values(name)]
+        kept = [
+            (name, value) for name in (*REQUIREMENTS, "originals", *_DISPLAY) for value in self.filtered.values(name)
+        ]
         return [("corpus", self.page.workspace.corpus), *kept]
 
     def periods(self) -> list[Option]:
@@ -155,7 +166,7 @@ class Layout:
             Option(self._label(name, value), self._without(name, value), note=name.capitalize())
             for name, values in self.page.filters.items()
             for value in values
-            if name != "q"
+            if name not in ("q", "originals")
         ]
 
     @property
@@ -176,6 +187,8 @@ class Layout:
         try:
             if name == "topic":
                 return self.page.workspace.topic(int(value)).name
+            if name == "story":
+                return str(self.page.workspace.story(int(value))["headline"])
             # The page that refuses this filter has chips too, and must not tell what an id stands for.
             if name == "entity" and self.can[Permission.ENTITIES]:
                 return self.page.workspace.entities.get(value).name
