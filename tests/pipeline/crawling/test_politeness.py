@@ -52,10 +52,10 @@ def test_two_crawlers_share_the_work_and_keep_to_one_request_at_a_time_and_the_d
 
 
 def test_a_failing_page_is_tried_again_and_a_slow_one_holds_up_nothing(open_crawling, site):
-    news = open_crawling(fetch_seconds=0.5)
+    news = open_crawling(fetch_seconds=1.5)
     items = [site.publish(n, f"/{n}") for n in range(4)]
     site["/0"] = [Reply(status=429, headers={"Retry-After": "1"}), site["/0"]]
-    site["/1"], site["/2"] = Reply(status=500), [Reply(seconds=1), site["/2"]]
+    site["/1"], site["/2"] = Reply(status=500), [Reply(seconds=3), site["/2"]]
     follow(news, site, *items)
     assert news.crawl().outcomes == {"polled": 1, "added": 2, "failed": 2}
     assert gaps(site)[site.paths.index("/0")] >= 1
