@@ -38,11 +38,11 @@ class Jobs:
     def submit_places(self, upload: str) -> int:
         """Load an upload as `load_places` does."""
         Uploads(self.corpus.home).path(upload)
-        return self._submit("places", {"upload": upload})
+        return self.submit("places", {"upload": upload})
 
     def submit_unloading(self, name: str) -> int:
         """Do what `unload_places` does."""
-        return self._submit("places", {"unload": name})
+        return self.submit("places", {"unload": name})
 
     def submit_analysis(self, topics: int | None = None, seed: int | None = None, retrain: bool = False) -> int:
         return self.submit("analyze", Request(topics, seed, retrain).stored())

@@ -7,11 +7,7 @@ from typing import Any
 from newsglass.jobs.analysing import analyze
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.tracking import perform
-<<<<<<< HEAD
-=======
-from newsglass.pipeline.analysis import analyze
 from newsglass.pipeline.gazetteers import load_places, unload_places
->>>>>>> main
 from newsglass.pipeline.importing import import_files, read_options
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.pipeline.request import Request
@@ -39,13 +35,6 @@ def _analyze(corpus: Corpus, request: Any, progress: Progress) -> object:
     return analyze(corpus, Request(**request), progress)
 
 
-<<<<<<< HEAD
-_WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
-    "import": _import,
-    "analyze": _analyze,
-    "retraining": _analyze,
-    "topics": _analyze,
-=======
 def _places(corpus: Corpus, request: Any, progress: Progress) -> object:
     if "unload" in request:
         unload_places(corpus, request["unload"], progress)
@@ -59,6 +48,7 @@ def _places(corpus: Corpus, request: Any, progress: Progress) -> object:
 _WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
     "import": _import,
     "analyze": _analyze,
+    "retraining": _analyze,
+    "topics": _analyze,
     "places": _places,
->>>>>>> main
 }
