@@ -17,6 +17,7 @@ from newsglass.cli import (
     serving,
     stories,
     texts,
+    topics,
     users,
 )
 from newsglass.cli.context import Target
@@ -33,6 +34,7 @@ for group in (serving, loading, following, exploring, stories, rating, texts, ma
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from newsglass.jobs.analysing import analyze
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.tracking import perform
-from newsglass.pipeline.analysis import analyze
 from newsglass.pipeline.gazetteers import load_places, unload_places
 from newsglass.pipeline.importing import import_files, read_options
 from newsglass.pipeline.progress import Progress, unwatched
@@ -48,5 +48,7 @@ def _places(corpus: Corpus, request: Any, progress: Progress) -> object:
 _WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
     "import": _import,
     "analyze": _analyze,
+    "retraining": _analyze,
+    "topics": _analyze,
     "places": _places,
 }

@@ -18,6 +18,7 @@ from newsglass.web.views import (
     search,
     sources,
     stories,
+    topic_models,
     topics,
 )
 
@@ -39,6 +40,13 @@ urlpatterns = [
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
+    path("topics/models", topic_models.history, name="models"),
+    path("topics/models/roll-back", topic_models.roll_back, name="roll-back"),
+    path("topics/models/schedule", topic_models.schedule, name="schedule-retraining"),
+    path("topics/models/refine", topic_models.refine, name="refine"),
+    path("topics/models/<int:model_id>", topic_models.finer, name="finer-model"),
+    path("topics/models/<int:model_id>/use", topic_models.use, name="use-model"),
+    path("topics/models/<int:model_id>/remove", topic_models.remove, name="remove-model"),
     path("today", stories.today, name="today"),
     path("stories", stories.all_stories, name="stories"),
     path("stories/<int:story_id>", stories.one_story, name="story"),
