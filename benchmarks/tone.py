@@ -1,12 +1,13 @@
 """The figures for tone: of documents, towards names, and the step's share of an analysis.
 
-python -m benchmarks.tone DATA documents|names|speed
+python -m benchmarks.tone DATA documents|names|slant|speed
 """
 
 import argparse
 import os
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -39,11 +40,17 @@ def with_interval(figure, groups):
     return f"{figure(np.arange(len(groups))):.3f} ({low:.3f} to {high:.3f})"
 
 
-def ready_tone(rows):
+@contextmanager
+def analysed(rows):
     with tempfile.TemporaryDirectory() as folder, newsglass.open(Path(folder, "home")) as news:
         rows.write_ndjson(Path(folder, "rows.jsonl"))
         news.import_files(Path(folder, "rows.jsonl"))
         news.analyze(topics=10)
+        yield news
+
+
+def ready_tone(rows):
+    with analysed(rows) as news:
         scores = {document["external_id"]: document["scores"]["tone"] for document in news.select().documents()}
     return np.array([scores[id_] for id_ in rows["id"]], float)
 
@@ -106,6 +113,13 @@ def names(data):
         compare_names(data, language)
 
 
+def slant(data):
+    rows = sets.read_news(data, "en_allsides").select("title", "text", "language", source="bias")
+    with analysed(rows) as news:
+        for entity, name in news.select().entities("PER", limit=2).select("id", "name").rows():
+            print(name, news.select().tone_towards(entity).by("source"))
+
+
 def cpu_seconds():
     return time.process_time() + sum(os.times()[2:4])
 
@@ -141,7 +155,7 @@ def timed_analysis(news):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (documents, names, speed)}
+    parts = {part.__name__: part for part in (documents, names, slant, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("part", choices=parts)

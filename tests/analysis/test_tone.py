@@ -70,6 +70,11 @@ def test_each_name_has_the_tone_of_its_own_sentence(language, text):
     assert [blamed, praised] == pytest.approx(towards(language, *text.replace(". ", ".|").split("|")), abs=1e-5)
 
 
+def test_many_mentions_get_the_same_as_one():
+    text = "Critics accused John Miller of fraud."
+    assert towards("en", *[text] * 1100) == pytest.approx(towards("en", text) * 1100, abs=1e-5)
+
+
 def test_two_names_in_one_sentence_differ():
     accuser, accused = towards("en", "Mary Stone said that John Miller is a corrupt liar.")
     assert accused < accuser - 0.2

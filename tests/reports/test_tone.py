@@ -103,6 +103,11 @@ def test_the_strongest_sentences_follow_merges_and_filters(toned):
     assert english.overall()["score"][0] == english.sentences(1)["tone"][0]
 
 
+def test_a_rewritten_document_is_not_quoted_until_it_is_read_again(toned, monkeypatch):
+    monkeypatch.setattr("newsglass.reports.mentions.is_revised", lambda document: True)
+    assert toned.select().tone_towards("Олег Седов").sentences().is_empty()
+
+
 def test_the_commands(toned):
     def run(*arguments):
         return CliRunner().invoke(app, ["--home", str(toned.home), *arguments])

@@ -12,7 +12,7 @@ from newsglass.errors import InputError
 from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.entity_lookup import meant_entity
-from newsglass.reports.mentions import mentions_in
+from newsglass.reports.mentions import Mention, mentions_in
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.store.directory import current_directory
@@ -45,41 +45,31 @@ class ToneReports(ScoreReports):
         if limit < 0:
             raise InputError("The limit cannot be negative.")
         limit = min(limit, self._scope.count)
-        mentions = self._scope.within(self._mentions()).with_columns(place=pl.int_range(pl.len()).over("row"))
-        ranked, first = mentions.sort("tone", maintain_order=True), pl.col("row").is_first_distinct()
-        lowest = ranked.filter(pl.col("tone") <= -_CLEAR).filter(first).head(limit)
-        highest = ranked.filter(pl.col("tone") >= _CLEAR).reverse().filter(first).head(limit).reverse()
-        chosen, snapshot = pl.concat([lowest, highest]), self._scope.snapshot
+        snapshot, (mentions, _) = self._scope.snapshot, self._read()
+        selected, tone = self._scope.within(mentions.with_row_index("place")), pl.col("tone")
+        ends = [
+            selected.filter(strength >= _CLEAR)
+            .filter(strength == strength.max().over("row"))
+            .filter(pl.col("row").is_first_distinct())
+            .top_k(limit, by=[strength, pl.col("row")])
+            for strength in (-tone, tone)
+        ]
+        chosen = pl.concat(ends).sort("tone", "row")
         ids = snapshot.ids[chosen["row"].to_numpy()].tolist()
+        places = (chosen["place"] - mentions["row"].search_sorted(chosen["row"], "left")).to_list()
         batches = analysed_documents(snapshot, list(set(ids)), with_entities=False)
         documents = {document["id"]: document for batch in batches for document in batch}
-        lines = [
-            self._sentence(documents[id_], place) | {"id": id_, "tone": round(tone, 4)}
-            for id_, (_, tone, place) in zip(ids, chosen.rows(), strict=True)
-            if id_ in documents
-        ]
+        lines = []
+        for id_, place, value in zip(ids, places, chosen["tone"], strict=True):
+            # A document may have been removed or rewritten since it was analysed.
+            if id_ in documents and (found := mentions_in(snapshot, documents[id_], [self.entity])):
+                lines.append(_sentence(documents[id_], found[place]) | {"id": id_, "tone": round(value, 4)})
         return pl.DataFrame(lines, _SENTENCES)
 
-    def _sentence(self, document: dict[str, Any], place: int) -> dict[str, Any]:
-        mention = mentions_in(self._scope.snapshot, document, [self.entity])[place]
-        text = document[mention.part]
-        spans = sentence_spans(text, document["language"])
-        around = [(start, end) for start, end in spans if end > mention.start and start < mention.end]
-        low, high = max(around[0][0], mention.start - _WIDTH), min(around[-1][1], mention.end + _WIDTH)
-        pieces = {
-            "left": "…" * (low > around[0][0]) + text[low : mention.start],
-            "match": text[mention.start : mention.end],
-            "right": text[mention.end : high] + "…" * (high < around[-1][1]),
-        }
-        return {name: document[name] for name in _FACTS} | {n: _SPACES.sub(" ", piece) for n, piece in pieces.items()}
-
     def _scores(self) -> Scores:
-        means = self._mentions().group_by("row").mean()
-        values = np.full(self._scope.snapshot.size, np.nan, np.float32)
-        values[means["row"].to_numpy()] = means["tone"].to_numpy()
-        return measured(values)
+        return self._read()[1]
 
-    def _mentions(self) -> pl.DataFrame:
+    def _read(self) -> tuple[pl.DataFrame, Scores]:
         snapshot = self._scope.snapshot
         names = np.flatnonzero(current_directory(snapshot).entity_of == self.entity).tolist()
         return snapshot.kept("tone towards", names, lambda: _read_mentions(snapshot, names))
@@ -92,12 +82,27 @@ def tone_towards(scope: Scope, wanted: str | int) -> ToneReports:
     return ToneReports(Narrowed(scope, entity=entity), scale, entity)
 
 
-def _read_mentions(snapshot: Snapshot, names: list[int]) -> pl.DataFrame:
-    """`row` and `tone` of each mention of these names that has a tone, in the order of the texts."""
+def _read_mentions(snapshot: Snapshot, names: list[int]) -> tuple[pl.DataFrame, Scores]:
+    """`row` and `tone` of each mention of these names that has a tone, in the texts' order, and each row's mean."""
     tables, start = [_MENTIONS.to_frame()], 0
     for segment in snapshot.manifest.segments:
         if "tone" in segment.outputs:
             both = segment.read("entities", "mentions", ["row", "entity"]).hstack(segment.read("tone", "mentions"))
             tables.append(both.filter(pl.col("entity").is_in(names)).select(pl.col("row") + start, "tone").drop_nans())
         start += segment.size
-    return pl.concat(tables)
+    mentions = pl.concat(tables, rechunk=True)
+    sums, counts = (np.bincount(mentions["row"], weights, snapshot.size) for weights in (mentions["tone"], None))
+    return mentions, measured(np.where(counts, sums / np.maximum(counts, 1), np.nan).astype(np.float32))
+
+
+def _sentence(document: dict[str, Any], mention: Mention) -> dict[str, Any]:
+    text = document[mention.part]
+    spans = sentence_spans(text, document["language"])
+    around = [(start, end) for start, end in spans if end > mention.start and start < mention.end]
+    low, high = max(around[0][0], mention.start - _WIDTH), min(around[-1][1], mention.end + _WIDTH)
+    pieces = {
+        "left": "…" * (low > around[0][0]) + text[low : mention.start],
+        "match": text[mention.start : mention.end],
+        "right": text[mention.end : high] + "…" * (high < around[-1][1]),
+    }
+    return {name: document[name] for name in _FACTS} | {n: _SPACES.sub(" ", piece) for n, piece in pieces.items()}

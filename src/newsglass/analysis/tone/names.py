@@ -12,6 +12,8 @@ from newsglass.text.entities.tagger import Mentions
 CLASSES = ("negative", "neutral", "positive")
 # More commas than this between a word and the name count as this many.
 PAUSES = 3
+# A segment's mentions all at once could take a gigabyte.
+_AT_ONCE = 1000
 
 
 def name_tone(passages: Passages, language: str, model: ToneModel, mentions: Mentions) -> Floats:
@@ -20,11 +22,14 @@ def name_tone(passages: Passages, language: str, model: ToneModel, mentions: Men
     shape = positions(shapes(lexicon, language), model.shapes)
     vectors = model.vectors[model.rows(lexicon)] * layers["scale"]
     vectors += layers["endings"][shape]
-    names = layers["names"][shape[passages.ids[ends - 1]]] + layers["types"][mentions.types]
+    cases, is_pause = shape[passages.ids[ends - 1]], pauses(lexicon)
     spans = np.column_stack([starts, ends, *windows(passages, starts, ends)])
-    placed = (layers[name] for name in ("neighbours", "shifts", "gates", "pause_gates"))
-    pooled = _pool(passages.ids, spans, vectors, pauses(lexicon), names, *placed)
-    logits = pooled @ layers["output"] + layers["bias"]
+    placed = [layers[name] for name in ("neighbours", "shifts", "gates", "pause_gates")]
+    logits = np.empty((len(spans), len(CLASSES)), np.float32)
+    for some in (slice(first, first + _AT_ONCE) for first in range(0, len(spans), _AT_ONCE)):
+        names = layers["names"][cases[some]] + layers["types"][mentions.types[some]]
+        pooled = _pool(passages.ids, spans[some], vectors, is_pause, names, *placed)
+        logits[some] = pooled @ layers["output"] + layers["bias"]
     odds: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
