@@ -19,6 +19,7 @@ from newsglass.pipeline.request import Request, TopicCount
 from newsglass.reports.filters import Condition, Filters, Moment, read_bound, read_id, read_language, several
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
+from newsglass.store.records.owning import Asker
 from newsglass.store.records.ratings import expert_name
 from newsglass.store.records.topics import Topic, rename_topic
 from newsglass.store.uploads import Uploads
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
     from newsglass.reports.place_corrections import Places
+    from newsglass.reports.saved_selections import SavedSelections
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
@@ -222,8 +224,13 @@ class Workspace:
         score: Names = None,
         story: int | Iterable[int] | None = None,
         originals: bool = False,
+        saved: str | int | None = None,
     ) -> Selection:
-        """The documents that match the query and every filter. A filter takes one value or several."""
+        """The documents that match the query and every filter. A filter takes one value or several.
+
+        `saved` is the name or id of one saved selection to stay within.
+        """
+        from newsglass.reports.saved_selections import saved_scope
         from newsglass.reports.selection import Selection
 
         zone = self.settings.time_zone
@@ -244,7 +251,16 @@ class Workspace:
             originals=bool(originals),
             score=several(score, lambda value: Condition.read(str(value))),
         )
+        if saved:
+            return Selection(saved_scope(self._scope().snapshot, self.selections.record(saved), self.expert, filters))
         return Selection(self._scope(filters))
+
+    @property
+    def selections(self) -> SavedSelections:
+        """The saved selections. After `as_expert` they are that user's own and the shared ones."""
+        from newsglass.reports.saved_selections import SavedSelections
+
+        return SavedSelections(self._corpus, Asker(self.expert))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

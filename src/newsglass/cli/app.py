@@ -14,6 +14,7 @@ from newsglass.cli import (
     ontologies,
     places,
     rating,
+    selections,
     serving,
     stories,
     texts,
@@ -34,6 +35,7 @@ for group in (serving, loading, following, exploring, stories, rating, texts, ma
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(selections.app, name="selections")
 app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")
 

@@ -21,6 +21,7 @@ def _repeated(metavar: str, help: str) -> Any:
 _NAMES = _repeated("NAME", "Only this one. Repeat it for several.")
 # By the name that `Workspace.select` gives each.
 _OPTIONS: dict[str, Any] = {
+    "saved": Annotated[str | None, typer.Option(metavar="NAME", help="Only documents of this saved selection.")],
     "since": Annotated[str | None, typer.Option(metavar="DATE", help="From this day or time.")],
     "until": Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day or time.")],
     "source": _NAMES,

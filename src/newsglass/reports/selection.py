@@ -106,9 +106,9 @@ class Selection:
         """The same as `topics`, for the topics of all finer models or of one."""
         return topics.topic_shares(self._scope, "finer", model)
 
-    def definition(self) -> dict[str, Any]:
-        """The query and the filters as JSON, which is how a finer model remembers them."""
-        return stored_selections.stored(self._scope)
+    def definition(self, dates: bool = True) -> dict[str, Any]:
+        """The query and the filters as JSON, which is how a saved selection or a finer model remembers them."""
+        return stored_selections.stored(self._scope, dates)
 
     def topic_timeline(self, ids: Sequence[int], by: str | None = None) -> pl.DataFrame:
         """`id`, `period`, `until`, `documents`, and their `share` of the `total` that is selected."""

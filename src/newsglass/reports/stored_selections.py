@@ -1,33 +1,60 @@
 """A selection as JSON, so that it can be applied to documents that come later."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import orjson
 
+from newsglass.places.lookup import full_name
+from newsglass.reports.entity_lookup import meant_entities
 from newsglass.reports.filters import Condition, Filters, read_bound
+from newsglass.reports.place_corrections import Places
 from newsglass.reports.scope import Scope
+from newsglass.store.directory import current_directory
 from newsglass.store.snapshot import Mask, Snapshot
 
 
-def stored(scope: Scope) -> dict[str, Any]:
+class Layered(Scope):
+    """The documents that pass several sets of filters. Ranking and shares go by the last value given for each."""
+
+    def __init__(self, snapshot: Snapshot, layers: Sequence[Filters], expert: str | None) -> None:
+        given = {name: value for layer in layers for name, value in vars(layer).items() if value}
+        super().__init__(snapshot, Filters(**given), expert)
+        self.layers = list(dict.fromkeys(layers))
+
+    @cached_property
+    def mask(self) -> Mask:
+        mask = super().mask
+        for layer in self.layers:
+            if any(value and value != getattr(self.filters, name) for name, value in vars(layer).items()):
+                mask = mask & Scope(self.snapshot, layer, self.expert).mask
+        return mask
+
+
+def stored(scope: Scope, dates: bool = True) -> dict[str, Any]:
     """`layers` are filters that must all hold, `expert` is whose scores they test, and `text` is for people."""
-    layers = [{name: value for name, value in asdict(filters).items() if value} for filters in scope.layers]
+    kept = scope.layers if dates else [replace(layer, since=None, until=None) for layer in scope.layers]
+    layers = [{name: value for name, value in asdict(filters).items() if value} for filters in kept]
     layers = orjson.loads(orjson.dumps(layers))
     parts = (f"{name}: {_shown(scope, name, value)}" for layer in layers for name, value in layer.items())
     return {"layers": layers, "expert": scope.expert, "text": "; ".join(dict.fromkeys(parts)) or "all documents"}
 
 
-def selected_rows(snapshot: Snapshot, selection: dict[str, Any]) -> Mask:
+def read_layers(snapshot: Snapshot, selection: dict[str, Any]) -> list[Filters]:
     zone = snapshot.corpus.home.settings.time_zone
-    mask = np.ones(snapshot.size, np.bool_)
+    layers = []
     for layer in selection["layers"]:
         values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in layer.items()}
         values |= {end: read_bound(layer.get(end), zone, last=end == "until") for end in ("since", "until")}
         values["score"] = tuple(Condition(**condition) for condition in layer.get("score", ()))
-        mask &= Scope(snapshot, Filters(**values), selection["expert"]).mask
-    return mask
+        layers.append(Filters(**values))
+    return layers
+
+
+def selected_rows(snapshot: Snapshot, selection: dict[str, Any]) -> Mask:
+    return Layered(snapshot, read_layers(snapshot, selection), selection["expert"]).mask
 
 
 def _shown(scope: Scope, name: str, value: Any) -> str:
@@ -35,4 +62,13 @@ def _shown(scope: Scope, name: str, value: Any) -> str:
         return " and ".join("{criterion}{comparison}{value:g}".format(**condition) for condition in value)
     if name == "topic":
         return " or ".join(scope.topic(topic).name for topic in value)
+    if name == "entity":
+        labels = current_directory(scope.snapshot).labels
+        return " or ".join(
+            labels(meant_entities(scope.snapshot, v))[0][0] if v.isascii() and v.isdigit() else v for v in value
+        )
+    if name in ("place", "about"):
+        return " or ".join(full_name(Places(scope.snapshot.corpus).get(place)) for place in value)
+    if name == "originals":
+        return "only"
     return " or ".join(map(str, value)) if isinstance(value, list) else str(value)

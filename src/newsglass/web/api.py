@@ -87,6 +87,7 @@ class Filters(Schema):
 
     corpus: str | None = Field(None, description="By default, the corpus that the server was started on.")
     q: str = Field("", description="A query, as in the search box.")
+    saved: str | None = Field(None, description="The name or id of a saved selection to stay within.")
     since: date | None = None
     until: date | None = Field(None, description="The last day to include.")
     source: list[str] = []

@@ -37,6 +37,7 @@ _SECTION_OF = {
     "story": "stories",
     "entity": "entities",
     "document": "search",
+    "selections": "search",
     "concordance": "search",
     "correct-place": "map",
     "preview": "import",
@@ -129,7 +130,9 @@ class Layout:
 
     def carried(self) -> list[tuple[str, str]]:
         kept = [
-            (name, value) for name in (*REQUIREMENTS, "originals", *_DISPLAY) for value in self.filtered.values(name)
+            (name, value)
+            for name in (*REQUIREMENTS, "saved", "originals", *_DISPLAY)
+            for value in self.filtered.values(name)
         ]
         return [("corpus", self.page.workspace.corpus), *kept]
 
@@ -151,6 +154,15 @@ class Layout:
                 link = self.filtered.narrowed("score", criterion.name + bound).here()
                 options.append(Option(f"{criterion.name}: {end}", link, note=_typeset(bound)))
         return options
+
+    @cached_property
+    def saved(self) -> list[Option]:
+        """A saved selection takes the place of the other filters, but keeps the dates."""
+        cleared = {name: None for name in FILTERS if name not in ("since", "until")}
+        return [
+            Option(saved.name, self.filtered.here(**cleared | {"saved": saved.id}))
+            for saved in self.page.workspace.selections.all()
+        ]
 
     def pickers(self) -> list[dict[str, Any]]:
         choices = {name: self._choices(name) for name in ALTERNATIVES}
@@ -187,6 +199,8 @@ class Layout:
         try:
             if name == "topic":
                 return self.page.workspace.topic(int(value)).name
+            if name == "saved":
+                return self.page.workspace.selections.get(value).name
             if name == "story":
                 return str(self.page.workspace.story(int(value))["headline"])
             # The page that refuses this filter has chips too, and must not tell what an id stands for.

@@ -20,7 +20,7 @@ from newsglass.workspace import Workspace
 ALTERNATIVES = ("source", "group", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
 REQUIREMENTS = ("author", "tag", "topic", "story", "entity", "place", "about", "score")
-FILTERS = ("q", "since", "until", "originals", *ALTERNATIVES, *REQUIREMENTS)
+FILTERS = ("q", "saved", "since", "until", "originals", *ALTERNATIVES, *REQUIREMENTS)
 
 Choice = TypeVar("Choice", bound=str | None)
 
@@ -74,6 +74,7 @@ class Page:
             language=self.values("language"),
             score=self.values("score"),
             originals=self.originals,
+            saved=self.value("saved"),
         )
         for author in self.values("author"):
             selection = selection.narrow(author=author)

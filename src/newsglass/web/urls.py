@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_stories, problems
+from newsglass.web import api_criteria, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
@@ -16,6 +16,7 @@ from newsglass.web.views import (
     places,
     rating,
     search,
+    selections,
     sources,
     stories,
     topic_models,
@@ -29,6 +30,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 api.add_router("/criteria", api_criteria.router)
+api.add_router("/selections", api_selections.router)
 api.add_router("", api_stories.router)
 
 urlpatterns = [
@@ -37,6 +39,8 @@ urlpatterns = [
     path("concordance", search.concordance, name="concordance"),
     path("documents/<int:document_id>", search.document, name="document"),
     path("export/<slug:what>.<slug:file_format>", search.export, name="export"),
+    path("selections", selections.selections, name="selections"),
+    path("selections/<int:selection_id>", selections.change, name="change-selection"),
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),

@@ -27,6 +27,7 @@ class Role(StrEnum):
 class Permission(StrEnum):
     OWN_ACCOUNT = "own_account"
     READ = "read"
+    SAVE_SELECTIONS = "save_selections"
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
     REFINE_TOPICS = "refine_topics"
@@ -45,7 +46,7 @@ class Permission(StrEnum):
 
 
 _ADDS = {
-    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
+    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.SAVE_SELECTIONS, Permission.READ),
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,

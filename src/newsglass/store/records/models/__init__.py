@@ -13,6 +13,7 @@ from newsglass.store.records.models.documents import Body, Corpus, Document, Mem
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.places import PlaceCorrection
+from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
 
@@ -38,6 +39,7 @@ __all__ = [
     "Refinement",
     "Revision",
     "RobotsFile",
+    "SavedSelection",
     "Schedule",
     "Segment",
     "Source",

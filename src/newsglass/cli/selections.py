@@ -1,0 +1,55 @@
+"""`newsglass selections`: queries and filters kept under a name."""
+
+from typing import Annotated
+
+import typer
+
+from newsglass.cli.context import workspace
+from newsglass.cli.exploring import Json
+from newsglass.cli.filters import filtered, select
+from newsglass.cli.output import show, show_json
+
+app = typer.Typer(help="Keep a query and filters under a name, for alerts, reports and --saved.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(help="The selection's name.")]
+Query = Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")]
+User = Annotated[str | None, typer.Option(metavar="NAME", help="Act as this user. Default: as the home itself.")]
+
+
+@app.command()
+@filtered
+def save(
+    ctx: typer.Context,
+    name: Name,
+    query: Query = None,
+    user: User = None,
+    shared: Annotated[bool, typer.Option("--shared", help="Let others see a user's selection.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Change the selection of this name.")] = False,
+) -> None:
+    """Save a query and filters."""
+    selections, selection = workspace(ctx).as_expert(user).selections, select(ctx, " ".join(query or []))
+    if replace:
+        saved = selections.change(name, selection=selection, shared=shared or None)
+    else:
+        saved = selections.save(name, selection, shared)
+    show(f"Saved “{saved.name}” ({saved.text}). Documents now: {selection.count():,}.")
+
+
+@app.command("list")
+def list_selections(ctx: typer.Context, user: User = None, as_json: Json = False) -> None:
+    """List the saved selections."""
+    for saved in workspace(ctx).as_expert(user).selections.all():
+        if as_json:
+            show_json(saved)
+        else:
+            whose = " ".join(
+                filter(None, ["shared" if saved.shared else "private", saved.owner and f"({saved.owner})"])
+            )
+            show(f"{saved.id}\t{saved.name}\t{whose}\t{saved.text}")
+
+
+@app.command()
+def remove(ctx: typer.Context, name: Name, user: User = None) -> None:
+    """Delete a saved selection. Its documents stay."""
+    workspace(ctx).as_expert(user).selections.remove(name)
+    show(f"Removed “{name}”.")
