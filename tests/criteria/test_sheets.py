@@ -87,6 +87,11 @@ def test_weights_under_an_unknown_heading_are_not_taken_for_ones(criteria, sheet
         criteria.load_words("mood", sheet("word,mean\nwin,1\nloss,-1\n"))
 
 
+def test_a_word_without_its_weight_is_reported(criteria, sheet):
+    loaded = criteria.load_words("mood", sheet("word,weight\nwin,1\nloss,\n"))
+    assert [rejection.reason for rejection in loaded.rejections] == ["no weight"]
+
+
 def test_a_topic_can_go_by_its_name(analysed, criteria, sheet, topics):
     analysed.rename_topic(topics["space"], "Space")
     criteria.load_ratings("mood", sheet("topic,value\nspace,1\n"))

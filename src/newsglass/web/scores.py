@@ -81,7 +81,7 @@ class ScoreCharts:
         return self._names(kind, title, self.reports.places(kind, _NAMES_IN_TABLE), "about", "about each")
 
     def heat_map(self) -> Chart:
-        table = self.reports.source_by_theme(12, 12)
+        table = self.reports.source_by_theme(12, 10)
         series = []
         for (source,), cells in table.group_by("source", maintain_order=True):
             within = self.page.narrowed("source", source)

@@ -3,6 +3,9 @@
 A few dozen labels cannot teach thousands of words, so the words learn twice. First they echo the plain scores of a
 sample of unlabelled documents, which carries the ratings over to documents whose topics say too little. Then the
 labels teach what is still wrong.
+
+Both steps are cross-validated: the first on topics that are held out, and the second on labels. A few dozen labels
+can show that a model is clearly worse, but seldom that it is a little better, so there the topics decide.
 """
 
 from collections.abc import Mapping
@@ -28,6 +31,9 @@ _FOLDS = 10
 _ECHO_PENALTY = 1.0
 _LABEL_PENALTY = 2.0
 _SOFTNESS = 0.02
+_TOPIC_FOLDS = 5
+_LEAST_TOPICS = 10
+_LEAST_EXPLAINED = 0.1
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,9 @@ class Model:
     plain_error: float
     error: float
     labels: int
+    # The share of the variance in held-out topics' scores that the words explain.
+    explained: float
+    helps: bool
     languages: list[str]
     # The rating of each topic id that the words echo.
     ratings: list[tuple[int, float]]
@@ -54,10 +63,6 @@ class Model:
             raise NewsglassError("This criterion's model was made by a newer Newsglass. Upgrade to use it.")
         return cls(**stored)
 
-    @property
-    def helps(self) -> bool:
-        return self.error < self.plain_error
-
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -70,6 +75,9 @@ class Examples:
     judges: NDArray[np.bool_]
     """The labelled documents that were drawn at random. Corrections are picked for being wrong, so they only teach."""
     least: float
+    inherited: Table
+    subjects: NDArray[np.integer]
+    """The score from topics alone, and the strongest topic."""
 
 
 def learn(examples: Examples, languages: list[str], ratings: list[tuple[int, float]]) -> Model:
@@ -93,11 +101,18 @@ def learn(examples: Examples, languages: list[str], ratings: list[tuple[int, flo
         guessed[fold] += features[fold] @ fitted + fitted_rest
         plain[fold] = np.nan_to_num(plain[fold], nan=labels[np.setdiff1d(judges, fold)].mean())
     rows = np.column_stack([idf[known], echo, weights[: len(known)]]).round(5).tolist()
+    plain_error = float(np.mean((plain - labels)[judges] ** 2))
+    error = float(np.mean((_within(guessed, examples.least) - labels)[judges] ** 2))
+    explained = _explained(words, examples.inherited, examples.subjects)
+    # A single label that is two keys off makes this much difference.
+    doubt = ((1 - examples.least) / 2) ** 2 / len(judges)
     return Model(
         VERSION,
-        plain_error=float(np.mean((plain - labels)[judges] ** 2)),
-        error=float(np.mean((_within(guessed, examples.least) - labels)[judges] ** 2)),
+        plain_error,
+        error,
         labels=len(judges),
+        explained=explained,
+        helps=error < plain_error + (doubt if explained > _LEAST_EXPLAINED else 0),
         languages=languages,
         ratings=ratings,
         slopes=dict(zip(examples.signals, weights[len(known) :].tolist(), strict=True)),
@@ -122,6 +137,21 @@ def predict(model: Model, words: Table, plain: Table, signals: Mapping[str, Tabl
     for name, signal in signals.items():
         values += model.slopes.get(name, 0) * np.nan_to_num(signal)
     return _within(values, least)
+
+
+def _explained(words: csr_array, scores: Table, subjects: NDArray[np.integer]) -> float:
+    """How well words that have learnt from other topics' documents predict a topic's scores, against their mean."""
+    rows = np.flatnonzero(np.isfinite(scores))
+    topics, positions = np.unique(subjects[rows], return_inverse=True)
+    if len(topics) < _LEAST_TOPICS or not np.ptp(scores[rows]):
+        return 0
+    error = spread = 0.0
+    for fold in range(_TOPIC_FOLDS):
+        held, others = rows[positions % _TOPIC_FOLDS == fold], rows[positions % _TOPIC_FOLDS != fold]
+        weights, rest = _ridge(words[others], scores[others], _ECHO_PENALTY)
+        error += np.sum((words[held] @ weights + rest - scores[held]) ** 2)
+        spread += np.sum((rest - scores[held]) ** 2)
+    return max(0, float(1 - error / spread))
 
 
 def _start(plain: Table, echo: Table) -> Table:

@@ -1,5 +1,6 @@
 """Small tables of numbers that people fill in: ratings of topics, labels of documents and word lists."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -123,7 +124,8 @@ def _header_is_data(table: Table, headings: Headings) -> bool:
     first, *others = table.columns or [""]
     if not table.grid or not first or first.startswith("column_") or first.casefold() in next(iter(headings.values())):
         return False
-    return Line("", first, {"value": others[0]}).value is not None if others else headings is WORDS
+    is_word = headings is WORDS and first.casefold() not in ("weight", "вес")
+    return Line("", first, {"value": others[0]}).value is not None if others else is_word
 
 
 def _cells(row: Mapping[str, Any], columns: Sequence[str], headings: Headings) -> dict[str, str]:
@@ -137,6 +139,6 @@ def _cells(row: Mapping[str, Any], columns: Sequence[str], headings: Headings) -
 
 
 def _text(cell: Any) -> str:
-    text = as_text(cell).strip()
+    text = unicodedata.normalize("NFC", as_text(cell)).strip()
     # Exports and spreadsheets put an apostrophe before text that looks like a formula.
     return text[1:] if text.startswith("'") and looks_like_formula(text) else text

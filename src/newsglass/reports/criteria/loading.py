@@ -1,5 +1,6 @@
 """Checks the rows of a sheet against a corpus. A bad row is reported and the others count."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -87,7 +88,7 @@ class Sheet:
     def words(self) -> tuple[dict[str, float], Loaded]:
         """A list without weights gives each word 1. Weights past ±1, as in lists from -5 to 5, are scaled down."""
         lines = [
-            replace(line, cells={"value": "1", **line.cells}) if isinstance(line, Line) else line
+            _weighted(line) if isinstance(line, Line) else line
             for line in sheets.read_sheet(self.path, sheets.WORDS, self.encoding)
         ]
         found, loaded = self._values(lines, lambda line: check_entry(one_line(line.subject)), bounded=False)
@@ -134,12 +135,20 @@ def check_documents(snapshot: Snapshot, documents: Iterable[int]) -> None:
             raise NotFoundError(f"There is no analysed document {document} in this corpus.")
 
 
+def _weighted(line: Line) -> Line | Rejection:
+    if line.cells.get("value") == "":
+        return line.rejected("no weight", f"“{line.subject[:40]}” has no weight.")
+    return replace(line, cells={"value": "1", **line.cells})
+
+
 def _expert(line: Line, scope: Scope) -> str:
     return expert_name(line.cells.get("expert") or scope.expert or ANONYMOUS)
 
 
 def _digits(line: Line) -> str:
-    return line.subject.removesuffix(".0")
+    """An id as a spreadsheet may have formatted it: 1500.0 or 1,500."""
+    whole = line.subject.removesuffix(".0")
+    return re.sub(r"\D", "", whole) if re.fullmatch(r"\d{1,3}([\s,.']\d{3})+", whole) else whole
 
 
 def _id(line: Line, noun: str, known: Collection[int]) -> int:

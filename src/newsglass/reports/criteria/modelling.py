@@ -36,7 +36,9 @@ def fit(snapshot: Snapshot, criterion: Criterion, signals: Mapping[str, Scores],
     rows = np.union1d(unlabelled, np.flatnonzero(readable & np.isfinite(labels)))
     columns = {name: signal.values[rows].astype(np.float64) for name, signal in signals.items()}
     passages = passages_at(snapshot, rows)
-    examples = Examples(passages, plain[rows].astype(np.float64), columns, labels[rows], judges[rows], criterion.least)
+    subjects = snapshot.weights[rows].toarray().argmax(axis=1) if snapshot.topic_ids else np.zeros_like(rows)
+    scores, least = plain[rows].astype(np.float64), criterion.least
+    examples = Examples(passages, scores, columns, labels[rows], judges[rows], least, columns["topics"], subjects)
     ratings = [pair for pair in zip(snapshot.topic_ids, rated.means.tolist(), strict=True) if np.isfinite(pair[1])]
     model = learning.learn(examples, languages, ratings)
     return model if model.helps else replace(model, terms={})

@@ -47,7 +47,7 @@ def predicted(scope: Scope, criterion: Criterion) -> Scores:
 def model_in_use(scope: Scope, criterion: Criterion) -> dict[str, Any] | None:
     # The model's words have learnt from the panel's ratings, which an expert at work must not see.
     model = None if criterion.id in scope.at_work else read_model(criterion.id)
-    return model if model and model["error"] < model["plain_error"] else None
+    return model if model and model["helps"] else None
 
 
 def signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:

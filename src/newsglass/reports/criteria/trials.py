@@ -17,30 +17,31 @@ class Trial:
     judged: int = 0
     plain_error: float = 0
     error: float = 0
+    # The share of the variance in held-out topics that the words explained.
+    explained: float = 0
+    in_use: bool = False
 
     @property
     def possible(self) -> bool:
         return self.labels >= LEAST_FOR_MODEL
 
     @property
-    def in_use(self) -> bool:
-        return self.error < self.plain_error
-
-    @property
     def verdict(self) -> str:
         if not self.judged:
             return "No model has been trained." if self.possible else f"A model needs {LEAST_FOR_MODEL} labels."
         state = "in use" if self.in_use else "not used"
+        topics = f" Its words explain {self.explained:.0%} of the variance in held-out topics." if self.explained else ""
         return (
             f"The model is {state}: in cross-validation on {self.judged:,} documents, "
-            f"the typical error is {self.error**0.5:.3f} with it and {self.plain_error**0.5:.3f} without."
+            f"the typical error is {self.error**0.5:.3f} with it and {self.plain_error**0.5:.3f} without.{topics}"
         )
 
 
 def trial(criterion: Criterion) -> Trial:
     counts = len(mean_labels(criterion.id, TRAINING)), len(mean_labels(criterion.id, CORRECTION))
     model = read_model(criterion.id)
-    return Trial(*counts, model["labels"], model["plain_error"], model["error"]) if model else Trial(*counts)
+    figures = [model[name] for name in ("labels", "plain_error", "error", "explained", "helps")] if model else []
+    return Trial(*counts, *figures)
 
 
 def train(asked: Scope, criterion: Criterion) -> Trial:

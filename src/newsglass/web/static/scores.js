@@ -48,10 +48,12 @@ const scoreFigures = {
     const ticks = (labels) => ({ tickvals: [...labels.keys()], ticktext: labels, automargin: true, showgrid: false });
     const cells = (key) => series.map(({ points }) => points.map((point) => (point.faint ? null : point[key])));
     const colorscale = ["lower", "sunken", "higher"].map((name, index) => [index / 2, look.colour(name)]);
+    const colours = { zmin: -1, zmax: 1, colorscale, xgap: 2, ygap: 2 };
     const themes = series[0].points.map((point) => lines(shortened(point.label, 40)).map(plain).join("<br>"));
     const sources = series.map(({ name }) => plain(shortened(name, 40)));
     return {
-      data: [{ type: "heatmap", z: cells("value"), zmin: -1, zmax: 1, colorscale, texttemplate: "%{z:.2f}", xgap: 2, ygap: 2 }],
+      // Plotly's colour bar needs inline styles, which the content security policy forbids.
+      data: [{ type: "heatmap", z: cells("value"), ...colours, showscale: false, texttemplate: "%{z:.2f}" }],
       layout: {
         xaxis: { ...ticks(themes), tickangle: 0, zeroline: false },
         yaxis: { ...ticks(sources), autorange: "reversed", zeroline: false },
