@@ -47,7 +47,13 @@ def segment_tables(rng, first, size, topics, sources, names, towns):
             skewed(rng, names, size * NAMES_PER_DOCUMENT),
             np.ones(size * NAMES_PER_DOCUMENT, int),
         ],
-        ("entities", "counts"): [[1] * NAMES, [0] * NAMES, [TYPES[n % 3] for n in range(NAMES)], [False] * NAMES, names],
+        ("entities", "counts"): [
+            [1] * NAMES,
+            [0] * NAMES,
+            [TYPES[n % 3] for n in range(NAMES)],
+            [False] * NAMES,
+            names,
+        ],
         ("places", "documents"): [
             np.arange(size).repeat(2),
             skewed(rng, towns, 2 * size),
@@ -136,7 +142,9 @@ def main():
             if len(means) != 2:
                 raise SystemExit("The scores did not follow the rating.")
             for clock, (first, *later) in (("wall", seconds), ("CPU", cpu)):
-                print(f"{address}, {clock} s: first {first:.2f}, then {statistics.median(later):.2f} to {max(later):.2f}")
+                print(
+                    f"{address}, {clock} s: first {first:.2f}, then {statistics.median(later):.2f} to {max(later):.2f}"
+                )
 
 
 if __name__ == "__main__":

@@ -15,7 +15,9 @@ def model(shared_words, labels):
     ids = np.column_stack([SUBJECTS, 20 + RATED if shared_words else SUBJECTS]).astype(np.uint32).ravel()
     passages = Passages(lexicon, ids, np.arange(801), np.zeros(400, np.int64))
     judges = np.arange(400) < 20
-    examples = Examples(passages, RATED, {"topics": RATED}, np.where(judges, labels, np.nan), judges, 0, RATED, SUBJECTS)
+    examples = Examples(
+        passages, RATED, {"topics": RATED}, np.where(judges, labels, np.nan), judges, 0, RATED, SUBJECTS
+    )
     return learn(examples, ["en"], [])
 
 

@@ -30,7 +30,9 @@ class Trial:
         if not self.judged:
             return "No model has been trained." if self.possible else f"A model needs {LEAST_FOR_MODEL} labels."
         state = "in use" if self.in_use else "not used"
-        topics = f" Its words explain {self.explained:.0%} of the variance in held-out topics." if self.explained else ""
+        topics = (
+            f" Its words explain {self.explained:.0%} of the variance in held-out topics." if self.explained else ""
+        )
         return (
             f"The model is {state}: in cross-validation on {self.judged:,} documents, "
             f"the typical error is {self.error**0.5:.3f} with it and {self.plain_error**0.5:.3f} without.{topics}"
