@@ -73,10 +73,13 @@ def measure(news, sections, wanted, seeds):
     strongest = dict(snapshot.topics.group_by("topic").agg(pl.col("row").top_k_by(["weight", "row"], 10)).iter_rows())
     order = screen_order(news)
     shuffled = np.random.default_rng(0).permutation(len(ids))
-    test = np.setdiff1d(shuffled[: len(ids) // 3], np.concatenate(list(strongest.values())))
+    unseen = np.setdiff1d(shuffled, np.concatenate(list(strongest.values())))
+    test = np.intersect1d(shuffled[: len(ids) // 3], unseen)
     for section in wanted:
         truth = np.array([sections[document] == section for document in ids])
         ratings = {topic: round(4 * truth[strongest[topic]].mean()) / 4 for topic in order}
+        inherited = scores(news, ratings, TOPICS, {})[0]
+        print(f"{section}, every topic rated, all unseen documents: {roc_auc_score(truth[unseen], inherited[unseen]):.3f}")
         for seed in range(seeds):
             drawn = np.random.default_rng(seed).permutation(shuffled[len(ids) // 3 :])
             for budget in BUDGETS:
