@@ -79,7 +79,9 @@ def measure(news, sections, wanted, seeds):
         truth = np.array([sections[document] == section for document in ids])
         ratings = {topic: round(4 * truth[strongest[topic]].mean()) / 4 for topic in order}
         inherited = scores(news, ratings, TOPICS, {})[0]
-        print(f"{section}, every topic rated, all unseen documents: {roc_auc_score(truth[unseen], inherited[unseen]):.3f}")
+        print(
+            f"{section}, every topic rated, all unseen documents: {roc_auc_score(truth[unseen], inherited[unseen]):.3f}"
+        )
         for seed in range(seeds):
             drawn = np.random.default_rng(seed).permutation(shuffled[len(ids) // 3 :])
             for budget in BUDGETS:
