@@ -32,6 +32,8 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "topic": "topics",
+    "models": "topics",
+    "finer-model": "topics",
     "story": "stories",
     "entity": "entities",
     "document": "search",
@@ -60,6 +62,7 @@ _FILTERED_VIEWS = (
     "search",
     "topics",
     "topic",
+    "finer-model",
     "today",
     "stories",
     "story",
