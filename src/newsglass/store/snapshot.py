@@ -117,6 +117,13 @@ class Snapshot:
         return self._table("places", "documents")
 
     @cached_property
+    def tone(self) -> NDArray[np.float32]:
+        """Each row's ready tone, or NaN."""
+        table, tone = self._table("tone", "documents"), np.full(self.size, np.nan, np.float32)
+        tone[table["row"].to_numpy()] = table["tone"].to_numpy()
+        return tone
+
+    @cached_property
     def stories(self) -> pl.DataFrame:
         """`story` of each row, and `reprint_of`: the id of the document that it copies, or null for an original."""
         table = self._table("stories", "documents")

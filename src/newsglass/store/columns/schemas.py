@@ -37,6 +37,8 @@ TABLES = {
             "main": pl.Boolean(),
         }
     ),
+    # Only the documents in a language that has a ready tone.
+    ("tone", "documents"): pl.Schema({"row": pl.UInt32(), "tone": pl.Float32()}),
     ("finer", "weights"): pl.Schema(
         {"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32(), "model": pl.Int32()}
     ),
