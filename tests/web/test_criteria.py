@@ -57,7 +57,8 @@ def test_entities_are_ranked_only_for_those_who_may_see_them(visit, named, chart
     found = charts(analyst.get(f"/criteria/{criterion}/names"))
     assert [(p["label"], p["value"]) for p in found["town"]["series"][0]["points"]] == [("Kazan", 0.75), ("Samara", -1)]
     assert "2 documents" in analyst.get(found["town"]["series"][0]["points"][0]["link"]).text
-    assert set(found) - set(charts(viewer.get(f"/criteria/{criterion}/names"))) == {"per", "org"}
+    assert "per" in found
+    assert set(charts(viewer.get(f"/criteria/{criterion}/names"))) == {"country", "region", "town"}
     assert viewer.get(f"/criteria/{criterion}/names?download=per").status_code == 404
     for client, status in ((analyst, 200), (viewer, 403)):
         headers = {"Authorization": f"Bearer {issue_token(client.user, 'script')}"}
