@@ -6,8 +6,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from newsglass.analysis.topics import kernels
+from newsglass.analysis.topics.heldout import compare_fit
 from newsglass.analysis.topics.inference import infer
+from newsglass.analysis.topics.lineage import trace
 from newsglass.analysis.topics.training import default_topic_count, train
+from newsglass.analysis.topics.warming import Start
 from newsglass.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -103,11 +106,22 @@ TEXTS = st.lists(st.sampled_from(["river", "dam", "bank", "loan", "orbit", "jury
 )
 
 
-@settings(max_examples=20)
-@example([("", "river"), ("", "river river river dam")], 3)
-@given(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=12), st.integers(1, 15))
-def test_any_small_corpus_gives_sound_topics(newsroom, articles, topics):
+ARTICLES = st.lists(st.tuples(TEXTS, TEXTS), max_size=12)
+
+
+@settings(max_examples=15)
+@example([("", "river"), ("", "river river river dam")], 3, [], 3)
+@given(ARTICLES, st.integers(1, 15), ARTICLES, st.integers(1, 15))
+def test_any_small_corpus_gives_sound_topics(newsroom, articles, topics, added, later_topics):
     passages = newsroom.passages([*articles, ("Comet", "")])
     model = train([passages], topics, 0)
     assert 1 <= len(model.topics) <= topics
     assert_sound(model, passages)
+
+    grown = newsroom.passages([*articles, ("Comet", ""), *added])
+    retrained = train([grown], later_topics, 0, start=Start(model, len(passages)))
+    assert 1 <= len(retrained.topics) <= later_topics
+    assert_sound(retrained, grown)
+    for descent in trace(model, retrained, passages):
+        assert sum(descent.sources.values()) == pytest.approx(0 if descent.kind == "new" else 1)
+    assert np.isfinite(compare_fit(model, retrained, grown).change)

@@ -160,6 +160,11 @@ def test_a_due_schedule_queues_one_retraining_however_many_turns_were_missed(ana
     assert (schedule.due, schedule.last_job) == (missed + timedelta(days=21), job.id)
     do_job(analysed._home, job.id)
     assert next((v.cause, v.state) for v in analysed.models.history()) == ("schedule", "in use")
+    analysed.models.roll_back()
+    models.Schedule.objects.update(due=missed)
+    queue_due(analysed._home)
+    do_job(analysed._home, analysed.models.schedule().last_job)
+    assert "Not retrained" in analysed.jobs.recent()[0].summary
     for every in ("week", "36 hours", "30 days"):
         assert replace(schedule, every=read_interval(every)).interval == every
     for every in ("soon", "0 days", "999999 weeks"):

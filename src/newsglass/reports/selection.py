@@ -102,7 +102,7 @@ class Selection:
         return topics.topic_shares(self._scope, "theme")
 
     def finer_topics(self, model: int | None = None) -> pl.DataFrame:
-        """The same as `topics`, for the topics of all finer models or of one."""
+        """The same as `topics`, for all finer topics; or for one model's, as shares of its selected documents."""
         return topics.topic_shares(self._scope, "finer", model)
 
     def definition(self) -> dict[str, Any]:

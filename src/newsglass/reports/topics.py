@@ -17,9 +17,9 @@ def topic_shares(scope: Scope, level: str, model: int | None = None) -> pl.DataF
     wanted = (topic for topic in scope.topics.values() if topic.level == level and model in (None, topic.model))
     found = [(t.id, t.name, t.parent, t.language, t.words) for t in wanted]
     labels = pl.DataFrame(found, _LABELS, orient="row")
-    counts = documents_about(scope, labels["id"].to_list())["id"].value_counts(name="documents")
-    table = counted(labels, counts, ["id"], "documents")
-    share = pl.col("documents") / max(1, scope.count)
+    about = documents_about(scope, labels["id"].to_list())
+    table = counted(labels, about["id"].value_counts(name="documents"), ["id"], "documents")
+    share = pl.col("documents") / max(1, about["row"].n_unique() if model else scope.count)
     return table.with_columns(share=share).sort("documents", "id", descending=[True, False])
 
 

@@ -34,7 +34,7 @@ def train_topics(run: Run) -> None:
             row.cause, row.newest = cause, int(documents.ids.max())
             _train(run, row, documents, current.get(language), is_minor=rank > 0)
         elif run.request.retrain:
-            run.notes.append(f"Model {current[language].id} ({language}) has been trained on these documents already.")
+            run.notes.append(f"Not retrained ({language}): no documents have arrived since the last training.")
     list_models(run)
 
 
@@ -74,10 +74,12 @@ def _cause(run: Run, current: models.TopicModel | None, wanted: models.TopicMode
         return "seed"
     if current.requested_topics != wanted.requested_topics:
         return "topics"
-    if run.request.retrain and wanted.inputs != current.inputs:
-        return "schedule" if run.request.scheduled else "request"
-    # Since the last attempt, or a model that was refused or rolled back would be trained again at every analysis.
+    # A model that was refused or rolled back counts too, or it would be trained again and again.
     attempts = models.TopicModel.objects.filter(corpus_id=run.corpus.id, language=current.language, refinement=None)
+    if run.request.scheduled:
+        return None if attempts.filter(inputs=wanted.inputs).exists() else "schedule"
+    if run.request.retrain and wanted.inputs != current.inputs:
+        return "request"
     return "doubled" if wanted.documents >= 2 * attempts.aggregate(most=Max("documents"))["most"] else None
 
 
