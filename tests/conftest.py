@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings
 
 import newsglass
-from tests.corpus import articles, named_articles, placed_articles, write_jsonl
+from tests.corpus import articles, named_articles, placed_articles, toned_articles, write_jsonl
 from tests.events import events, notices
 from tests.site import Site
 
@@ -54,6 +54,7 @@ def analysed_home(tmp_path_factory, empty_home):
     with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
         news.import_files(write_jsonl(folder / "articles.jsonl", articles()))
         news.analyze(topics=4)
+        news.criteria.delete("tone")
         return news.home
 
 
@@ -66,7 +67,7 @@ def workspace(tmp_path, empty_home):
 
 @pytest.fixture
 def analysed(tmp_path, analysed_home):
-    """A home with `articles()` in four topics."""
+    """A home with `articles()` in four topics, and no criterion."""
     with newsglass.open(shutil.copytree(analysed_home, tmp_path / "home")) as news:
         yield news
 
@@ -100,6 +101,22 @@ def placed_home(tmp_path_factory, empty_home):
 def placed(tmp_path, placed_home):
     """A home with `placed_articles()`."""
     with newsglass.open(shutil.copytree(placed_home, tmp_path / "home")) as news:
+        yield news
+
+
+@pytest.fixture(scope="session")
+def toned_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("toned")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.import_files(write_jsonl(folder / "articles.jsonl", toned_articles()))
+        news.analyze()
+        return news.home
+
+
+@pytest.fixture
+def toned(tmp_path, toned_home):
+    """A home with `toned_articles()`."""
+    with newsglass.open(shutil.copytree(toned_home, tmp_path / "home")) as news:
         yield news
 
 

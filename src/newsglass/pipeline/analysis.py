@@ -17,6 +17,7 @@ from newsglass.pipeline.steps.mentions import MENTIONS
 from newsglass.pipeline.steps.places import PLACES, TOPONYMS, learn_homes, open_gazetteer
 from newsglass.pipeline.steps.stories import STORIES, find_stories
 from newsglass.pipeline.steps.tokens import TOKENS
+from newsglass.pipeline.steps.tone import TONE, offer_tone
 from newsglass.pipeline.steps.topics import TOPICS
 from newsglass.pipeline.steps.training import train_topics
 from newsglass.pipeline.steps.words import WORDS, learn_new_forms
@@ -50,6 +51,8 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     link_entities,
     learn_homes,
     PLACES,
+    TONE,
+    offer_tone,
     find_stories,
     STORIES,
     update_index,

@@ -33,6 +33,7 @@ from newsglass.reports.snippets import Fragment
 
 if TYPE_CHECKING:
     from newsglass.reports.criteria.tables import ScoreReports
+    from newsglass.reports.tone import ToneReports
 
 
 class Selection:
@@ -105,9 +106,9 @@ class Selection:
         """The same as `topics`, for all finer topics; or for one model's, as shares of its selected documents."""
         return topics.topic_shares(self._scope, "finer", model)
 
-    def definition(self) -> dict[str, Any]:
-        """The query and the filters as JSON, which is how a finer model remembers them."""
-        return stored_selections.stored(self._scope)
+    def definition(self, dates: bool = True) -> dict[str, Any]:
+        """The query and the filters as JSON, which is how a saved selection or a finer model remembers them."""
+        return stored_selections.stored(self._scope, dates)
 
     def topic_timeline(self, ids: Sequence[int], by: str | None = None) -> pl.DataFrame:
         """`id`, `period`, `until`, `documents`, and their `share` of the `total` that is selected."""
@@ -193,6 +194,12 @@ class Selection:
         from newsglass.reports.criteria.tables import ScoreReports
 
         return ScoreReports(self._scope, self._scope.criterion(criterion))
+
+    def tone_towards(self, entity: str | int) -> "ToneReports":
+        """How the sentences that mention an entity speak of it, in the same tables as `scores`."""
+        from newsglass.reports.tone import tone_towards
+
+        return tone_towards(self._scope, entity)
 
     def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
         """Write "documents", "topics", "stories", "entities", "places", "concordance", "ratings", "labels" or

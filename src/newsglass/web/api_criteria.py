@@ -35,6 +35,7 @@ class Criterion(Schema):
     low: str
     high: str
     parts: list[tuple[int, float]]
+    ready_tone: bool
 
 
 class Values(Schema):
