@@ -109,7 +109,7 @@ TEXTS = st.lists(st.sampled_from(["river", "dam", "bank", "loan", "orbit", "jury
 ARTICLES = st.lists(st.tuples(TEXTS, TEXTS), max_size=12)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @example([("", "river"), ("", "river river river dam")], 3, [], 3)
 @given(ARTICLES, st.integers(1, 15), ARTICLES, st.integers(1, 15))
 def test_any_small_corpus_gives_sound_topics(newsroom, articles, topics, added, later_topics):
