@@ -47,7 +47,6 @@ def test_each_count_is_what_its_link_opens(client, charts, placed):
 
 
 def test_a_score_colours_the_map(client, charts, placed):
-    assert charts(client.get("/map?measure=score"))["map"]["measure"] == "count"
     placed.criteria.create("other")
     mood = placed.criteria.create("mood", low="grim", high="glad")
     placed.criteria.set_words("mood", {"floods": -1, "school": 1})

@@ -97,8 +97,8 @@ function scale(chart, look) {
 function scoreScale({ least, low, high }, look) {
   const [lower, middle, higher] = ["lower", "edge", "higher"].map(look.colour);
   const colorscale = least < 0 ? [[0, lower], [0.5, middle], [1, higher]] : [[0, middle], [1, higher]];
-  const ticktext = [low || least, (least + 1) / 2, high || 1].map((end) => plain(shortened(String(end), 14)));
-  return { low: least, high: 1, colorscale, tickvals: [least, (least + 1) / 2, 1], ticktext };
+  const ticktext = [low || least, (least + 1) / 2, high || 1].map((end) => plain(shortened(String(end), 11)));
+  return { low: least, high: 1, colorscale, tickvals: [least, (least + 1) / 2, 1], ticktext, ticklabeloverflow: "allow", xpad: 34 };
 }
 
 // A city that is a region of its own is too small to see or click, and gets a dot as well.
