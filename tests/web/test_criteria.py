@@ -64,7 +64,7 @@ def test_entities_are_ranked_only_for_those_who_may_see_them(visit, named, chart
         headers = {"Authorization": f"Bearer {issue_token(client.user, 'script')}"}
         assert client.get(f"/api/criteria/{criterion}/scores?by=entity", headers=headers).status_code == status
     page = charts(analyst.get(f"/entities/{named.entities.get('Олег Седов').id}"))
-    assert page["scores"]["series"][0]["points"][0]["value"] == 0.75
+    assert {point["label"]: point["value"] for point in page["scores"]["series"][0]["points"]}["mood"] == 0.75
 
 
 def test_documents_are_labelled_blind_and_corrected(client, analysed, rated):
