@@ -12,6 +12,7 @@ from hypothesis import settings
 import newsglass
 from tests.corpus import articles, named_articles, placed_articles, toned_articles, write_jsonl
 from tests.events import events, notices
+from tests.receivers import Hook, Mailbox
 from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -155,6 +156,18 @@ def serve_site():
 @pytest.fixture
 def site(serve_site):
     return serve_site()
+
+
+@pytest.fixture
+def mailbox():
+    with Mailbox() as started:
+        yield started
+
+
+@pytest.fixture
+def hook():
+    with Hook() as started:
+        yield started
 
 
 @pytest.fixture

@@ -28,6 +28,7 @@ from newsglass.store.uploads import Uploads
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
+    from newsglass.delivery.channels import Channels
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.crawling.outcomes import CrawlSummary
     from newsglass.pipeline.crawling.preview import SourcePreview
@@ -261,6 +262,13 @@ class Workspace:
         from newsglass.reports.saved_selections import SavedSelections
 
         return SavedSelections(self._corpus, Asker(self.expert))
+
+    @property
+    def channels(self) -> Channels:
+        """Where alerts and reports are sent: e-mail, Telegram, Slack and webhooks. All corpora share them."""
+        from newsglass.delivery.channels import Channels
+
+        return Channels(self._home, Asker(self.expert))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

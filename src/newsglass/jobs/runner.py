@@ -16,6 +16,7 @@ from newsglass.errors import NewsglassError
 from newsglass.jobs.crawling import keep_crawling
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.schedules import queue_due
+from newsglass.jobs.sending import keep_sending
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
 from newsglass.store.corpus import Corpus, list_corpora
@@ -32,7 +33,8 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def background_jobs(home: Home) -> Iterator[None]:
     stopping = threading.Event()
-    threads = [threading.Thread(target=t, args=(home, stopping), daemon=True) for t in (_serve_queue, keep_crawling)]
+    loops = _serve_queue, keep_crawling, keep_sending
+    threads = [threading.Thread(target=loop, args=(home, stopping), daemon=True) for loop in loops]
     for thread in threads:
         thread.start()
     try:

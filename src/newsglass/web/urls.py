@@ -8,6 +8,7 @@ from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
     account,
+    channels,
     criteria,
     entities,
     imports,
@@ -78,6 +79,7 @@ urlpatterns = [
     path("criteria/<int:criterion_id>/dismiss", rating.dismiss, name="dismiss"),
     path("criteria/<int:criterion_id>/sheet", criteria.sheet, name="rating-sheet"),
     path("criteria/<int:criterion_id>/train", rating.train, name="train"),
+    path("channels", channels.channels, name="channels"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("sources", sources.sources, name="sources"),

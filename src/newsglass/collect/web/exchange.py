@@ -16,6 +16,8 @@ class Request:
     etag: str = ""
     modified: str = ""
     credentials: str = field(default="", repr=False)
+    # A body to post.
+    json: bytes | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,8 @@ class Fetcher:
             async with asyncio.timeout(self._settings.fetch_seconds):
                 url = URL(request.url, encoded=True)
                 options = await self._route(url, _headers(request))
-                async with self._session("proxy" in options).get(allow_redirects=False, **options) as answer:
+                session, method = self._session("proxy" in options), "POST" if request.json else "GET"
+                async with session.request(method, data=request.json, allow_redirects=False, **options) as answer:
                     return await _read(request, answer)
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
             fault, explanation = self._explain(error, request.url.split("/")[2])
@@ -137,6 +138,7 @@ class Fetcher:
 def _headers(request: Request) -> dict[str, str]:
     basic = request.credentials and f"Basic {b64encode(request.credentials.encode()).decode()}"
     headers = {"If-None-Match": request.etag, "If-Modified-Since": request.modified, "Authorization": basic}
+    headers["Content-Type"] = "application/json" if request.json else ""
     return {name: value for name, value in headers.items() if value}
 
 

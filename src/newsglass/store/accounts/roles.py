@@ -38,6 +38,8 @@ class Permission(StrEnum):
     IMPORT = "import"
     MANAGE_SOURCES = "manage_sources"
     RUN_JOBS = "run_jobs"
+    ALERTS = "alerts"
+    MANAGE_CHANNELS = "manage_channels"
     MANAGE_USERS = "manage_users"
 
     @property
@@ -54,7 +56,8 @@ _ADDS = {
         Permission.ENTITIES,
         Permission.CORRECT_PLACES,
         Permission.RATE,
+        Permission.ALERTS,
     ),
     Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
-    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.DELETE_CRITERIA),
+    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.MANAGE_CHANNELS, Permission.DELETE_CRITERIA),
 }

@@ -9,6 +9,7 @@ from newsglass.store.records.models.crawling import (
     Subscription,
 )
 from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
+from newsglass.store.records.models.delivery import Attachment, Channel, Delivery
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
@@ -19,11 +20,14 @@ from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
 
 __all__ = [
     "Alias",
+    "Attachment",
     "Body",
+    "Channel",
     "Corpus",
     "Crawl",
     "Crawler",
     "Criterion",
+    "Delivery",
     "Document",
     "Entity",
     "Expert",

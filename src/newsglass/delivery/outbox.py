@@ -1,0 +1,100 @@
+"""A message is stored before it is sent and marked only afterwards, so a kill can repeat one but never lose it."""
+
+import logging
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+import orjson
+from django.db import transaction
+from django.utils import timezone
+from filelock import Timeout
+
+from newsglass.delivery import services, webhooks
+from newsglass.delivery.message import Message
+from newsglass.settings import Settings
+from newsglass.store.home import Home
+from newsglass.store.records.models import Attachment, Channel, Delivery
+
+_FIRST_PAUSE = timedelta(seconds=30)
+_LONGEST_PAUSE = timedelta(hours=1)
+# About three days' worth.
+_MOST_ATTEMPTS = 80
+_KEPT = timedelta(days=90)
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Round:
+    sent: int
+    waiting: int
+
+    def __str__(self) -> str:
+        return f"{self.sent} sent, {self.waiting} waiting"
+
+
+@transaction.atomic
+def enqueue(channels: Iterable[int], message: Message, key: str | None = None) -> None:
+    """Call it in the transaction that stores what the message tells of. A channel gets each `key` once."""
+    values = {"title": message.title, "text": message.text, "html": message.html}
+    values["data"] = orjson.loads(orjson.dumps(dict(message.data)))
+    key = key or str(uuid.uuid4())
+    for channel in channels:
+        delivery, is_new = Delivery.objects.get_or_create(values, channel_id=channel, key=key)
+        for name, content in message.attachments.items() if is_new else ():
+            Attachment.objects.create(delivery=delivery, name=name, content=content)
+
+
+def send_due(home: Home, stopping: Callable[[], bool] = lambda: False) -> Round:
+    """Oldest first. A channel that fails, or that another process is sending to, is left for a later round."""
+    sent = 0
+    for channel in due_channels():
+        sent += send_to(home, channel, stopping)
+    return Round(sent, Delivery.objects.filter(state=Delivery.State.WAITING).count())
+
+
+def due_channels() -> list[int]:
+    due = Delivery.objects.filter(state=Delivery.State.WAITING, due__lte=timezone.now())
+    return sorted(set(due.values_list("channel_id", flat=True)))
+
+
+def send_to(home: Home, channel: int, stopping: Callable[[], bool]) -> int:
+    sent, waiting = 0, Delivery.objects.filter(channel_id=channel, state=Delivery.State.WAITING)
+    with suppress(Timeout), home.lock(f"channel-{channel}").acquire(blocking=False):
+        while not stopping() and (delivery := waiting.filter(due__lte=timezone.now()).order_by("id").first()):
+            if not _attempt(delivery, home.settings):
+                break
+            sent += 1
+    Delivery.objects.filter(channel_id=channel, sent__lt=timezone.now() - _KEPT).delete()
+    return sent
+
+
+def transmit(channel: Channel, key: str, message: Message, settings: Settings) -> str:
+    """What went wrong, in words that hold no secret, or nothing."""
+    try:
+        if channel.kind == webhooks.KIND:
+            return webhooks.send(channel.address, key, message, settings)
+        return services.send(channel.kind, channel.address, message, settings.fetch_seconds)
+    except Exception as error:
+        # The error's own text may quote the address.
+        return f"Sending failed with {type(error).__name__}."
+
+
+def _attempt(delivery: Delivery, settings: Settings) -> bool:
+    row, files = Delivery.objects.filter(id=delivery.id), Attachment.objects.filter(delivery=delivery)
+    attachments = {file.name: bytes(file.content) for file in files.order_by("id")}
+    message = Message(delivery.title, delivery.text, delivery.html, delivery.data, attachments)
+    error, attempts = transmit(delivery.channel, delivery.key, message, settings), delivery.attempts + 1
+    if error:
+        logger.warning("A message to the channel %r was not sent. %s", delivery.channel.name, error)
+        pause = min(_FIRST_PAUSE * 2 ** min(attempts - 1, 10), _LONGEST_PAUSE)
+        state = Delivery.State.WAITING if attempts < _MOST_ATTEMPTS else Delivery.State.FAILED
+        row.update(state=state, attempts=attempts, error=error, due=timezone.now() + pause)
+        return False
+    with transaction.atomic():
+        row.update(state=Delivery.State.SENT, attempts=attempts, error="", html="", sent=timezone.now())
+        files.delete()
+    return True

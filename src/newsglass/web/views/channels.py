@@ -1,0 +1,32 @@
+"""Adding, testing and removing channels. No answer ever holds an address."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from newsglass.errors import NewsglassError
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.access import needs
+from newsglass.web.page import open_page
+
+
+@needs(Permission.ALERTS)
+def channels(request: HttpRequest) -> HttpResponse:
+    page, form = open_page(request), request.POST
+    known, problem = page.workspace.channels, ""
+    if request.method == "POST":
+        try:
+            if "test" in form:
+                known.test(form["test"])
+            elif "retry" in form:
+                known.retry(form["retry"])
+            elif "remove" in form:
+                known.remove(form["remove"])
+            elif "change" in form:
+                known.set_address(form["change"], form.get("address", ""))
+            else:
+                known.add(form.get("name", ""), form.get("address", ""), "shared" in form)
+            return redirect(page.link("channels", tested=1 if "test" in form else None))
+        except NewsglassError as error:
+            problem = str(error)
+    context = {"channels": known.all(), "problem": problem, "tested": page.value("tested")}
+    return render(request, "alerts/channels.html", context, status=400 if problem else 200)
