@@ -35,19 +35,19 @@ class Atlas:
     @cached_property
     def about(self) -> pl.DataFrame:
         """`row` and `place` for each document's main place and every place around that."""
-        return self._with_surroundings(self.named.filter("main"))
+        return self.with_surroundings(self.named.filter("main"))
 
     @cached_property
     def mentioned(self) -> pl.DataFrame:
         """The same for all the places that a document names."""
-        return self._with_surroundings(self.named).unique()
+        return self.with_surroundings(self.named).unique()
 
     def mentions_of(self, places: Rows) -> Rows:
         """In how many documents each place itself is named."""
         counts = dict(self.named.filter(pl.col("place").is_in(places))["place"].value_counts().iter_rows())
         return np.array([counts.get(place, 0) for place in places.tolist()])
 
-    def _with_surroundings(self, table: pl.DataFrame) -> pl.DataFrame:
+    def with_surroundings(self, table: pl.DataFrame) -> pl.DataFrame:
         lines = self.gazetteer.lineage(table["place"].to_numpy())
         owners, steps = np.nonzero(lines != NOWHERE)
         return pl.DataFrame({"row": table["row"].gather(owners), "place": lines[owners, steps]})

@@ -1,0 +1,1 @@
+"""Detectors. Each judges one day from that day and earlier ones alone."""

@@ -1,0 +1,74 @@
+"""Which series are far above their expected share?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from newsglass.analysis.alerts.surprise import Floats, surprise
+from newsglass.analysis.alerts.window import Ints, Window
+
+LEAST_DOCUMENTS = 4
+# A source's own share of a series is weighed against this many documents at the share of all sources.
+_SOURCE_PRIOR = 10
+# How many other series are read to learn the dispersion that is usual.
+_PEERS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class Surge:
+    series: int
+    # Places in the stream.
+    documents: Ints
+    expected: float
+    total: int
+    days: int
+    # That any of the series watched would go this far by chance.
+    chance: float
+
+    @property
+    def excess(self) -> float:
+        return len(self.documents) - self.expected
+
+
+def surges(window: Window, marks: csr_array, chance: float, least_ratio: float, least_share: float, odds: Floats | None = None) -> list[Surge]:
+    """`marks` says which document of the stream belongs to which series. Least likely first."""
+    latest, total = marks[window.judged], len(window.judged)
+    found = np.bincount(latest.indices, minlength=marks.shape[1])
+    earlier = marks[window.documents[: window.split]]
+    before = np.bincount(earlier.indices, minlength=marks.shape[1])
+    # Loosely, since weekdays and the mix of sources can put the expectation well under the plain share.
+    rising = found >= 0.5 * least_ratio * before * total / window.split
+    least_excess = least_share * window.volumes[:, window.known :].sum()
+    tried = np.flatnonzero(rising & (found >= max(LEAST_DOCUMENTS, least_excess)))
+    if not len(tried):
+        return []
+    peers = np.setdiff1d(np.flatnonzero(before >= LEAST_DOCUMENTS), tried) if odds is None else tried[:0]
+    # By size, so that the choice does not depend on how the series are numbered.
+    peers = peers[np.argsort(before[peers], kind="stable")][:: len(peers) // _PEERS + 1]
+    counts, base = _steady(window, earlier[:, np.concatenate([tried, peers])])
+    watched, found = np.count_nonzero(before + found >= LEAST_DOCUMENTS), found[tried]
+    expected, chances = surprise(counts, base, window.days, found.astype(np.float64), odds)
+    chances *= watched
+    passed = (chances <= chance) & (found >= least_ratio * expected) & (found - expected >= least_excess)
+    days = int(window.days[-1] - window.days[window.known]) + 1
+    return [
+        Surge(int(tried[at]), window.judged[latest[:, [tried[at]]].nonzero()[0]], expected[at], total, days, chances[at])
+        for at in sorted(np.flatnonzero(passed), key=lambda at: chances[at])
+    ]
+
+
+def _steady(window: Window, marks: csr_array) -> tuple[Floats, Floats]:
+    """Each series by day of the history, and what each source's own share of it gives for every day.
+
+    So the silence of one source, or its return, does not move a subject that only it or only the others cover.
+    """
+    size, pairs = marks.shape[1], marks.tocoo()
+    cells = pairs.col.astype(np.int64) * window.known + window.columns[pairs.row]
+    counts = np.bincount(cells, minlength=size * window.known).reshape(size, -1).astype(np.float64)
+    by_source = csr_array((np.ones(pairs.nnz), (pairs.col, window.sources[pairs.row])), (size, len(window.volumes)))
+    weighed = window.volumes / (window.volumes[:, : window.known].sum(axis=1, keepdims=True) + _SOURCE_PRIOR)
+    totals = counts.sum(axis=1)
+    base = by_source @ weighed + np.outer(totals / window.split, _SOURCE_PRIOR * weighed.sum(axis=0))
+    # Half a document, so that what has never been seen is unlikely rather than impossible.
+    return counts, base + 0.5 * window.volumes.sum(axis=0) / window.split

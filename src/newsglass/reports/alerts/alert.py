@@ -1,0 +1,47 @@
+"""An alert, with all that explains it."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Any
+
+KINDS = ("new_topic", "burst", "tone", "silent_source", "match")
+KIND_NAMES = dict(zip(KINDS, ("New topic", "Burst", "Tone", "Silent source", "Match"), strict=True))
+
+_EPOCH = date(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: str
+    # The day that was judged, in the home's zone.
+    at: date
+    title: str
+    # How far from normal it is, in a sentence.
+    summary: str
+    words: list[str] = field(default_factory=list)
+    documents: int = 0
+    expected: float | None = None
+    # The first day of those documents.
+    since: date | None = None
+    # None where the dates cannot tell.
+    first_source: str | None = None
+    # `id`, `title`, `source` and `url` of the most typical documents.
+    top: list[dict[str, Any]] = field(default_factory=list)
+    # `family`, `id`, `name`, `documents` and `expected` of each series that the event moved, strongest first.
+    moved: list[dict[str, Any]] = field(default_factory=list)
+    # The rest is known only of an alert that a rule has raised.
+    id: int | None = None
+    rule: str | None = None
+    dismissed: bool = False
+
+    @property
+    def kind_name(self) -> str:
+        return KIND_NAMES[self.kind]
+
+
+def day_number(day: date) -> int:
+    return (day - _EPOCH).days
+
+
+def day_of(number: int) -> date:
+    return _EPOCH + timedelta(days=int(number))
