@@ -12,6 +12,10 @@ from newsglass.analysis.stories.window import NEW
 
 # Two groups are compared through this many documents of each, so a merge costs the same however large they are.
 _SAMPLE = 6
+# A late document may be a follow-up, but two waves of coverage far apart are mostly two events of one kind.
+_A_WAVE = 3
+_WAVE_DAYS = 7
+_WAVES_APART = 0.1
 
 
 class Groups(NamedTuple):
@@ -72,11 +76,14 @@ def merge(vectors: Vectors, scene: Scene, groups: Groups, pairs: Ints, likeness:
         size, in_large, in_small = sizes[large] + sizes[small], min(sizes[large], _SAMPLE), min(sizes[small], _SAMPLE)
         if least > 0 and size > 2:
             if refused[small] != large or refused_size[small] != size:
-                total = 0.0
+                total = days = 0.0
                 for one in samples[small, :in_small]:
                     compare(vectors, scene, np.int64(one), samples[large, :in_large], found)
                     for other in range(in_large):
                         total += found[other, 0]
+                        days += abs(scene.days[one] - scene.days[samples[large, other]])
+                if in_small >= _A_WAVE and not np.isnan(days):
+                    total /= 1 + _WAVES_APART * np.log1p(days / (in_large * in_small) / _WAVE_DAYS)
                 refused[small], refused_size[small], refused_at[small] = large, size, total / (in_large * in_small)
             if refused_at[small] < least:
                 likeness[link] = refused_at[small]

@@ -17,6 +17,8 @@ _LEAD_TOKENS = 100
 _TAIL_WEIGHT = 0.3
 _MOST_TOKENS = 700
 _TOKENS_FOR_A_TITLE = 25
+# Numbers tell one event from another of its kind, and each outlet has its own verbs.
+_KIND_WEIGHTS = {"number": 1.4, "verb": 0.7}
 _ENTITY_WEIGHT = 0.3
 _PLACE_WEIGHT = 0.4
 # As if there were this many more documents, so that in a handful the words that they share still count.
@@ -62,6 +64,9 @@ def vectors_of(window: Window, own: NDArray[np.bool_]) -> Vectors:
     bounds = np.searchsorted(rows, np.arange(size + 1))
     counted = _count(terms, passages.ids, own, passages.offsets, bounds, named, weights, documents_with)
     rarity = np.log((size + _UNSEEN_DOCUMENTS) / (documents_with + 0.5)).clip(_LEAST_RARITY).astype(np.float32)
+    kinds = passages.lexicon["kind"].cast(pl.String).replace_strict(_KIND_WEIGHTS, default=1.0).to_numpy()
+    uses = np.bincount(terms + 1)[1:]
+    rarity[: len(uses)] *= np.bincount(terms + 1, kinds)[1:] / uses
     _weigh(*counted, rarity, _UNSEEN_LENGTH)
     return Vectors(*counted, main_place, documents_with)
 

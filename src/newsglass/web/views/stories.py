@@ -23,10 +23,10 @@ def today(request: HttpRequest) -> HttpResponseBase:
     page = open_page(request)
     if empty := empty_corpus(request, page):
         return empty
-    # The dates of the filter bar only suggest the day: what is hot is judged against the weeks before it.
+    # The dates of the filter bar only choose the day: what is hot is judged against the weeks before it.
     undated = page.without("since").without("until")
-    day = page.value("day") or (page.selection.today(limit=0).day if undated.filters != page.filters else None)
-    found = undated.selection.today(day, _TOP)
+    latest = page.selection.today(limit=0).day if undated.filters != page.filters else None
+    found = undated.selection.today(latest or page.value("until") or page.value("since") or page.value("day"), _TOP)
     context = {
         "pending": page.workspace.status().pending,
         "found": found,
