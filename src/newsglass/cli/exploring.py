@@ -127,7 +127,8 @@ def scores(
         str | None,
         typer.Option(
             metavar="WHAT",
-            help="source, group, author, tag, language, topic, theme, entity, place, about, day, week, month or year.",
+            help="source, group, author, tag, language, topic, theme, finer, entity, place, about, "
+            "day, week, month or year.",
         ),
     ] = None,
     kind: Annotated[
@@ -142,10 +143,10 @@ def scores(
     """Print mean scores on a criterion, with 95% intervals."""
     reports = select(ctx, query).scores(criterion)
     for row in (reports.by(by, limit, kind) if by else reports.overall()).iter_rows(named=True):
-        (show_json if as_json else _show_score)(row)
+        (show_json if as_json else show_score)(row)
 
 
-def _show_score(row: dict[str, Any]) -> None:
+def show_score(row: dict[str, Any]) -> None:
     score, low, high = ("    ?" if row[name] is None else f"{row[name]:+.2f}" for name in ("score", "low", "high"))
     label = next((row[name] for name in ("value", "name", "period") if name in row), "")
     show(f"{score}  ({low} to {high})  {row['documents']:>9,} documents  {label}".rstrip())

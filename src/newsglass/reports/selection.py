@@ -18,6 +18,7 @@ from newsglass.reports import (
     places,
     rising,
     spread,
+    stored_selections,
     stories,
     timeline,
     today,
@@ -32,6 +33,7 @@ from newsglass.reports.snippets import Fragment
 
 if TYPE_CHECKING:
     from newsglass.reports.criteria.tables import ScoreReports
+    from newsglass.reports.tone import ToneReports
 
 
 class Selection:
@@ -99,6 +101,14 @@ class Selection:
     def themes(self) -> pl.DataFrame:
         """The same as `topics`, for the groups of topics."""
         return topics.topic_shares(self._scope, "theme")
+
+    def finer_topics(self, model: int | None = None) -> pl.DataFrame:
+        """The same as `topics`, for the topics of all finer models or of one."""
+        return topics.topic_shares(self._scope, "finer", model)
+
+    def definition(self) -> dict[str, Any]:
+        """The query and the filters as JSON, which is how a finer model remembers them."""
+        return stored_selections.stored(self._scope)
 
     def topic_timeline(self, ids: Sequence[int], by: str | None = None) -> pl.DataFrame:
         """`id`, `period`, `until`, `documents`, and their `share` of the `total` that is selected."""
@@ -184,6 +194,12 @@ class Selection:
         from newsglass.reports.criteria.tables import ScoreReports
 
         return ScoreReports(self._scope, self._scope.criterion(criterion))
+
+    def tone_towards(self, entity: str | int) -> "ToneReports":
+        """How the sentences that mention an entity speak of it, in the same tables as `scores`."""
+        from newsglass.reports.tone import tone_towards
+
+        return tone_towards(self._scope, entity)
 
     def export(self, what: str, output: Output, format: str | None = None, *, engine: str = "builtin") -> int:
         """Write "documents", "topics", "stories", "entities", "places", "concordance", "ratings", "labels" or

@@ -180,13 +180,12 @@ def test_names_places_and_labels_follow_an_update(open_crawling, named_home, sit
     site["/story"] = page("Мост", f"{start}Губернатор Олег Седов приехал в Казань.")
     story = feed(news, {"link": "/story"})[-1]["id"]
     news.analyze()
-    news.criteria.create("Tone")
-    news.criteria.label("Tone", {story: 1})
+    news.criteria.label("tone", {story: 1})
     assert [place["name"] for place in news.document(story)["places"]] == ["Kazan"]
     site["/story"] = page("Мост", f"{start}Он в Самаре.")
     feed(news, {"link": "/story", "title": "Мост"})
     assert news.mentions(story) == []
     news.analyze()
     document = news.document(story)
-    assert ([place["name"] for place in document["places"]], document["scores"]) == (["Samara"], {"Tone": 1})
+    assert ([place["name"] for place in document["places"]], document["scores"]) == (["Samara"], {"tone": 1})
     assert [document["text"][found.start : found.end] for found in news.mentions(story)] == ["Самаре"]

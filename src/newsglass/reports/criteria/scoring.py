@@ -8,7 +8,7 @@ import numpy as np
 from newsglass.analysis.criteria.panel import Consensus
 from newsglass.analysis.criteria.scores import Scores, blend, inherit, mix, overrule
 from newsglass.reports.criteria.ratings import pooled
-from newsglass.reports.criteria.texts import listed
+from newsglass.reports.criteria.texts import listed, ready_tone
 from newsglass.reports.scope import Scope
 from newsglass.store.records.criteria import Criterion, named, read_model
 from newsglass.store.records.labels import fixed_scores
@@ -47,7 +47,7 @@ def predicted(scope: Scope, criterion: Criterion) -> Scores:
 def model_in_use(scope: Scope, criterion: Criterion) -> dict[str, Any] | None:
     # The model's words have learnt from the panel's ratings, which an expert at work must not see.
     model = None if criterion.id in scope.at_work else read_model(criterion.id)
-    return model if model and model["error"] < model["plain_error"] else None
+    return model if model and model["helps"] else None
 
 
 def signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
@@ -61,11 +61,15 @@ def rated_topics(scope: Scope, criterion: Criterion) -> Consensus:
 
 
 def _inherited(scope: Scope, criterion: Criterion) -> Scores:
-    return inherit(scope.snapshot.weights, rated_topics(scope, criterion))
+    return inherit(scope.snapshot.weights, rated_topics(scope, criterion), scope.snapshot.finer_columns)
 
 
 # Each gives a score by row, or None if the criterion does not draw on it.
-_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {"topics": _inherited, "word list": listed}
+_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {
+    "topics": _inherited,
+    "word list": listed,
+    "ready tone": ready_tone,
+}
 
 
 def with_scores(scope: Scope, batches: Iterable[list[dict[str, Any]]]) -> Iterator[list[dict[str, Any]]]:
