@@ -57,13 +57,14 @@ def test_entities_are_ranked_only_for_those_who_may_see_them(visit, named, chart
     found = charts(analyst.get(f"/criteria/{criterion}/names"))
     assert [(p["label"], p["value"]) for p in found["town"]["series"][0]["points"]] == [("Kazan", 0.75), ("Samara", -1)]
     assert "2 documents" in analyst.get(found["town"]["series"][0]["points"][0]["link"]).text
-    assert set(found) - set(charts(viewer.get(f"/criteria/{criterion}/names"))) == {"per", "org"}
+    assert "per" in found
+    assert set(charts(viewer.get(f"/criteria/{criterion}/names"))) == {"country", "region", "town"}
     assert viewer.get(f"/criteria/{criterion}/names?download=per").status_code == 404
     for client, status in ((analyst, 200), (viewer, 403)):
         headers = {"Authorization": f"Bearer {issue_token(client.user, 'script')}"}
         assert client.get(f"/api/criteria/{criterion}/scores?by=entity", headers=headers).status_code == status
     page = charts(analyst.get(f"/entities/{named.entities.get('Олег Седов').id}"))
-    assert page["scores"]["series"][0]["points"][0]["value"] == 0.75
+    assert {point["label"]: point["value"] for point in page["scores"]["series"][0]["points"]}["mood"] == 0.75
 
 
 def test_documents_are_labelled_blind_and_corrected(client, analysed, rated):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from newsglass.cli import (
+    channels,
     entities,
     exploring,
     following,
@@ -14,6 +15,7 @@ from newsglass.cli import (
     ontologies,
     places,
     rating,
+    selections,
     serving,
     stories,
     texts,
@@ -31,9 +33,11 @@ app = typer.Typer(
 )
 for group in (serving, loading, following, exploring, stories, rating, texts, maintenance):
     app.add_typer(group.app)
+app.add_typer(channels.app, name="channels")
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(selections.app, name="selections")
 app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")
 

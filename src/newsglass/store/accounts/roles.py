@@ -27,6 +27,7 @@ class Role(StrEnum):
 class Permission(StrEnum):
     OWN_ACCOUNT = "own_account"
     READ = "read"
+    SAVE_SELECTIONS = "save_selections"
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
     REFINE_TOPICS = "refine_topics"
@@ -37,6 +38,8 @@ class Permission(StrEnum):
     IMPORT = "import"
     MANAGE_SOURCES = "manage_sources"
     RUN_JOBS = "run_jobs"
+    ALERTS = "alerts"
+    MANAGE_CHANNELS = "manage_channels"
     MANAGE_USERS = "manage_users"
 
     @property
@@ -45,7 +48,7 @@ class Permission(StrEnum):
 
 
 _ADDS = {
-    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
+    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.SAVE_SELECTIONS, Permission.READ),
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,
@@ -53,7 +56,8 @@ _ADDS = {
         Permission.ENTITIES,
         Permission.CORRECT_PLACES,
         Permission.RATE,
+        Permission.ALERTS,
     ),
     Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
-    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.DELETE_CRITERIA),
+    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.MANAGE_CHANNELS, Permission.DELETE_CRITERIA),
 }
