@@ -153,6 +153,7 @@ def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_pa
         documents, *topics = contents(news)
         return [d | {"entities": [e | {"id": 0} for e in d["entities"]]} for d in documents], topics
 
+    analysed.criteria.use_ready_tone(analysed.criteria.create("tone").id)
     expected = unnumbered(analysed)
     analysed.close()
     monkeypatch.setenv("NEWSGLASS_WORKERS", "2")
