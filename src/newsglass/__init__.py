@@ -8,10 +8,21 @@ from typing import TYPE_CHECKING, Any
 from newsglass.errors import InputError, NewsglassError, NotFoundError
 
 if TYPE_CHECKING:
+    from newsglass.pages.article import Article
+    from newsglass.pages.page import ParsedPage
     from newsglass.text.sentences.splitter import Sentence
     from newsglass.workspace import Workspace
 
-__all__ = ["InputError", "NewsglassError", "NotFoundError", "annotate", "open", "split_sentences"]
+__all__ = [
+    "InputError",
+    "NewsglassError",
+    "NotFoundError",
+    "annotate",
+    "extract",
+    "open",
+    "parse_page",
+    "split_sentences",
+]
 
 
 def open(home: str | os.PathLike[str] | None = None, corpus: str = "main") -> Workspace:
@@ -43,3 +54,18 @@ def annotate(text: str, language: str | None = None, only: str | None = None) ->
     from newsglass.collect.languages import named_language
 
     return annotate_texts([text], [named_language(language)], only)[0]
+
+
+def extract(html: str | bytes, url: str | None = None) -> Article:
+    """The main content of a page, with its title, date, authors, tags, language and kind."""
+    from newsglass.collect.extracting import article_of
+
+    return article_of(parse_page(html, url))
+
+
+def parse_page(html: str | bytes, url: str | None = None) -> ParsedPage:
+    """A page's `blocks`, `anchors`, `structure` and `article`, all from one parse."""
+    from newsglass.collect.extracting import page_from
+    from newsglass.settings import default_settings
+
+    return page_from(html, default_settings(), url)

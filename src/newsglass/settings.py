@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from functools import cache
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any
@@ -33,6 +34,13 @@ CommaSeparated = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_at_
 ByLanguage = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_pairs)]
 
 
+def _sites(value: Any) -> Any:
+    return [str(part).lower().split("://")[-1].split("/")[0].removeprefix("www.") for part in _split_at_commas(value)]
+
+
+Sites = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_sites)]
+
+
 def _networks(value: Any) -> Any:
     return [ip_network(str(part), strict=False) for part in _split_at_commas(value)]
 
@@ -51,6 +59,7 @@ class Settings(BaseSettings):
     crawl_contact: str = Field("", pattern="^[ -~]*$")
     poll_seconds: float = Field(60, ge=1, le=86_400)
     fetch_seconds: float = Field(30, gt=0, le=3_600)
+    render_sites: Sites = ()
     max_redirects: NonNegativeInt = 5
     max_link_depth: PositiveInt = 5
     max_archive_pages: NonNegativeInt = 2_000
@@ -106,3 +115,9 @@ def load_settings(home: Path) -> Settings:
         place = variable if variable in os.environ and name in Settings.model_fields else f"{name} in {file}"
         cause = "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
         raise InputError(f"Check the setting {place}: {cause.removeprefix('Value error, ')}.") from None
+
+
+@cache
+def default_settings() -> Settings:
+    """For the functions that work without a home and may be called for page after page."""
+    return load_settings(home_path())

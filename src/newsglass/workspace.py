@@ -27,6 +27,7 @@ from newsglass.store.uploads import Uploads
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
+    from newsglass.pages.page import ParsedPage
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.crawling.outcomes import CrawlSummary
     from newsglass.pipeline.crawling.preview import SourcePreview
@@ -179,6 +180,20 @@ class Workspace:
         from newsglass.pipeline.crawling.reextracting import reextract
 
         return reextract(self._corpus, progress or unwatched)
+
+    def parse_page(self, url: str | None = None, html: str | bytes | None = None, render: bool = False) -> ParsedPage:
+        """The blocks and the article of `html`, or else of the page at `url`. Nothing is stored."""
+        from newsglass.collect.extracting import page_from, page_from_web
+
+        if html is None:
+            return page_from_web(url or "", self.settings, render)
+        return page_from(html, self.settings, url, render)
+
+    def kept_page(self, document_id: int) -> ParsedPage:
+        """The same for the page that a crawled document came from."""
+        from newsglass.pipeline.crawling.inspecting import kept_page
+
+        return kept_page(self._corpus, document_id)
 
     def crawl_status(self) -> CrawlStatus:
         return crawl_status(self._corpus)

@@ -1,4 +1,4 @@
-"""The commands that work on texts and need no corpus: `sentences` and `annotate`."""
+"""The commands that work on texts and need no corpus: `sentences`, `annotate` and `extract`."""
 
 import sys
 from pathlib import Path
@@ -70,3 +70,32 @@ def annotate(
     options = ReadOptions(language=language, encoding=encoding, max_text_chars=settings.max_text_chars)
     for row in annotate_file(file, options, only, tell, settings.entity_models, home_path(ctx.obj.home)):
         show_json(row)
+
+
+@app.command()
+def extract(
+    ctx: typer.Context,
+    pages: Annotated[
+        list[str], typer.Argument(metavar="PATH|URL...", help="HTML files, folders of them or addresses.")
+    ],
+    blocks: Annotated[bool, typer.Option("--blocks", help="Add every block of the page, with its verdict.")] = False,
+    render: Annotated[bool, typer.Option("--render", help="Let Chromium run each page's scripts first.")] = False,
+) -> None:
+    """Print the main content of each web page, with its title, date and authors."""
+    from newsglass.collect.extracting import page_at, places_of, row_of, shown_place
+    from newsglass.settings import home_path, load_settings
+
+    settings = load_settings(home_path(ctx.obj.home))
+    if render:
+        from newsglass.collect.web.rendering import browser_path
+
+        browser_path()
+    places, failures = [place for name in pages for place in places_of(name)], 0
+    for place in places:
+        try:
+            show_json({"path": shown_place(place)} | row_of(page_at(place, settings, render), blocks))
+        except InputError as error:
+            tell(f"{shown_place(place)}: {error}")
+            failures += 1
+    if failures:
+        raise typer.Exit(2 if failures == len(places) else 1)

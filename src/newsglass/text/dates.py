@@ -43,6 +43,12 @@ _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 def read_date(value: object, order: DayOrder, zone: tzinfo) -> datetime | date | None:
     """A moment with its own offset (that of `zone` if it names none), a plain day, or None if it is not a full date."""
+    found = read_as_written(value, order)
+    return _with_offset(found, zone) if isinstance(found, datetime) else found
+
+
+def read_as_written(value: object, order: DayOrder) -> datetime | date | None:
+    """The same, but a time that names no zone stays naive."""
     try:
         if isinstance(value, str):
             value = _from_text(value.strip(), order) if len(value) <= MAX_DATE_CHARS else None
@@ -52,7 +58,7 @@ def read_date(value: object, order: DayOrder, zone: tzinfo) -> datetime | date |
             return None
     except (ValueError, OverflowError):
         return None
-    return _with_offset(value, zone) if isinstance(value, datetime) else value
+    return value
 
 
 def join_time(day: date, value: object, zone: tzinfo) -> datetime | None:

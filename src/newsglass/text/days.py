@@ -30,6 +30,26 @@ _MONTH_NAMES = (
     "dec december dez dezember дек декабрь декабря желтоқсан",
 )
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+# French, Spanish, Italian, Portuguese, Dutch, Scandinavian, Polish, Turkish and Ukrainian.
+_FURTHER_NAMES = (
+    "janvier janv enero ene gennaio gen janeiro januari stycznia ocak січня",
+    "février févr fév febrero febbraio fevereiro fev februari lutego şubat лютого",
+    "mars marzo março maart mrt marts marca mart березня",
+    "avril avr abril abr aprile kwietnia nisan квітня",
+    "mayo maggio mag maio mei maj maja mayıs травня",
+    "juin junio giugno giu junho czerwca haziran червня",
+    "juillet juil julio luglio lug julho lipca temmuz липня",
+    "août agosto ago augustus augusti sierpnia ağustos серпня",
+    "septembre septiembre settembre set setembro września eylül вересня",
+    "octobre octubre ottobre ott outubro października ekim жовтня",
+    "novembre noviembre novembro listopada kasım листопада",
+    "décembre déc diciembre dic dicembre dezembro desember grudnia aralık грудня",
+)
+_ALL_MONTHS = _MONTHS | {name: month for month, names in enumerate(_FURTHER_NAMES, 1) for name in names.split()}
+
+
+def month_number(name: str) -> int | None:
+    return _ALL_MONTHS.get(name.lower())
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,8 @@ _SECTION_OF = {
     "correct-place": "map",
     "preview": "import",
     "follow": "sources",
+    "try-page": "sources",
+    "blocks": "search",
     "source": "sources",
 }
 _SECTION_OF |= dict.fromkeys(

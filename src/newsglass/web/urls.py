@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, problems
+from newsglass.web import api_criteria, api_pages, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
@@ -13,6 +13,7 @@ from newsglass.web.views import (
     imports,
     jobs,
     overview,
+    pages,
     places,
     rating,
     search,
@@ -27,6 +28,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 api.add_router("/criteria", api_criteria.router)
+api.add_router("/pages", api_pages.router)
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
@@ -67,6 +69,8 @@ urlpatterns = [
     path("sources/follow-list", sources.follow_list, name="follow-list"),
     path("sources/crawl", sources.control, name="crawl"),
     path("sources/source", sources.source, name="source"),
+    path("sources/page", pages.try_page, name="try-page"),
+    path("documents/<int:document_id>/blocks", pages.blocks, name="blocks"),
     path("jobs", jobs.jobs, name="jobs"),
     path("jobs/analyse", jobs.analyse, name="analyse"),
     path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),

@@ -1,5 +1,6 @@
 """One document for each article, and what it holds."""
 
+import shutil
 import zlib
 
 import pytest
@@ -190,3 +191,22 @@ def test_names_places_and_labels_follow_an_update(open_crawling, named_home, sit
     document = news.document(story)
     assert ([place["name"] for place in document["places"]], document["scores"]) == (["Samara"], {"Tone": 1})
     assert [document["text"][found.start : found.end] for found in news.mentions(story)] == ["Самаре"]
+
+
+def test_a_line_in_every_article_is_learned_as_the_sites_boilerplate(crawling, site, feed):
+    appeal = "Our journalism depends on readers like you, who value independent reporting on the life of the city."
+    items = [site.publish(number) for number in range(7)]
+    site.update({path: html.replace("</article>", f"<p>{appeal}</p></article>") for path, html in site.items()})
+    assert sum(appeal in document["text"] for document in feed(crawling, *items)) == 4
+    assert [block.content for block in crawling.kept_page(1).blocks if block.text == appeal] == [False]
+    assert crawling.reextract() == 4
+    assert {d["text"] for d in crawling.select().documents()} == {articles(1, start=n)[0]["text"] for n in range(7)}
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_a_site_named_in_the_settings_is_rendered_once(open_crawling, site, feed):
+    news, text = open_crawling(render_sites=site.url), articles(1)[0]["text"]
+    site["/app"] = page("Built", "", after=f'<script>document.querySelector("p").innerText = {text!r}</script>')
+    assert [document["text"] for document in feed(news, {"link": "/app"})] == [text]
+    site.visits.clear()
+    assert (news.reextract(), site.visits) == (0, [])

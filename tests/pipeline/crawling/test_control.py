@@ -38,7 +38,7 @@ def test_a_crawl_killed_at_ten_random_moments_ends_with_every_article_once(crawl
         crawling.follow(site.url)
     # Where it can, each crawler is forked from a process that has paid for the imports.
     processes = multiprocessing.get_context(multiprocessing.get_all_start_methods()[-1])
-    processes.set_forkserver_preload([__name__, "trafilatura", "aiohttp", "newsglass.collect.web.reading"])
+    processes.set_forkserver_preload([__name__, "newsglass.pages.page", "aiohttp", "newsglass.collect.web.reading"])
     for kill in range(10):
         crawler = processes.Process(target=crawl_in, args=[crawling.home])
         moment = sum(len(site.visits) for site in sites) + rng.randint(2, 8) + kill

@@ -12,7 +12,7 @@ from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import Rejection, UnusableFileError, too_long
 from newsglass.collect.files.values import clean
 from newsglass.collect.languages import language_code
-from newsglass.pages.article import Article, extract
+from newsglass.pages.article import Article
 from newsglass.text.dates import read_date
 from newsglass.text.days import DayOrder
 
@@ -69,13 +69,13 @@ def read_html(entry: Entry, options: ReadOptions) -> Document | Rejection:
 def from_page(
     body: bytes, content_type: str | None, url: str | None, place: str, options: ReadOptions
 ) -> Document | Rejection:
-    from w3lib.encoding import html_to_unicode
+    from newsglass.pages.decoding import decode_page
+    from newsglass.pages.page import ParsedPage
 
     if len(body) > options.max_page_bytes:
         detail = f"The page is larger than {options.max_page_bytes:,} bytes. NEWSGLASS_MAX_PAGE_BYTES sets the limit."
         return Rejection(place, "page too large", detail)
-    _, html = html_to_unicode(content_type, body, url=url)
-    return from_article(extract(clean(html), url), place, options)
+    return from_article(ParsedPage(decode_page(body, content_type, url), url).article, place, options)
 
 
 def from_article(article: Article, place: str, options: ReadOptions) -> Document | Rejection:

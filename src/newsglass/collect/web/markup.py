@@ -7,9 +7,9 @@ from typing import Any
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
 
 from newsglass.collect.files.values import clean
+from newsglass.pages.decoding import decode_page
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);)(#?\w{1,32};)?", re.DOTALL)
@@ -23,7 +23,7 @@ def decoded(body: bytes, content_type: str | None, url: str | None = None) -> st
     body = body.lstrip()
     if "charset" not in (content_type or "").lower() and _NAMES_NO_ENCODING.match(body):
         content_type = "text/xml; charset=utf-8"
-    return clean(html_to_unicode(content_type, body, url=url)[1])
+    return clean(decode_page(body, content_type, url))
 
 
 def repaired(xml: str) -> bytes:

@@ -7,8 +7,6 @@ import zlib
 from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
-from selectolax.lexbor import LexborHTMLParser
-
 from newsglass.collect.document import Document
 from newsglass.collect.files import articles
 from newsglass.collect.files.entries import Entry, check_unpacked_size
@@ -21,9 +19,8 @@ from newsglass.collect.web.links import Links, canonical_url, read_links, refres
 from newsglass.collect.web.markup import decoded
 from newsglass.collect.web.rules import is_attachment
 from newsglass.collect.web.sitemaps import Sitemap, read_text_sitemap, read_xml_sitemap
-from newsglass.collect.web.urls import is_front_page
-from newsglass.pages.article import extract
-from newsglass.pages.listing import is_listing
+from newsglass.collect.web.urls import is_front_page, is_within
+from newsglass.errors import InputError
 from newsglass.settings import Settings
 
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?([A-Za-z]+)[\s>/]", re.DOTALL)
@@ -53,7 +50,9 @@ class Unreadable:
 Reading = Feed | Sitemap | Page | Moved | Unreadable
 
 
-def read_response(response: Response, settings: Settings, headline: str = "", all_links: bool = True) -> Reading:
+def read_response(
+    response: Response, settings: Settings, headline: str = "", all_links: bool = True, render: bool = True
+) -> Reading:
     """`headline` is what a feed called the page. Without `all_links`, an article's links are only those to files."""
     options = ReadOptions(time_zone=settings.time_zone, max_text_chars=settings.max_text_chars)
     body, url, zone = response.body, response.url, ZoneInfo(settings.time_zone)
@@ -80,28 +79,47 @@ def read_response(response: Response, settings: Settings, headline: str = "", al
     elif root in ("rss", "feed", "rdf"):
         found = read_xml_feed(text, url, zone)
     elif root == "html" or ((root or text.startswith("<")) and "html" in (response.content_type or "html")):
+        if render and is_within(url, *settings.render_sites):
+            return _read_rendered(replace(response, body=body), settings, headline, all_links)
         found = _read_page(text, body, url, options, headline, all_links)
     return found or Unreadable("It is not a page, a feed, a sitemap, a PDF or a Word file.")
 
 
 def _read_page(html: str, body: bytes, url: str, options: ReadOptions, headline: str, all_links: bool) -> Reading:
-    tree = LexborHTMLParser(html)
+    # Only the processes that read pages pay for loading the model.
+    from newsglass.pages.page import ParsedPage
+
+    page = ParsedPage(html, url)
+    tree = page.tree
     if target := refresh_target(tree, url):
         return Moved(target)
     everywhere = read_links(tree, url) if all_links else Links()
     canonical = canonical_url(tree, url)
-    listing = is_listing(tree, headline) or is_front_page(url)
-    # By now the tree has lost its menus and footers, so their files are not taken for the page's own.
+    is_named = bool(headline) and headline.casefold() in f"{page.declared.title} {page.title}".casefold()
+    listing = is_front_page(url) or (not is_named and page.kind == "listing")
+    # The files in menus and footers are not the page's own.
+    for node in reversed(tree.css("nav, footer, aside, noscript")):
+        node.decompose()
     has_files = tree.css_first("a[href*='.pdf' i], a[href*='.docx' i]") is not None
     own = read_links(tree, url).items if has_files or (listing and not all_links) else ()
     pages = [item for item in (everywhere.items if all_links else own) if not is_attachment(item.url)]
     links = replace(everywhere, items=(*pages, *(item for item in own if is_attachment(item.url))))
     if listing:
         return Page(links)
-    document = articles.from_article(replace(extract(html, url), url=canonical), url, options)
+    document = articles.from_article(replace(page.article, url=canonical), url, options)
     if isinstance(document, Rejection):
         return Page(links) if document.reason == "no title or text" else Unreadable(document.detail)
     return Page(links, document, zlib.compress(body, 3))
+
+
+def _read_rendered(response: Response, settings: Settings, headline: str, all_links: bool) -> Reading:
+    from newsglass.collect.web.rendering import rendered
+
+    try:
+        built = rendered(response, settings)
+    except InputError as error:
+        return Unreadable(str(error))
+    return read_response(built, settings, headline, all_links, render=False) if built.ok else Unreadable(built.problem)
 
 
 def _read_file(response: Response, options: ReadOptions) -> Page | Unreadable:

@@ -1,6 +1,7 @@
 """Extracts crawled articles again from their kept HTML, after the extractor has improved. Nothing is fetched."""
 
 import zlib
+from dataclasses import replace
 
 from django.db import transaction
 
@@ -14,6 +15,7 @@ from newsglass.settings import Settings
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
 from newsglass.store.records.adding import fingerprint, rewrite_document
+from newsglass.store.records.boilerplate import boilerplate_of
 
 _BATCH = 200
 
@@ -38,7 +40,9 @@ def reextract(corpus: Corpus, progress: Progress) -> int:
 
 
 def _extract(url: str, content_type: str, html: bytes, headline: str, settings: Settings) -> Document | None:
-    reading = read_response(Response(url, 200, zlib.decompress(html), content_type), settings, headline, False)
+    reading = read_response(
+        Response(url, 200, zlib.decompress(html), content_type), settings, headline, False, render=False
+    )
     return reading.document if isinstance(reading, Page) and reading.document and reading.document.text else None
 
 
@@ -47,7 +51,8 @@ def _rewrite(corpus: int, original: models.Original, page: Document) -> bool:
     unchanged = models.Document.objects.filter(id=original.pk, fingerprint=original.document.fingerprint)
     if not (stored := unchanged.select_related("source").first()):
         return False
-    document = from_kept_page(page, stored)
+    text = boilerplate_of(corpus, original.url).removed_from(page.text)
+    document = from_kept_page(replace(page, text=text), stored)
     was = bytes(stored.fingerprint), tuple(stored.authors), tuple(stored.tags)
     differs = (fingerprint(document), document.authors, document.tags) != was
     return differs and rewrite_document(corpus, stored, document)

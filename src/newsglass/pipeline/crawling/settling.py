@@ -1,7 +1,7 @@
 """Writes down what came of a link. The caller holds one transaction, so a feed's ETag is never ahead of its items."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from newsglass.collect.document import Document
@@ -19,6 +19,7 @@ from newsglass.pipeline.crawling.leads import Leads, backfill_start, follows_lin
 from newsglass.pipeline.crawling.outcomes import Outcome
 from newsglass.settings import Settings
 from newsglass.store.records.articles import Crawled, store_article
+from newsglass.store.records.boilerplate import learn_boilerplate
 from newsglass.store.records.frontier import put_back
 from newsglass.store.records.links import Tier, host_id, rank, start_at, working_feeds
 from newsglass.store.records.models import Link, Subscription
@@ -175,6 +176,9 @@ class Settlement:
             return Outcome.SKIPPED
         if not is_vouched_for and not document.published and len(document.text.encode()) < documents.LEAST_CHARS:
             return Outcome.SKIPPED
+        if page.html:
+            boilerplate = learn_boilerplate(self.link.corpus_id, response.url, document.title, document.text)
+            document = replace(document, text=boilerplate.removed_from(document.text))
         crawled = documents.from_page(document, page.html, response, item, self.subscription, self.now)
         patterns, since = patterns_of(self.subscription), backfill_start(self.subscription, self.settings)
         published = crawled.document.published

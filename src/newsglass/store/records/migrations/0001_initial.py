@@ -252,6 +252,19 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.segment"),
         ),
         migrations.CreateModel(
+            name="SiteLines",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("site", models.TextField()),
+                ("recent", models.JSONField(default=list)),
+                ("learned", models.JSONField(default=list)),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -448,6 +461,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("criterion", "document", "expert", "purpose"), name="one_label_per_expert"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="sitelines",
+            constraint=models.UniqueConstraint(fields=("corpus", "site"), name="one_memory_per_site"),
         ),
         migrations.AddConstraint(
             model_name="source",

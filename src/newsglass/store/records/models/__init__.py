@@ -6,6 +6,7 @@ from newsglass.store.records.models.crawling import (
     Link,
     Original,
     RobotsFile,
+    SiteLines,
     Subscription,
 )
 from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
@@ -37,6 +38,7 @@ __all__ = [
     "Revision",
     "RobotsFile",
     "Segment",
+    "SiteLines",
     "Source",
     "Subscription",
     "Topic",

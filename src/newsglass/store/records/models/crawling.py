@@ -138,3 +138,15 @@ class Original(models.Model):
     url = models.TextField()
     content_type = models.TextField()
     html = models.BinaryField()
+
+
+class SiteLines(models.Model):
+    """The marks of the lines in a site's latest articles, and of those that have proved to be its boilerplate."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, db_index=False)
+    site = models.TextField()
+    recent = models.JSONField(default=list)
+    learned = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "site"], name="one_memory_per_site")]
