@@ -19,6 +19,7 @@ from newsglass.pipeline.request import Request, TopicCount
 from newsglass.reports.filters import Condition, Filters, Moment, read_bound, read_id, read_language, several
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
+from newsglass.store.records.owning import Asker
 from newsglass.store.records.ratings import expert_name
 from newsglass.store.records.topics import Topic, rename_topic
 from newsglass.store.uploads import Uploads
@@ -38,9 +39,12 @@ if TYPE_CHECKING:
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
     from newsglass.reports.place_corrections import Places
+    from newsglass.reports.saved_selections import SavedSelections
     from newsglass.reports.scope import Scope
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
+    from newsglass.reports.spread import Copies
+    from newsglass.topic_models import TopicModels
 
 File = str | os.PathLike[str]
 Names = str | Iterable[str] | None
@@ -211,7 +215,7 @@ class Workspace:
         progress: Progress | None = None,
     ) -> AnalysisSummary:
         """Bring the index, the topics and the columns up to date. `topics` and `seed` are remembered."""
-        from newsglass.pipeline.analysis import analyze
+        from newsglass.jobs.analysing import analyze
 
         return run_here(
             self._corpus, "analyze", partial(analyze, self._corpus, Request(topics, seed, retrain)), progress
@@ -233,8 +237,15 @@ class Workspace:
         place: str | int | Iterable[str | int] | None = None,
         about: str | int | Iterable[str | int] | None = None,
         score: Names = None,
+        story: int | Iterable[int] | None = None,
+        originals: bool = False,
+        saved: str | int | None = None,
     ) -> Selection:
-        """The documents that match the query and every filter. A filter takes one value or several."""
+        """The documents that match the query and every filter. A filter takes one value or several.
+
+        `saved` is the name or id of one saved selection to stay within.
+        """
+        from newsglass.reports.saved_selections import saved_scope
         from newsglass.reports.selection import Selection
 
         zone = self.settings.time_zone
@@ -251,9 +262,20 @@ class Workspace:
             entity=several(entity, str),
             place=several(place, str),
             about=several(about, str),
+            story=several(story, read_id),
+            originals=bool(originals),
             score=several(score, lambda value: Condition.read(str(value))),
         )
+        if saved:
+            return Selection(saved_scope(self._scope().snapshot, self.selections.record(saved), self.expert, filters))
         return Selection(self._scope(filters))
+
+    @property
+    def selections(self) -> SavedSelections:
+        """The saved selections. After `as_expert` they are that user's own and the shared ones."""
+        from newsglass.reports.saved_selections import SavedSelections
+
+        return SavedSelections(self._corpus, Asker(self.expert))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""
@@ -262,6 +284,16 @@ class Workspace:
 
         scope = self._scope()
         return next(with_scores(scope, [[analysed_document(scope.snapshot, document)]]))[0]
+
+    def story(self, story: int) -> dict[str, Any]:
+        """One story, with the columns of `Selection.stories`."""
+        return self.select(story=read_id(story)).stories(least=1).row(0, named=True)
+
+    def copies(self, document: int, limit: int = 20) -> Copies:
+        """A document with its original and its reprints, earliest first; empty if it has neither."""
+        from newsglass.reports.spread import copies_of
+
+        return copies_of(self._scope().snapshot, document, limit)
 
     def mentions(self, document: int) -> list[Mention]:
         """Where a document's title and text name people, organisations and places."""
@@ -301,8 +333,15 @@ class Workspace:
 
         return similar(self._scope().snapshot, document, limit)
 
+    @property
+    def models(self) -> TopicModels:
+        """The history of topic models, rolling back, the retraining schedule, and finer models."""
+        from newsglass.topic_models import TopicModels
+
+        return TopicModels(self._corpus)
+
     def topic(self, topic: int) -> Topic:
-        """A topic or a theme."""
+        """A topic, a theme or a finer topic."""
         return self._scope().topic(topic)
 
     def rename_topic(self, topic: int, name: str) -> None:

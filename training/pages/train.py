@@ -1,6 +1,6 @@
 """Rebuilds the extraction model from wcxb-dev and fundus, and prints its scores in cross-validation by site.
 
-pip install lightgbm
+pip install ".[training]"
 python training/pages/train.py DATA
 """
 

@@ -14,8 +14,11 @@ from newsglass.cli import (
     ontologies,
     places,
     rating,
+    selections,
     serving,
+    stories,
     texts,
+    topics,
     users,
 )
 from newsglass.cli.context import Target
@@ -27,11 +30,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (serving, loading, following, exploring, rating, texts, maintenance):
+for group in (serving, loading, following, exploring, stories, rating, texts, maintenance):
     app.add_typer(group.app)
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(selections.app, name="selections")
+app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")
 
 

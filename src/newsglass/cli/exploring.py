@@ -92,7 +92,9 @@ def concordance(
 def export(
     ctx: typer.Context,
     what: Annotated[
-        Literal["documents", "topics", "entities", "places", "concordance", "ratings", "labels", "sentences"],
+        Literal[
+            "documents", "topics", "stories", "entities", "places", "concordance", "ratings", "labels", "sentences"
+        ],
         typer.Argument(help="What to write."),
     ],
     format: Annotated[
@@ -103,7 +105,7 @@ def export(
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
     engine: EngineName = "builtin",
 ) -> None:
-    """Write documents, topics, entities, places, a concordance or ratings as a table, or sentences one per line."""
+    """Write documents, or their topics, stories, entities and so on, as a table, or sentences one per line."""
     if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
         raise InputError(f"Name a file for {format} with --output.")
     if output:
@@ -125,7 +127,8 @@ def scores(
         str | None,
         typer.Option(
             metavar="WHAT",
-            help="source, group, author, tag, language, topic, theme, entity, place, about, day, week, month or year.",
+            help="source, group, author, tag, language, topic, theme, finer, entity, place, about, "
+            "day, week, month or year.",
         ),
     ] = None,
     kind: Annotated[
@@ -140,10 +143,10 @@ def scores(
     """Print mean scores on a criterion, with 95% intervals."""
     reports = select(ctx, query).scores(criterion)
     for row in (reports.by(by, limit, kind) if by else reports.overall()).iter_rows(named=True):
-        (show_json if as_json else _show_score)(row)
+        (show_json if as_json else show_score)(row)
 
 
-def _show_score(row: dict[str, Any]) -> None:
+def show_score(row: dict[str, Any]) -> None:
     score, low, high = ("    ?" if row[name] is None else f"{row[name]:+.2f}" for name in ("score", "low", "high"))
     label = next((row[name] for name in ("value", "name", "period") if name in row), "")
     show(f"{score}  ({low} to {high})  {row['documents']:>9,} documents  {label}".rstrip())
@@ -160,7 +163,7 @@ def _ensure_exportable(ctx: typer.Context, needs_analysis: bool) -> None:
 
 
 def _show_as_json(hit: "Hit") -> None:
-    names = ("id", "external_id", "title", "url", "score", "source", "published", "language")
+    names = ("id", "external_id", "title", "url", "score", "source", "published", "language", "story", "reprint_of")
     show_json({name: getattr(hit, name) for name in names} | {"snippet": "".join(part.text for part in hit.snippet)})
 
 

@@ -21,6 +21,7 @@ def _repeated(metavar: str, help: str) -> Any:
 _NAMES = _repeated("NAME", "Only this one. Repeat it for several.")
 # By the name that `Workspace.select` gives each.
 _OPTIONS: dict[str, Any] = {
+    "saved": Annotated[str | None, typer.Option(metavar="NAME", help="Only documents of this saved selection.")],
     "since": Annotated[str | None, typer.Option(metavar="DATE", help="From this day or time.")],
     "until": Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day or time.")],
     "source": _NAMES,
@@ -29,6 +30,8 @@ _OPTIONS: dict[str, Any] = {
     "author": _NAMES,
     "tag": _NAMES,
     "topic": _repeated("ID", "Only documents about this topic or theme."),
+    "story": _repeated("ID", "Only documents of this story."),
+    "originals": Annotated[bool | None, typer.Option("--originals", help="Leave reprints out.")],
     "entity": _repeated("NAME", "Only documents that mention it; or give its id."),
     "place": _repeated("NAME", "Only documents that name this place, or one inside it."),
     "about": _repeated("PLACE", "Only documents mainly about this place, or one inside it."),

@@ -87,6 +87,7 @@ class Filters(Schema):
 
     corpus: str | None = Field(None, description="By default, the corpus that the server was started on.")
     q: str = Field("", description="A query, as in the search box.")
+    saved: str | None = Field(None, description="The name or id of a saved selection to stay within.")
     since: date | None = None
     until: date | None = Field(None, description="The last day to include.")
     source: list[str] = []
@@ -95,6 +96,8 @@ class Filters(Schema):
     author: list[str] = []
     tag: list[str] = []
     topic: list[int] = []
+    story: list[int] = []
+    originals: bool = Field(False, description="Leave reprints out.")
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
     place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
     about: list[str] = Field([], description="The same for the place that a document is mainly about.")
@@ -122,6 +125,8 @@ class Hit(Schema):
     source: str | None
     published: str | None
     language: str | None
+    story: int | None
+    reprint_of: int | None
     score: float | None
     snippet: str
 
@@ -133,7 +138,7 @@ class Hits(Schema):
 
 class Topic(Schema):
     id: int
-    level: Literal["theme", "topic"]
+    level: Literal["theme", "topic", "finer"]
     parent: int | None
     name: str
     words: list[str]
@@ -145,6 +150,10 @@ class EntitySearch(Filters):
     type: Literal["PER", "ORG", "LOC"] | None = None
     name: str = Field("", description="Only entities with this in one of their names.")
     limit: int = Field(100, ge=0, le=10_000)
+
+
+class ToneSearch(Filters):
+    by: str | None = Field(None, description="source, author, tag, language, topic, theme, day, week, month or year.")
 
 
 class EntityShare(Schema):
@@ -207,10 +216,16 @@ def document(request: HttpRequest, document_id: int, corpus: str | None = None) 
 
 @api.get("/topics", auth=READ, response=list[Topic])
 def topics(request: HttpRequest, filters: Query[Filters]) -> list[dict[str, Any]]:
-    """The themes and topics, with their documents among those that match."""
+    """The themes, topics and finer topics, with their documents among those that match."""
     selection = filters.select(request)
-    levels = {"theme": selection.themes(), "topic": selection.topics()}
+    levels = {"theme": selection.themes(), "topic": selection.topics(), "finer": selection.finer_topics()}
     return [row | {"level": level} for level, table in levels.items() for row in table.to_dicts()]
+
+
+@api.get("/topics/models", auth=READ, response=list[dict[str, Any]])
+def topic_models(request: HttpRequest, corpus: str | None = None) -> list[dict[str, Any]]:
+    """The history of topic models, newest first, each with how it compared with the one before."""
+    return [asdict(version) for version in open_corpus(corpus).models.history()]
 
 
 @api.get("/places", auth=READ, response=list[PlaceShare])
@@ -229,3 +244,10 @@ def entities(request: HttpRequest, asked: Query[EntitySearch]) -> list[dict[str,
 def entity(request: HttpRequest, entity_id: int, corpus: str | None = None) -> dict[str, Any]:
     """One entity with its `aliases`. The id of one that was merged gives the entity that it became part of."""
     return asdict(open_corpus(corpus).entities.get(entity_id))
+
+
+@api.get("/entities/{int:entity_id}/tone", auth=ENTITIES, response=list[dict[str, Any]])
+def entity_tone(request: HttpRequest, entity_id: int, asked: Query[ToneSearch]) -> list[dict[str, Any]]:
+    """The tone towards it as a `score` with its 95% interval from `low` to `high`, in one row or by group."""
+    reports = asked.select(request).tone_towards(entity_id)
+    return (reports.by(asked.by) if asked.by else reports.overall()).to_dicts()

@@ -19,8 +19,10 @@ from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page
 
 _SECTIONS = {
     "overview": Permission.READ,
+    "today": Permission.READ,
     "search": Permission.READ,
     "topics": Permission.READ,
+    "stories": Permission.READ,
     "entities": Permission.ENTITIES,
     "map": Permission.READ,
     "criteria": Permission.READ,
@@ -30,8 +32,12 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "topic": "topics",
+    "models": "topics",
+    "finer-model": "topics",
+    "story": "stories",
     "entity": "entities",
     "document": "search",
+    "selections": "search",
     "concordance": "search",
     "correct-place": "map",
     "preview": "import",
@@ -59,6 +65,10 @@ _FILTERED_VIEWS = (
     "search",
     "topics",
     "topic",
+    "finer-model",
+    "today",
+    "stories",
+    "story",
     "entities",
     "entity",
     "concordance",
@@ -68,7 +78,7 @@ _FILTERED_VIEWS = (
     "criterion-names",
 )
 # How a page is shown, which a new query leaves as it is.
-_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "counted")
+_DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "day", "least", "counted")
 _LISTED = 200
 
 register = template.Library()
@@ -117,8 +127,15 @@ class Layout:
     def unfiltered(self) -> str:
         return self.filtered.here(**dict.fromkeys(FILTERS))
 
+    def with_originals_switched(self) -> str:
+        return self.filtered.here(originals=None if self.page.originals else 1)
+
     def carried(self) -> list[tuple[str, str]]:
-        kept = [(name, value) for name in (*REQUIREMENTS, *_DISPLAY) for value in self.filtered.values(name)]
+        kept = [
+            (name, value)
+            for name in (*REQUIREMENTS, "saved", "originals", *_DISPLAY)
+            for value in self.filtered.values(name)
+        ]
         return [("corpus", self.page.workspace.corpus), *kept]
 
     def periods(self) -> list[Option]:
@@ -140,6 +157,15 @@ class Layout:
                 options.append(Option(f"{criterion.name}: {end}", link, note=_typeset(bound)))
         return options
 
+    @cached_property
+    def saved(self) -> list[Option]:
+        """A saved selection takes the place of the other filters, but keeps the dates."""
+        cleared = {name: None for name in FILTERS if name not in ("since", "until")}
+        return [
+            Option(saved.name, self.filtered.here(**cleared | {"saved": saved.id}))
+            for saved in self.page.workspace.selections.all()
+        ]
+
     def pickers(self) -> list[dict[str, Any]]:
         choices = {name: self._choices(name) for name in ALTERNATIVES}
         return [
@@ -154,7 +180,7 @@ class Layout:
             Option(self._label(name, value), self._without(name, value), note=name.capitalize())
             for name, values in self.page.filters.items()
             for value in values
-            if name != "q"
+            if name not in ("q", "originals")
         ]
 
     @property
@@ -175,6 +201,10 @@ class Layout:
         try:
             if name == "topic":
                 return self.page.workspace.topic(int(value)).name
+            if name == "saved":
+                return self.page.workspace.selections.get(value).name
+            if name == "story":
+                return str(self.page.workspace.story(int(value))["headline"])
             # The page that refuses this filter has chips too, and must not tell what an id stands for.
             if name == "entity" and self.can[Permission.ENTITIES]:
                 return self.page.workspace.entities.get(value).name

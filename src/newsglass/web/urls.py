@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_pages, problems
+from newsglass.web import api_criteria, api_pages, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
@@ -17,7 +17,10 @@ from newsglass.web.views import (
     places,
     rating,
     search,
+    selections,
     sources,
+    stories,
+    topic_models,
     topics,
 )
 
@@ -29,6 +32,8 @@ def health(request: HttpRequest) -> HttpResponse:
 
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
+api.add_router("/selections", api_selections.router)
+api.add_router("", api_stories.router)
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
@@ -36,14 +41,27 @@ urlpatterns = [
     path("concordance", search.concordance, name="concordance"),
     path("documents/<int:document_id>", search.document, name="document"),
     path("export/<slug:what>.<slug:file_format>", search.export, name="export"),
+    path("selections", selections.selections, name="selections"),
+    path("selections/<int:selection_id>", selections.change, name="change-selection"),
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
+    path("topics/models", topic_models.history, name="models"),
+    path("topics/models/roll-back", topic_models.roll_back, name="roll-back"),
+    path("topics/models/schedule", topic_models.schedule, name="schedule-retraining"),
+    path("topics/models/refine", topic_models.refine, name="refine"),
+    path("topics/models/<int:model_id>", topic_models.finer, name="finer-model"),
+    path("topics/models/<int:model_id>/use", topic_models.use, name="use-model"),
+    path("topics/models/<int:model_id>/remove", topic_models.remove, name="remove-model"),
+    path("today", stories.today, name="today"),
+    path("stories", stories.all_stories, name="stories"),
+    path("stories/<int:story_id>", stories.one_story, name="story"),
     path("entities", entities.all_entities, name="entities"),
     path("entities/<int:entity_id>", entities.one_entity, name="entity"),
     path("entities/<int:entity_id>/correct", entities.correct, name="correct"),
     path("map", places.trend_map, name="map"),
     path("map/outlines", places.outlines, name="outlines"),
+    path("map/load", places.load, name="load-places"),
     path("map/undo", places.undo, name="undo-place"),
     path("documents/<int:document_id>/places/<int:place_id>", places.correct, name="correct-place"),
     path("criteria", criteria.all_criteria, name="criteria"),

@@ -27,8 +27,10 @@ class Role(StrEnum):
 class Permission(StrEnum):
     OWN_ACCOUNT = "own_account"
     READ = "read"
+    SAVE_SELECTIONS = "save_selections"
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
+    REFINE_TOPICS = "refine_topics"
     ENTITIES = "entities"
     CORRECT_PLACES = "correct_places"
     RATE = "rate"
@@ -44,10 +46,11 @@ class Permission(StrEnum):
 
 
 _ADDS = {
-    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.READ),
+    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.SAVE_SELECTIONS, Permission.READ),
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,
+        Permission.REFINE_TOPICS,
         Permission.ENTITIES,
         Permission.CORRECT_PLACES,
         Permission.RATE,

@@ -37,5 +37,12 @@ TABLES = {
             "main": pl.Boolean(),
         }
     ),
+    # Only the documents in a language that has a ready tone.
+    ("tone", "documents"): pl.Schema({"row": pl.UInt32(), "tone": pl.Float32()}),
+    ("finer", "weights"): pl.Schema(
+        {"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32(), "model": pl.Int32()}
+    ),
+    # `copies` is shared by a document and its reprints. Which of them came first is worked out when reading.
+    ("stories", "documents"): pl.Schema({"story": pl.Int64(), "copies": pl.Int64()}),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }

@@ -12,9 +12,11 @@ from newsglass.store.records.models.crawling import (
 from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
-from newsglass.store.records.models.jobs import Job
+from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.places import PlaceCorrection
-from newsglass.store.records.models.topics import Topic, TopicModel
+from newsglass.store.records.models.selections import SavedSelection
+from newsglass.store.records.models.stories import StoryMember
+from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
 
 __all__ = [
     "Alias",
@@ -35,11 +37,15 @@ __all__ = [
     "Part",
     "PlaceCorrection",
     "Rating",
+    "Refinement",
     "Revision",
     "RobotsFile",
+    "SavedSelection",
+    "Schedule",
     "Segment",
     "SiteLines",
     "Source",
+    "StoryMember",
     "Subscription",
     "Topic",
     "TopicModel",
