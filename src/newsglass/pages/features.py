@@ -227,7 +227,7 @@ class Features:
         held = self._within(weights)
         marks = self._marks * (1.01 - held / held[0]).astype(np.float32)[:, None]
         hand_down_highest(self._parents, marks)
-        return marks.take(self._owners, axis=0)
+        return np.asarray(marks[self._owners])
 
     def _within(self, values: Column) -> Column:
         """For each element, the sum over its blocks."""
