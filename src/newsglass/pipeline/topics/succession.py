@@ -73,7 +73,7 @@ class Training:
         )
         row.previous, row.comparison = current, asdict(comparison)
         with saving(row, model, self.run.corpus.home):
-            copy_names(namesakes)
+            copy_names({row.topics[at]["id"]: id_ for at, id_ in namesakes.items()})
             if not comparison.objections:
                 succession.hand_down()
                 put_into_use(row, current)
@@ -123,14 +123,14 @@ def _trace(old: TopicModel, new: TopicModel, known: Documents) -> list[Descent]:
 def _identify(
     old: models.TopicModel, row: models.TopicModel, model: TopicModel, descents: list[Descent], themes: dict[int, int]
 ) -> dict[int, int]:
-    """Give the row its topics and their origins. Returns the old topic whose name fits each of those that changed."""
+    """Give the row its topics and their origins. Returns, by position, the old topic whose name fits a changed one."""
     ids = [topic["id"] for topic in old.topics]
     namesakes = {at: ids[descent.namesake] for at, descent in enumerate(descents) if descent.namesake is not None}
     same = {at: id_ for at, id_ in namesakes.items() if descents[at].kind == "same"}
     identify(row, model, same, {at: old.themes[theme]["id"] for at, theme in themes.items()})
     for topic, descent in zip(row.topics, descents, strict=True):
         topic |= {"origin": descent.kind, "sources": [ids[source] for source in descent.sources]}
-    return {row.topics[at]["id"]: id_ for at, id_ in namesakes.items() if at not in same}
+    return {at: id_ for at, id_ in namesakes.items() if at not in same}
 
 
 def _same_words(stored: list[dict[str, Any]], labels: tuple[Label, ...]) -> dict[int, int]:

@@ -7,6 +7,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -76,10 +77,12 @@ def load_model(row: models.TopicModel, folder: Path) -> TopicModel:
 def identify(
     row: models.TopicModel, model: TopicModel, topic_ids: Mapping[int, int], theme_ids: Mapping[int, int]
 ) -> None:
-    """Fill in the row's topics and themes. They take the ids given for their positions, or else new ones."""
-    with transaction.atomic():
-        row.topics = _identified(row.corpus_id, model.topics, topic_ids)
-        row.themes = _identified(row.corpus_id, model.themes, theme_ids)
+    """Fill in the row's topics and themes. They take the ids given for their positions.
+
+    The others have negative ones until `saving`, so that a training which is killed uses up no id.
+    """
+    unused = count(-1, -1)
+    row.topics, row.themes = _identified(model.topics, topic_ids, unused), _identified(model.themes, theme_ids, unused)
     for topic, parent in zip(row.topics, model.parents, strict=True):
         topic["parent"] = row.themes[parent]["id"]
 
@@ -94,8 +97,16 @@ def saving(row: models.TopicModel, model: TopicModel, home: Home) -> Iterator[No
         with atomic_file(home.models / row.file) as file:
             file.write(content.getvalue())
         with transaction.atomic():
+            _number_new_topics(row)
             row.save()
             yield
+
+
+def _number_new_topics(row: models.TopicModel) -> None:
+    labels = row.topics + row.themes
+    ids = {one["id"]: models.Topic.objects.create(corpus_id=row.corpus_id).id for one in labels if one["id"] < 0}
+    for label in labels:
+        label |= {key: ids.get(label[key], label[key]) for key in ("id", "parent")}
 
 
 def delete_unused_files(home: Home) -> None:
@@ -107,10 +118,10 @@ def delete_unused_files(home: Home) -> None:
                 file.unlink(missing_ok=True)
 
 
-def _identified(corpus: int, labels: Sequence[Label], ids: Mapping[int, int]) -> list[dict[str, Any]]:
+def _identified(labels: Sequence[Label], ids: Mapping[int, int], unused: Iterator[int]) -> list[dict[str, Any]]:
     return [
         {
-            "id": ids.get(position) or models.Topic.objects.create(corpus_id=corpus).id,
+            "id": ids.get(position) or next(unused),
             "parent": None,
             "name": label.name,
             "words": label.words,
