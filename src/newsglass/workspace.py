@@ -28,6 +28,8 @@ from newsglass.store.uploads import Uploads
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
+    from newsglass.ontologies import Ontologies
+    from newsglass.ontology.concepts import Ontology
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.crawling.outcomes import CrawlSummary
     from newsglass.pipeline.crawling.preview import SourcePreview
@@ -91,6 +93,13 @@ class Workspace:
         from newsglass.criteria import Criteria
 
         return Criteria(self._scope)
+
+    @property
+    def ontologies(self) -> Ontologies:
+        """The stored ontologies, which `select` takes by name. It also takes a file as a `pathlib.Path`."""
+        from newsglass.ontologies import Ontologies
+
+        return Ontologies(self._corpus)
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
@@ -224,6 +233,8 @@ class Workspace:
         score: Names = None,
         story: int | Iterable[int] | None = None,
         originals: bool = False,
+        ontology: File | None = None,
+        concept: Names = None,
         saved: str | int | None = None,
     ) -> Selection:
         """The documents that match the query and every filter. A filter takes one value or several.
@@ -249,6 +260,8 @@ class Workspace:
             about=several(about, str),
             story=several(story, read_id),
             originals=bool(originals),
+            ontology=self._ontology(ontology),
+            concept=several(concept, str),
             score=several(score, lambda value: Condition.read(str(value))),
         )
         if saved:
@@ -360,6 +373,14 @@ class Workspace:
     def background_jobs(self) -> AbstractContextManager[None]:
         """While inside, queued jobs are run, followed sources are crawled and new documents are analysed."""
         return background_jobs(self._home)
+
+    def _ontology(self, given: File | None) -> str | Ontology:
+        """Only a path object is a file: a string may have come from the web, and names a stored ontology."""
+        if not isinstance(given, os.PathLike):
+            return str(given or "")
+        from newsglass.collect.files.ontologies import read_ontology_file
+
+        return read_ontology_file(Path(given).expanduser(), self.settings)
 
     def _scope(self, filters: Filters | None = None) -> Scope:
         from newsglass.reports.scope import Scope

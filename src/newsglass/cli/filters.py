@@ -1,8 +1,10 @@
 """The filter options, which every command that reads a selection takes."""
 
 import inspect
+import os
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -35,6 +37,10 @@ _OPTIONS: dict[str, Any] = {
     "entity": _repeated("NAME", "Only documents that mention it; or give its id."),
     "place": _repeated("NAME", "Only documents that name this place, or one inside it."),
     "about": _repeated("PLACE", "Only documents mainly about this place, or one inside it."),
+    "ontology": Annotated[
+        str | None, typer.Option(metavar="FILE|NAME", help="Only documents with its concepts, ranked by them.")
+    ],
+    "concept": _repeated("LABEL", "Only this branch of the ontology."),
     "score": _repeated("CONDITION", "Only documents with such a score, as in 'tone<0'."),
 }
 
@@ -57,7 +63,14 @@ def filtered(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def given_filters(ctx: typer.Context) -> dict[str, Any]:
-    return {name: ctx.params[name] for name in _OPTIONS if ctx.params[name]}
+    given = {name: ctx.params[name] for name in _OPTIONS if ctx.params[name]}
+    return given | {"ontology": file_or_name(given["ontology"])} if "ontology" in given else given
+
+
+def file_or_name(ontology: str) -> Path | str:
+    """A pipe counts as a file, and a folder does not."""
+    path = os.path.expanduser(ontology)  # noqa: PTH111
+    return Path(path) if os.path.exists(path) and not os.path.isdir(path) else ontology  # noqa: PTH110, PTH112
 
 
 def select(ctx: typer.Context, query: str) -> "Selection":

@@ -1,8 +1,8 @@
 """Concepts, their names in each language, and their places in the hierarchy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import regex
 
@@ -11,6 +11,7 @@ from newsglass.errors import InputError
 _JOINTS = regex.compile(r"[_\s]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
 # Codes such as 20000003, Q11425 or GO_0008150, which no article uses.
 _CODE = regex.compile(r"\P{L}*|\p{L}{1,9}[_-]?\d{3,}|[QPE]\d+|.*\d\p{L}\d.*")
+_LISTED = "urn:newsglass:concept:"
 
 
 class OntologyError(InputError):
@@ -31,6 +32,16 @@ class Concept:
     labels: tuple[Label, ...]
     # Positions in the ontology.
     parents: tuple[int, ...] = ()
+    # Users' synonyms, which hold in any language and displace no label.
+    added: tuple[str, ...] = ()
+
+    def label(self, language: str | None = None) -> str:
+        return self.terms(language)[0]
+
+    def sought(self, language: str) -> list[str]:
+        """The terms to look for in a text. A list has no IRIs to fall back on, so its `war@en` is not sought in German."""
+        is_foreign = self.iri.startswith(_LISTED) and all(label.language not in ("", language) for label in self.labels)
+        return list(self.added) if is_foreign else self.terms(language)
 
     def terms(self, language: str | None = None) -> list[str]:
         """The label and then its synonyms: in one language, or in all with English first."""
@@ -47,7 +58,7 @@ class Concept:
         # Editors copy the IRI's name into the label, and no article spells "CheeseTopping" so.
         found += [spaced(name)] if not found or name in found else []
         spellings: dict[str, str] = {}
-        for term in found:
+        for term in (*found, *self.added):
             spellings.setdefault(term.casefold(), term)
         return list(spellings.values())
 
@@ -55,6 +66,19 @@ class Concept:
 @dataclass(frozen=True)
 class Ontology:
     concepts: tuple[Concept, ...]
+    # The indented list that it was read from, if it was.
+    outline: str = field(default="", compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(concept.iri for concept in self.concepts))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {concept.iri: at for at, concept in enumerate(self.concepts)}
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -63,6 +87,11 @@ class Ontology:
             for parent in concept.parents:
                 below[parent].append(child)
         return below
+
+
+def listed_iri(label: str) -> str:
+    """For a concept that was typed."""
+    return _LISTED + quote(label.casefold(), safe="")
 
 
 def last_part(iri: str) -> str:

@@ -1,11 +1,9 @@
 """An indented list: one concept on a line, with its synonyms, under the line that is indented less."""
 
 import re
-from urllib.parse import quote
 
-from newsglass.ontology.concepts import Concept, Label, Ontology, check_count
+from newsglass.ontology.concepts import Concept, Label, Ontology, check_count, listed_iri
 
-_NAMESPACE = "urn:newsglass:concept:"
 _BULLET = re.compile(r"(?:[-*+–—]\s|[•◦▪‣·・]|o\t|\d+(?:\.\d+)*[.)]\s|[a-zа-я]\)\s)\s*")
 _NUMBER = re.compile(r"(\d+(?:\.\d+)*)[.)]?\s+")
 _TERM = re.compile(r'\s*(?:["“«]([^"“”«»]*)["”»](@\w\w)?\s*(?=[,;|\t、，；]|$)|((?:[^,;|\t、，；]|(?<=\d),(?=\d))+))')
@@ -36,8 +34,7 @@ def read_outline(text: str, max_concepts: int) -> Ontology:
         if above and above[-1][1] != at:
             parents[at][above[-1][1]] = None
         above.append((depth, at))
-    iris = (_NAMESPACE + quote(key, safe="") for key in positions)
-    return Ontology(tuple(map(Concept, iris, map(tuple, labels), map(tuple, parents))))
+    return Ontology(tuple(map(Concept, map(listed_iri, positions), map(tuple, labels), map(tuple, parents))), text)
 
 
 def _read_line(line: str, is_numbered: bool) -> tuple[tuple[int, int], list[Label]]:

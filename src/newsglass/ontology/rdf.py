@@ -45,7 +45,7 @@ def _described(ontology: Ontology) -> Iterator[Triple]:
     for node, concept in zip(nodes, ontology.concepts, strict=True):
         yield Triple(node, NamedNode(RDF + "type"), NamedNode(SKOS + "Concept"))
         preferred: dict[str, Label] = {}
-        for label in concept.labels:
+        for label in (*(concept.labels or [Label(concept.terms()[0])]), *map(Label, concept.added)):
             kind = "prefLabel" if preferred.setdefault(label.language, label) is label else "altLabel"
             yield Triple(node, NamedNode(SKOS + kind), _valid_literal(label))
         yield from (Triple(node, NamedNode(SKOS + "broader"), nodes[parent]) for parent in concept.parents)

@@ -27,7 +27,7 @@ _CUT_WORD_BEFORE, _CUT_WORD_AFTER = re.compile(r"^\S{0,20}\s"), re.compile(r"\s\
 
 
 def has_keyword(scope: Scope) -> bool:
-    return bool(scope.filters.entity or (scope.query and list(sought_phrases(scope.query))))
+    return bool(scope.filters.entity or scope.concepts or (scope.query and list(sought_phrases(scope.query))))
 
 
 def concordance(scope: Scope, limit: int | None, offset: int, sort: str, width: int) -> Iterator[list[dict[str, Any]]]:
@@ -59,7 +59,7 @@ def _lines(scope: Scope, document: dict[str, Any], width: int) -> Iterator[dict[
 
 
 def _ranges(scope: Scope, document: dict[str, Any]) -> dict[str, list[Range]]:
-    if phrases := list(sought_phrases(scope.query)) if scope.query else []:
+    if phrases := scope.phrases(document["language"], document["id"]):
         sought = {"title": phrases, "text": [phrase for phrase in phrases if not phrase.title_only]}
         return {part: find_matches(document[part], document["language"], own) for part, own in sought.items()}
     mentions = mentions_in(scope.snapshot, document, scope.chosen_entities)

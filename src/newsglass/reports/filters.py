@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from newsglass.collect.languages import language_code
 from newsglass.errors import InputError
+from newsglass.ontology.concepts import Ontology
 
 Value = TypeVar("Value")
 Moment = str | int | date | None
@@ -52,6 +53,9 @@ class Filters:
     place: tuple[str, ...] = ()
     about: tuple[str, ...] = ()
     story: tuple[int, ...] = ()
+    # The name of a stored ontology, or one read from a file; and those of its branches to keep to.
+    ontology: str | Ontology = ""
+    concept: tuple[str, ...] = ()
     # Leaves reprints out, also of the coverage that a share is taken of.
     originals: bool = False
     # Unlike the values of the other filters, all of these must hold.

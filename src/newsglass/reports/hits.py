@@ -1,14 +1,13 @@
 """Which documents were found?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from newsglass.errors import InputError
 from newsglass.reports.documents import analysed_documents
 from newsglass.reports.ranking import Ranked, first_ranked
 from newsglass.reports.scope import Scope
 from newsglass.reports.snippets import Fragment, highlight, snippet
-from newsglass.store.search.query import Phrase, sought_phrases
 from newsglass.store.snapshot import Snapshot
 
 
@@ -27,27 +26,32 @@ class Hit:
     score: float | None
     title_fragments: tuple[Fragment, ...]
     snippet: tuple[Fragment, ...]
+    # The labels of the ontology's concepts that it has, those that count most first.
+    concepts: tuple[str, ...] = ()
 
 
 def hits(scope: Scope, limit: int, offset: int, sort: str) -> list[Hit]:
     if limit < 0 or offset < 0:
         raise InputError("The limit and the offset cannot be negative.")
-    phrases = list(sought_phrases(scope.query)) if scope.query else []
-    return as_hits(scope.snapshot, first_ranked(scope, sort, offset + limit)[offset:], phrases)
+    return as_hits(scope.snapshot, first_ranked(scope, sort, offset + limit)[offset:], scope)
 
 
-def as_hits(snapshot: Snapshot, ranked: Ranked, phrases: Sequence[Phrase] = ()) -> list[Hit]:
+def as_hits(snapshot: Snapshot, ranked: Ranked, scope: Scope | None = None) -> list[Hit]:
+    """With a scope, what it seeks is marked."""
     scores = dict(ranked)
-    in_text = [phrase for phrase in phrases if not phrase.title_only]
-    return [
-        Hit(
-            **{key: found[key] for key in ("id", "external_id", "title", "url", "source", "published", "language")},
-            story=found["story"],
-            reprint_of=found["reprint_of"],
-            score=scores[found["id"]],
-            title_fragments=highlight(found["title"], found["language"], phrases),
-            snippet=snippet(found["text"], found["language"], in_text),
-        )
-        for batch in analysed_documents(snapshot, list(scores), with_entities=False)
-        for found in batch
-    ]
+    batches = analysed_documents(snapshot, list(scores), with_entities=False)
+    return [_hit(found, scores[found["id"]], scope) for batch in batches for found in batch]
+
+
+def _hit(found: dict[str, Any], score: float | None, scope: Scope | None) -> Hit:
+    language, sought = found["language"], scope.concepts if scope else None
+    phrases = scope.phrases(language, found["id"]) if scope else []
+    return Hit(
+        **{key: found[key] for key in ("id", "external_id", "title", "url", "source", "published", "language")},
+        story=found["story"],
+        reprint_of=found["reprint_of"],
+        score=score,
+        title_fragments=highlight(found["title"], language, phrases),
+        snippet=snippet(found["text"], language, [phrase for phrase in phrases if not phrase.title_only]),
+        concepts=tuple(sought.label(at, language) for at in sought.in_document(found["id"])) if sought else (),
+    )

@@ -8,7 +8,6 @@ from itertools import accumulate, groupby, pairwise
 from newsglass.reports.mentions import Mention
 from newsglass.reports.scope import Scope
 from newsglass.reports.snippets import Fragment, highlight
-from newsglass.store.search.query import sought_phrases
 
 _BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
@@ -16,7 +15,7 @@ Paragraph = list[tuple[Mention | None, list[Fragment]]]
 
 
 def marked(scope: Scope, text: str, language: str | None, is_title: bool) -> tuple[Fragment, ...]:
-    phrases = sought_phrases(scope.query) if scope.query else ()
+    phrases = scope.phrases(language)
     return highlight(text, language, [phrase for phrase in phrases if is_title or not phrase.title_only])
 
 

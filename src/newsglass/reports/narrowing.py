@@ -20,8 +20,8 @@ class Narrowed(Scope):
         filters = replace(wider.filters, **given)
         super().__init__(wider.snapshot, filters, wider.expert)
         self.layers = [*wider.layers, filters]
-        self._within = wider.mask
+        self._within = wider.mask_without_concepts
 
     @cached_property
-    def mask(self) -> Mask:
-        return super().mask & self._within
+    def mask_without_concepts(self) -> Mask:
+        return super().mask_without_concepts & self._within

@@ -8,7 +8,7 @@ from newsglass.reports.scope import Scope
 from newsglass.store.search.query import Query, sought_phrases
 from newsglass.store.snapshot import Mask, Snapshot
 
-SORTS = ("relevance", "newest", "oldest", "topic")
+SORTS = ("relevance", "newest", "oldest", "topic", "cosine")
 _ENDS = {"highest": 1, "lowest": -1}
 # Up to this many documents are named to the engine; a larger selection is soon met among its best matches.
 _NAMED_TO_ENGINE = 20_000
@@ -23,9 +23,14 @@ def first_ranked(scope: Scope, sort: str, count: int) -> Ranked:
         return _by_score(scope, criterion, _ENDS[end], count)
     if sort not in SORTS:
         raise InputError(f"Cannot sort by {sort!r}. Choose from {', '.join(SORTS)}, highest:NAME or lowest:NAME.")
+    if sort == "cosine" and not scope.concepts:
+        raise InputError("Sorting by cosine needs an ontology.")
     if not min(count, scope.count):
         return []
-    if sort == "relevance" and scope.query and any(sought_phrases(scope.query)):
+    if sort in ("relevance", "cosine") and scope.concepts:
+        rows = np.flatnonzero(scope.mask)
+        scored = pl.DataFrame({"row": rows, "score": scope.concepts.scores(cosine=sort == "cosine")[rows]})
+    elif sort == "relevance" and scope.query and any(sought_phrases(scope.query)):
         scored = best_matches(scope.snapshot, scope.query, scope.mask, count)
     elif sort in ("relevance", "topic") and scope.chosen_topics:
         tables = scope.snapshot.topics, scope.snapshot.finer.drop("model")

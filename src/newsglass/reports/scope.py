@@ -4,12 +4,13 @@ import operator
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime
 from functools import cached_property, reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from newsglass.errors import NotFoundError
+from newsglass.errors import InputError, NotFoundError
 from newsglass.reports.entity_lookup import meant_entities
 from newsglass.reports.filters import Filters
 from newsglass.reports.place_lookup import meant_place
@@ -18,7 +19,11 @@ from newsglass.store.directory import current_directory
 from newsglass.store.records.criteria import Criterion, named, read_criteria
 from newsglass.store.records.ratings import at_work
 from newsglass.store.records.topics import Topic, read_topics
+from newsglass.store.search.query import Phrase, sought_phrases
 from newsglass.store.snapshot import Mask, Snapshot
+
+if TYPE_CHECKING:
+    from newsglass.reports.concepts import Concepts
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -38,10 +43,15 @@ class Scope:
             if not (0 < story < 2**63 and (snapshot.stories["story"] == story).any()):
                 raise NotFoundError(f"There is no story {story} in this corpus.")
         self._placed = [self._in_places(name) for name in ("place", "about") if getattr(filters, name)]
+        self.concepts = self._sought_concepts()
 
     @cached_property
     def mask(self) -> Mask:
         """The selected rows."""
+        return self.mask_without_concepts & self.concepts.mask if self.concepts else self.mask_without_concepts
+
+    @cached_property
+    def mask_without_concepts(self) -> Mask:
         mask = self._period & self._outlets & self._labelled("author") & self._labelled("tag")
         if self.filters.topic:
             about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
@@ -64,7 +74,7 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
-        has_subject = has_subject or self.filters.story
+        has_subject = has_subject or self.filters.story or self.concepts
         return self._period & self._outlets if has_subject or self._placed or self.filters.score else self._period
 
     @cached_property
@@ -104,6 +114,11 @@ class Scope:
         """A theme's topics, or the topic itself."""
         return [id_ for id_, found in self.topics.items() if found.parent == topic] or [self.topic(topic).id]
 
+    def phrases(self, language: str | None, document: int | None = None) -> list[Phrase]:
+        """What to mark in a text: the query's words and the concepts' labels. Naming the document saves time."""
+        queried = list(sought_phrases(self.query)) if self.query else []
+        return queried + (self.concepts.phrases(language, document) if self.concepts else [])
+
     def within(self, table: pl.DataFrame) -> pl.DataFrame:
         """Those rows of a table whose `row` is selected."""
         return table if self.count == self.snapshot.size else table.filter(self.mask[table["row"].to_numpy()])
@@ -122,6 +137,15 @@ class Scope:
     @cached_property
     def _outlets(self) -> Mask:
         return self._labelled("source") & self._labelled("group") & self._labelled("language")
+
+    def _sought_concepts(self) -> "Concepts | None":
+        if not self.filters.ontology:
+            if self.filters.concept:
+                raise InputError("A concept belongs to an ontology. Name that too.")
+            return None
+        from newsglass.reports.concepts import Concepts
+
+        return Concepts(self.snapshot, self.filters.ontology, self.filters.concept)
 
     def _in_places(self, name: str) -> Mask:
         atlas = current_atlas(self.snapshot)

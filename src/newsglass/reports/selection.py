@@ -79,7 +79,10 @@ class Selection:
         return days.first_and_last(self._scope)
 
     def hits(self, limit: int = 20, offset: int = 0, sort: str = "relevance") -> list[Hit]:
-        """One page, by "relevance", "newest", "oldest", the selected "topic", "highest:NAME" or "lowest:NAME"."""
+        """One page, by "relevance", "newest", "oldest", the selected "topic", "highest:NAME" or "lowest:NAME".
+
+        An ontology ranks by BM25 as "relevance", or by "cosine".
+        """
         return hits.hits(self._scope, limit, offset, sort)
 
     def mark(self, text: str, language: str | None, is_title: bool = False) -> tuple[Fragment, ...]:
@@ -167,6 +170,25 @@ class Selection:
     ) -> pl.DataFrame:
         """The same for each `period`, with the documents of the `previous` one and the `growth` since."""
         return places.place_timeline(self._scope, kind, mentioned, by)
+
+    def concepts(self) -> pl.DataFrame:
+        """The ontology as a tree: `label`, `synonyms`, `depth`, `weight`, `on`, `iri` and `parent`, and the counts.
+
+        `documents` have the concept itself, and `branch_documents` it or any below it. Their `share` is of all that
+        pass the other filters.
+        """
+        from newsglass.reports.concept_tree import concept_tree
+
+        return concept_tree(self._scope)
+
+    def suggestions(self, limit: int = 20) -> pl.DataFrame:
+        """Each further `term` for the selected ontology or concepts, with its `score`, best first.
+
+        `documents` counts it in the corpus, and `best` among the best matches.
+        """
+        from newsglass.reports.suggestions import suggestions
+
+        return suggestions(self._scope, limit)
 
     def has_keyword(self) -> bool:
         """Whether there is a word or an entity for `concordance` to show."""

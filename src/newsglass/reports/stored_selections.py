@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from newsglass.errors import InputError
 from newsglass.places.lookup import full_name
 from newsglass.reports.entity_lookup import meant_entities
 from newsglass.reports.filters import Condition, Filters, read_bound
@@ -21,12 +22,14 @@ class Layered(Scope):
 
     def __init__(self, snapshot: Snapshot, layers: Sequence[Filters], expert: str | None) -> None:
         given = {name: value for layer in layers for name, value in vars(layer).items() if value}
+        if any(layer.concept and layer.ontology not in ("", given.get("ontology")) for layer in layers):
+            given["concept"] = next(layer.concept for layer in reversed(layers) if layer.ontology)
         super().__init__(snapshot, Filters(**given), expert)
         self.layers = list(dict.fromkeys(layers))
 
     @cached_property
-    def mask(self) -> Mask:
-        mask = super().mask
+    def mask_without_concepts(self) -> Mask:
+        mask = super().mask_without_concepts
         for layer in self.layers:
             if any(value and value != getattr(self.filters, name) for name, value in vars(layer).items()):
                 mask = mask & Scope(self.snapshot, layer, self.expert).mask
@@ -35,6 +38,8 @@ class Layered(Scope):
 
 def stored(scope: Scope, dates: bool = True) -> dict[str, Any]:
     """`layers` are filters that must all hold, `expert` is whose scores they test, and `text` is for people."""
+    if not all(isinstance(layer.ontology, str) for layer in scope.layers):
+        raise InputError("A selection that is kept needs a stored ontology. Add the file with `newsglass ontology add`.")
     kept = scope.layers if dates else [replace(layer, since=None, until=None) for layer in scope.layers]
     layers = [{name: value for name, value in asdict(filters).items() if value} for filters in kept]
     layers = orjson.loads(orjson.dumps(layers))
@@ -69,6 +74,9 @@ def _shown(scope: Scope, name: str, value: Any) -> str:
         )
     if name in ("place", "about"):
         return " or ".join(full_name(Places(scope.snapshot.corpus).get(place)) for place in value)
+    if name == "concept":
+        is_sought = scope.concepts and tuple(value) == scope.filters.concept
+        return " or ".join(map(scope.concepts.label, scope.concepts.tops) if scope.concepts and is_sought else value)
     if name == "originals":
         return "only"
     return " or ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -101,6 +101,8 @@ class Filters(Schema):
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
     place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
     about: list[str] = Field([], description="The same for the place that a document is mainly about.")
+    ontology: str = Field("", description="A stored ontology's name. It selects and ranks.")
+    concept: list[str] = Field([], description="Labels or IRIs of the ontology's branches to keep to.")
     score: list[str] = Field([], description="Conditions such as tone<0, all of which must hold.")
 
     def select(self, request: HttpRequest) -> Selection:
@@ -114,7 +116,7 @@ class Filters(Schema):
 class Search(Filters):
     limit: int = Field(20, ge=0, le=1000)
     offset: int = Field(0, ge=0, le=10**9)
-    sort: str = Field("relevance", description="relevance, newest, oldest, highest:CRITERION or lowest:CRITERION.")
+    sort: str = Field("relevance", description="relevance, cosine, newest, oldest, highest:CRITERION or lowest:CRITERION.")
 
 
 class Hit(Schema):
@@ -129,6 +131,7 @@ class Hit(Schema):
     reprint_of: int | None
     score: float | None
     snippet: str
+    concepts: list[str]
 
 
 class Hits(Schema):

@@ -26,6 +26,7 @@ _SECTIONS = {
     "entities": Permission.ENTITIES,
     "map": Permission.READ,
     "criteria": Permission.READ,
+    "ontologies": Permission.READ,
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
@@ -40,6 +41,9 @@ _SECTION_OF = {
     "selections": "search",
     "concordance": "search",
     "correct-place": "map",
+    "ontology": "ontologies",
+    "suggestions": "ontologies",
+    "ontology-source": "ontologies",
     "preview": "import",
     "follow": "sources",
     "source": "sources",
@@ -74,6 +78,7 @@ _FILTERED_VIEWS = (
     "criteria",
     "criterion",
     "criterion-names",
+    "ontology",
 )
 # How a page is shown, which a new query leaves as it is.
 _DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "day", "least", "counted")
@@ -131,7 +136,7 @@ class Layout:
     def carried(self) -> list[tuple[str, str]]:
         kept = [
             (name, value)
-            for name in (*REQUIREMENTS, "saved", "originals", *_DISPLAY)
+            for name in (*REQUIREMENTS, "saved", "originals", "ontology", "concept", *_DISPLAY)
             for value in self.filtered.values(name)
         ]
         return [("corpus", self.page.workspace.corpus), *kept]
@@ -164,6 +169,11 @@ class Layout:
             for saved in self.page.workspace.selections.all()
         ]
 
+    def ontologies(self) -> list[Option]:
+        """An ontology's own page shows no other."""
+        names = [] if self.view == "ontology" else [ontology.name for ontology in self.page.ontologies]
+        return [Option(name, self.filtered.here(ontology=name, concept=None)) for name in names]
+
     def pickers(self) -> list[dict[str, Any]]:
         choices = {name: self._choices(name) for name in ALTERNATIVES}
         return [
@@ -193,6 +203,8 @@ class Layout:
         return [(value, self._label(name, value), counts.get(value, ""), value in chosen) for value in listed]
 
     def _without(self, name: str, value: str) -> str:
+        if name == "ontology":
+            return self.filtered.here(ontology=None, concept=None)
         return self.filtered.here(**{name: [other for other in self.page.values(name) if other != value]})
 
     def _label(self, name: str, value: str) -> str:
@@ -208,6 +220,10 @@ class Layout:
                 return self.page.workspace.entities.get(value).name
             if name in ("place", "about"):
                 return full_name(self.page.workspace.places.get(value))
+            if name == "concept":
+                interest = self.page.workspace.ontologies.read(self.page.value("ontology"))
+                languages = self.page.everything.facet("language")["value"]
+                return interest.ontology.concepts[interest.meant(value)[0]].label(next(iter(languages), None))
             if name == "score":
                 return _typeset(value)
             if name in ("since", "until"):

@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from newsglass.errors import InputError, NotFoundError
+from newsglass.ontologies import StoredOntology
 from newsglass.reports.selection import Selection
 from newsglass.store.records.criteria import Criterion
 from newsglass.workspace import Workspace
@@ -20,7 +21,8 @@ from newsglass.workspace import Workspace
 ALTERNATIVES = ("source", "group", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
 REQUIREMENTS = ("author", "tag", "topic", "story", "entity", "place", "about", "score")
-FILTERS = ("q", "saved", "since", "until", "originals", *ALTERNATIVES, *REQUIREMENTS)
+FILTERS = ("q", "saved", "since", "until", "originals", "ontology", "concept", *ALTERNATIVES, *REQUIREMENTS)
+ONTOLOGY_SORTS = {"relevance": "Best match", "cosine": "TF-IDF cosine", "newest": "Newest"}
 
 Choice = TypeVar("Choice", bound=str | None)
 
@@ -74,6 +76,8 @@ class Page:
             language=self.values("language"),
             score=self.values("score"),
             originals=self.originals,
+            ontology=self.value("ontology"),
+            concept=self.values("concept"),
             saved=self.value("saved"),
         )
         for author in self.values("author"):
@@ -95,6 +99,10 @@ class Page:
     @cached_property
     def criteria(self) -> list[Criterion]:
         return self.workspace.criteria.all()
+
+    @cached_property
+    def ontologies(self) -> list[StoredOntology]:
+        return self.workspace.ontologies.all()
 
     def link(self, view: str, *arguments: object, **changes: object) -> str:
         """Another page under the same filters. A change to None removes a parameter."""

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_selections, api_stories, problems
+from newsglass.web import api_criteria, api_ontologies, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
@@ -12,6 +12,7 @@ from newsglass.web.views import (
     entities,
     imports,
     jobs,
+    ontologies,
     overview,
     places,
     rating,
@@ -31,6 +32,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/selections", api_selections.router)
+api.add_router("/ontologies", api_ontologies.router)
 api.add_router("", api_stories.router)
 
 urlpatterns = [
@@ -78,6 +80,14 @@ urlpatterns = [
     path("criteria/<int:criterion_id>/dismiss", rating.dismiss, name="dismiss"),
     path("criteria/<int:criterion_id>/sheet", criteria.sheet, name="rating-sheet"),
     path("criteria/<int:criterion_id>/train", rating.train, name="train"),
+    path("ontologies", ontologies.all_ontologies, name="ontologies"),
+    path("ontologies/new", ontologies.source, name="ontology-source"),
+    path("ontologies/<int:ontology_id>", ontologies.one_ontology, name="ontology"),
+    path("ontologies/<int:ontology_id>/source", ontologies.source, name="ontology-source"),
+    path("ontologies/<int:ontology_id>/adjust", ontologies.adjust, name="adjust-ontology"),
+    path("ontologies/<int:ontology_id>/suggestions", ontologies.suggestions, name="suggestions"),
+    path("ontologies/<int:ontology_id>/skos", ontologies.skos, name="skos"),
+    path("ontologies/<int:ontology_id>/delete", ontologies.delete, name="delete-ontology"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("sources", sources.sources, name="sources"),

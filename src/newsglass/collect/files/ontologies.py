@@ -10,6 +10,7 @@ from newsglass.errors import InputError
 from newsglass.ontology.concepts import Ontology, OntologyError
 from newsglass.ontology.reading import read_ontology
 from newsglass.settings import Settings
+from newsglass.text.spelling import without_surrogates
 
 _NOT_TEXT = (b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
@@ -35,3 +36,10 @@ def read_ontology_file(path: Path, settings: Settings, encoding: str | None = No
         raise InputError(f"{path.name} {error}") from error
     except (OSError, EOFError) as error:
         raise InputError(f"{path.name} cannot be read: {error}.") from error
+
+
+def read_ontology_text(text: str, settings: Settings) -> Ontology:
+    try:
+        return read_ontology(without_surrogates(text), settings.max_ontology_bytes, settings.max_ontology_concepts)
+    except OntologyError as error:
+        raise InputError(f"The text {error}") from error

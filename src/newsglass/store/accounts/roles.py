@@ -33,6 +33,7 @@ class Permission(StrEnum):
     REFINE_TOPICS = "refine_topics"
     ENTITIES = "entities"
     CORRECT_PLACES = "correct_places"
+    EDIT_ONTOLOGIES = "edit_ontologies"
     RATE = "rate"
     DELETE_CRITERIA = "delete_criteria"
     IMPORT = "import"
@@ -53,6 +54,7 @@ _ADDS = {
         Permission.REFINE_TOPICS,
         Permission.ENTITIES,
         Permission.CORRECT_PLACES,
+        Permission.EDIT_ONTOLOGIES,
         Permission.RATE,
     ),
     Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),

@@ -10,7 +10,7 @@ from newsglass.reports.marking import named_paragraphs
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs, signed_in
 from newsglass.web.formatting import ENTITY_TYPES, language_name, number
-from newsglass.web.page import Option, Page, open_page, score_sorts
+from newsglass.web.page import ONTOLOGY_SORTS, Option, Page, open_page, score_sorts
 from newsglass.web.responses import attachment, charted, empty_corpus, paged, results
 from newsglass.web.timelines import Timelines
 
@@ -35,6 +35,7 @@ def search(request: HttpRequest) -> HttpResponseBase:
     if empty := empty_corpus(request, page):
         return empty
     sorts = {"relevance": "Best match", "newest": "Newest"} if page.query else {"newest": "Newest"}
+    sorts = ONTOLOGY_SORTS if page.selection.filters.ontology else sorts
     sees_entities = signed_in(request).can(Permission.ENTITIES)
     facets = {name: title for name, title in _FACETS.items() if sees_entities or name not in ENTITY_TYPES}
     context = {
@@ -69,7 +70,7 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
     page = open_page(request)
     workspace = page.workspace
     found = workspace.document(document_id)
-    sought = workspace.select(page.query)
+    sought = workspace.select(page.query, ontology=page.value("ontology"), concept=page.values("concept"))
     sees_entities = signed_in(request).can(Permission.ENTITIES)
     mentions = workspace.mentions(document_id) if sees_entities else []
     title, text = (

@@ -261,6 +261,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Ontology",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("concepts", models.BinaryField()),
+                ("token", models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8)),
+                ("size", models.PositiveIntegerField()),
+                ("weights", models.JSONField(default=dict)),
+                ("switched_off", models.JSONField(default=list)),
+                ("additions", models.JSONField(default=list)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Part",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -542,6 +556,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("criterion", "document", "expert", "purpose"), name="one_label_per_expert"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="ontology",
+            constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_ontology_per_name"),
         ),
         migrations.AddConstraint(
             model_name="schedule",

@@ -12,6 +12,7 @@ from newsglass.store.records.models.criteria import Criterion, Expert, Label, Pa
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
+from newsglass.store.records.models.ontologies import Ontology
 from newsglass.store.records.models.places import PlaceCorrection
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
@@ -32,6 +33,7 @@ __all__ = [
     "Label",
     "Link",
     "Membership",
+    "Ontology",
     "Original",
     "Part",
     "PlaceCorrection",

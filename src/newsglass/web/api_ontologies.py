@@ -1,0 +1,33 @@
+"""The REST API's ontologies."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router
+
+from newsglass.web.api import READ, Filters, opened
+
+router = Router()
+
+
+class TermSearch(Filters):
+    limit: int = Field(20, ge=0, le=1000)
+
+
+@router.get("", auth=READ, response=list[dict[str, Any]])
+def ontologies(request: HttpRequest, corpus: str | None = None) -> list[dict[str, Any]]:
+    """The stored ontologies, whose names the filter `ontology` takes."""
+    return [asdict(ontology) for ontology in opened(request, corpus).ontologies.all()]
+
+
+@router.get("/concepts", auth=READ, response=list[dict[str, Any]])
+def concepts(request: HttpRequest, asked: Query[Filters]) -> list[dict[str, Any]]:
+    """The tree of the filter `ontology`, with weights and numbers of documents."""
+    return asked.select(request).concepts().to_dicts()
+
+
+@router.get("/suggestions", auth=READ, response=list[dict[str, Any]])
+def suggestions(request: HttpRequest, asked: Query[TermSearch]) -> list[dict[str, Any]]:
+    """Further terms for the filters `ontology` and `concept`."""
+    return asked.select(request).suggestions(asked.limit).to_dicts()
