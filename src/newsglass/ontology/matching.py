@@ -47,36 +47,37 @@ class Matcher:
         self._edges, self._targets = np.array([*sorted(edges.items()), (2**62, 0)], np.int64).T.copy()
         self._goes_on = np.isin(np.arange(len(edges) + 1), self._edges // self._width)
 
-    def count(self, ids: Numbers, offsets: Numbers, fillers: pl.DataFrame, is_word: NDArray[np.bool_]) -> csr_array:
-        """How often each run of tokens has each concept. Labels of one concept that overlap count once.
+    def count(
+        self, ids: Numbers, offsets: Numbers, fillers: Numbers, is_word: NDArray[np.bool_]
+    ) -> tuple[csr_array, csr_array]:
+        """How often each run of tokens has each concept: exactly, and with related words too.
 
-        `fillers` pairs each `form` with each `slot` that it fills, and `is_word` tells forms from punctuation.
+        A row of `fillers` is a form, a slot that it fills, and 1 if it does so exactly or 0 if it is only related.
         """
-        forms, slots = (fillers[name].to_numpy().astype(np.int64) for name in ("form", "slot"))
-        filled = _relation(forms, slots, (len(is_word), self._width))
+        forms, slots, exactly = fillers.T
+        # In both relations the lowest bit of a column says whether the word is exact.
+        filled = _relation(forms, 2 * slots + exactly, (len(is_word), 2 * self._width))
         first = self._step(slots)
-        openings = _relation(forms[first > 0], first[first > 0], (len(is_word), len(self._goes_on)))
-        start = np.flatnonzero((np.diff(openings.indptr) > 0).take(ids))
-        which, node = _spread(openings, ids[start])
-        start = at = start[which]
-        run = np.searchsorted(offsets, start, side="right") - 1
-        found = [np.zeros((4, 0), np.int64)]
+        openings = _relation(forms[first > 0], (2 * first + exactly)[first > 0], (len(is_word), 2 * len(self._goes_on)))
+        start = np.flatnonzero((np.diff(openings.indptr) > 0)[ids])
+        which, column = _spread(openings, ids[start])
+        node, exact, start = column >> 1, column & 1, start[which]
+        at, run = start.copy(), np.searchsorted(offsets, start, side="right") - 1
+        found = [np.zeros((5, 0), np.int64)]
         while len(node):
             which, concept = _spread(self._ends, node)
-            found.append(np.stack([concept, run[which], start[which], at[which]]))
-            node, run, start, at = (column[self._goes_on[node]] for column in (node, run, start, at))
-            at = _next_word(at, ids, is_word)
-            inside = np.flatnonzero(at < offsets[run + 1])
-            which, slot = _spread(filled, ids[at[inside]])
-            node = self._step(node[inside[which]] * self._width + slot)
-            which = inside[which[node > 0]]
-            node, run, start, at = node[node > 0], run[which], start[which], at[which]
-        concept, run, start, at = np.concatenate(found, axis=1)
-        order = np.argsort(begins := concept * len(ids) + start, kind="stable")
-        reach = np.maximum.accumulate((concept * len(ids) + at)[order])
-        kept = order[begins[order] > np.concatenate([[-1], reach])[:-1]]
-        pairs = run[kept].astype(np.int32), concept[kept].astype(np.int32)
-        return csr_array((np.ones(len(kept), np.float32), pairs), shape=(len(offsets) - 1, self.size))
+            found.append(np.stack([concept, run[which], start[which], at[which], exact[which]]))
+            which = np.flatnonzero(self._goes_on[node])
+            at[which] = _next_word(at[which], ids, is_word)
+            which = which[at[which] < offsets[run[which] + 1]]
+            among, column = _spread(filled, ids[at[which]])
+            node = self._step(node[which[among]] * self._width + (column >> 1))
+            which, node, column = (values[node > 0] for values in (which[among], node, column))
+            run, start, at, exact = run[which], start[which], at[which], exact[which] & column
+        matches = np.concatenate(found, axis=1)
+        matches = matches[:, np.argsort(matches[0] * len(ids) + matches[2], kind="stable")]
+        shape = len(offsets) - 1, self.size
+        return _tally(matches[:, matches[4] > 0], len(ids), shape), _tally(matches, len(ids), shape)
 
     def _step(self, edges: Numbers) -> Numbers:
         """The node that each edge leads to, or 0."""
@@ -112,6 +113,15 @@ def _readings(forms: list[str], language: str) -> Iterator[tuple[str, frozenset[
 
 def _is_irregular(word: str, keys: list[str]) -> bool:
     return word.endswith(("ов", "ев")) or not all(word.startswith(key[:-1]) for key in keys)
+
+
+def _tally(matches: Numbers, tokens: int, shape: tuple[int, int]) -> csr_array:
+    """Of matches in the order of their concepts and starts. Labels of one concept that overlap count once."""
+    concept, run, start, end, _ = matches
+    reach = np.maximum.accumulate(concept * tokens + end)
+    kept = concept * tokens + start > np.concatenate([[-1], reach])[:-1]
+    pairs = run[kept].astype(np.int32), concept[kept].astype(np.int32)
+    return csr_array((np.ones(len(pairs[0]), np.float32), pairs), shape=shape)
 
 
 def _relation(rows: Numbers, columns: Numbers, shape: tuple[int, int]) -> csr_array:

@@ -6,15 +6,15 @@ from scipy.sparse import csr_array
 
 Values = NDArray[np.floating]
 
-# A mention in the title counts as this many in the text.
-TITLE_WEIGHT = 2
+# Where titles are not scored apart, a mention in one counts as this many in the text.
+_TITLE_WEIGHT = 2
 _K1 = 1.5
 _B = 0.75
 
 
 def by_document(counts: csr_array) -> csr_array:
     """From rows of titles and texts in turn."""
-    return TITLE_WEIGHT * counts[::2] + counts[1::2]
+    return _TITLE_WEIGHT * counts[::2] + counts[1::2]
 
 
 def frequencies(counts: csr_array) -> NDArray[np.int64]:

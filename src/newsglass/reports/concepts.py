@@ -30,7 +30,7 @@ class Concepts:
     @property
     def counts(self) -> csr_array:
         """Of all concepts, sought or not."""
-        return self._occurrences.counts
+        return self._occurrences.counts.exact
 
     @cached_property
     def mask(self) -> Mask:
@@ -41,15 +41,14 @@ class Concepts:
         weights = self.interest.weights * (self.sought if among is None else among)
         if cosine:
             return np.asarray(scoring.cosine(self.counts, vector_norms(self._snapshot), weights).sum(axis=1))
-        parts = scoring.bm25(self.counts, relative_lengths(self._snapshot), weights * self._rarity)
-        return np.asarray(parts.sum(axis=1))
+        return np.asarray(sum(part @ weights for part in self._bm25))
 
     def in_document(self, document: int) -> list[int]:
         """The sought concepts that it has, those that add most to its score first."""
         rows = self._snapshot.rows_of(np.array([document]))
-        lengths = relative_lengths(self._snapshot)[rows]
-        parts = scoring.bm25(self.counts[rows], lengths, self.interest.weights * self._rarity)
-        return [at for at in parts.indices[np.argsort(-parts.data, kind="stable")].tolist() if self.sought[at]]
+        found = self.counts[rows].indices
+        added = self.interest.weights[found] * sum(part[rows].toarray()[0, found] for part in self._bm25)
+        return [at for at in found[np.argsort(-added, kind="stable")].tolist() if self.sought[at]]
 
     def label(self, concept: int, language: str | None = None) -> str:
         """In a document's language, or in the corpus's."""
@@ -60,5 +59,10 @@ class Concepts:
         return self._occurrences.phrases(concepts, language)
 
     @cached_property
-    def _rarity(self) -> scoring.Values:
-        return scoring.bm25_rarity(scoring.frequencies(self.counts), self._snapshot.size)
+    def _bm25(self) -> list[csr_array]:
+        """Before the weights. The title is scored with the text, and again by itself."""
+        _, *fields = self._occurrences.counts
+        return [
+            scoring.bm25(counts, lengths, scoring.bm25_rarity(scoring.frequencies(counts), len(lengths)))
+            for counts, lengths in zip(fields, relative_lengths(self._snapshot), strict=True)
+        ]

@@ -20,8 +20,11 @@ from newsglass.text.tokens import spans
 
 COLUMNS = pl.Schema({"term": pl.String(), "documents": pl.Int64(), "best": pl.Int64(), "score": pl.Float64()})
 
-_BEST_DOCUMENTS = 100
+# The share of the corpus that stands for a concept, within these bounds.
+_BEST_SHARE, _FEWEST, _MOST = 1 / 200, 10, 200
 _LEAST_DOCUMENTS = 2
+_FIXED = 0.9
+_STEM_CHARS = 6
 _CANDIDATES = 3_000
 # In a larger corpus, how common a term is comes from some of the segments.
 _COMPARED_DOCUMENTS = 60_000
@@ -34,7 +37,8 @@ def suggestions(scope: Scope, limit: int) -> pl.DataFrame:
     concepts, snapshot = sought_concepts(scope), scope.snapshot
     # The rest of the ontology tells in which sense a concept is meant.
     scores = concepts.scores() * concepts.scores(among=concepts.interest.is_on) * scope.mask
-    rows = np.argsort(-scores, kind="stable")[: min(_BEST_DOCUMENTS, math.ceil(scope.count / 2))]
+    wanted = int(np.clip(_BEST_SHARE * snapshot.size, _FEWEST, _MOST))
+    rows = np.argsort(-scores, kind="stable")[: min(wanted, math.ceil(scope.count / 2))]
     if not len(rows):
         return pl.DataFrame(schema=COLUMNS)
     known = _known(concepts.interest.ontology, list(snapshot.languages))
@@ -77,7 +81,10 @@ def _candidates(snapshot: Snapshot, rows: NDArray[np.int64]) -> pl.DataFrame:
     # A phrase is shown as it is most often written in its dictionary form.
     shown = spellings.group_by("key", "term", "is_plain").len().sort("is_plain", "len", "term").unique("key", keep="last")
     found = best.filter(pl.col("best") >= _LEAST_DOCUMENTS).join(shown.select("key", "term"), on="key")
-    return found.sort("best", "key", descending=[True, False])
+    # Half of a fixed phrase, such as "Wall", is no term.
+    halves = best.filter(pl.col("key").str.contains(" ")).with_columns(pl.col("key").str.split(" ")).explode("key")
+    fixed = best.join(halves, on="key").filter(pl.col("best_right") >= _FIXED * pl.col("best"))
+    return found.join(fixed, on="key", how="anti").sort("best", "key", descending=[True, False])
 
 
 def _tokens(segment: Segment, rows: list[int]) -> pl.DataFrame:
@@ -104,8 +111,9 @@ def _known(ontology: Ontology, languages: list[str]) -> list[str]:
 def _documents(snapshot: Snapshot, terms: list[str]) -> NDArray[np.int64]:
     segments = snapshot.manifest.segments[:: math.ceil(snapshot.size / _COMPARED_DOCUMENTS)]
     trial = Ontology(tuple(Concept(term, (Label(term),)) for term in terms))
-    counts = Occurrences(snapshot, trial).count_in(segments)
-    return np.rint(frequencies(counts) * snapshot.size / counts.shape[0]).astype(np.int64)
+    found = Occurrences(snapshot, trial)
+    counts = np.sum([frequencies(found.count_in(segment, with_related=False).exact) for segment in segments], axis=0)
+    return np.asarray(np.rint(counts * snapshot.size / sum(segment.size for segment in segments)), np.int64)
 
 
 def _varied(found: pl.DataFrame, limit: int) -> pl.DataFrame:
@@ -113,7 +121,8 @@ def _varied(found: pl.DataFrame, limit: int) -> pl.DataFrame:
     used: set[str] = set()
     kept: list[int] = []
     for at, key in enumerate(found["key"]):
-        if len(kept) < limit and used.isdisjoint(key.split()):
-            used.update(key.split())
+        stems = {word[:_STEM_CHARS] for word in key.split()}
+        if len(kept) < limit and used.isdisjoint(stems):
+            used |= stems
             kept.append(at)
     return found[kept] if kept else found.clear()

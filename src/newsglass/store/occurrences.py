@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,8 +19,18 @@ from newsglass.store.columns.schemas import UNDETERMINED
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.search.query import Phrase, Slot
 from newsglass.store.snapshot import Snapshot
+from newsglass.text import snowball
 
 _CACHED_ONTOLOGIES = 16
+
+
+class Counts(NamedTuple):
+    """A row for each document and a column for each concept."""
+
+    exact: csr_array
+    # These two are for scores, and count an English word of the same stem too: "heating" beside "heat".
+    whole: csr_array
+    title: csr_array
 
 
 class Occurrences:
@@ -28,18 +39,27 @@ class Occurrences:
         self._languages = tuple(sorted(snapshot.languages))
 
     @cached_property
-    def counts(self) -> csr_array:
-        """A row for each document and a column for each concept. Only segments that are new are read."""
+    def counts(self) -> Counts:
+        """Only segments that are new are read."""
         known = _counted(self._snapshot.manifest.folder, self._ontology, self._languages)
         segments = {segment.folder / segment.outputs["words"]: segment for segment in self._snapshot.manifest.segments}
-        tables = {key: known.get(key) for key in segments}
-        complete = {key: self.count_in([segments[key]]) if table is None else table for key, table in tables.items()}
+        complete = {key: known.get(key) or self.count_in(segment) for key, segment in segments.items()}
         known.clear()
         known.update(complete)
-        return self._stacked(list(complete.values()))
+        empty = csr_array((0, len(self._ontology.concepts)), dtype=np.float32)
+        return Counts(*(vstack(tables, format="csr") for tables in zip([empty] * 3, *complete.values(), strict=True)))
 
-    def count_in(self, segments: Sequence[Segment]) -> csr_array:
-        return self._stacked([self._count(segment) for segment in segments])
+    def count_in(self, segment: Segment, with_related: bool = True) -> Counts:
+        forms, runs = segment.read("words", "lexicon", ["language", "word", "term", "kind"]), TokenRuns.read(segment)
+        forms = forms.with_row_index("form")
+        exact = forms.filter(pl.col("word").is_in(self._families["word"].implode()))
+        exact = exact.join(self._families, on=["language", "word", "term"])
+        fillers = exact.filter(pl.col("is_stop") | (pl.col("kind") != "stop")).select("form", "slot", exactly=1)
+        if with_related and "en" in self._languages:
+            fillers = pl.concat([fillers, self._related(forms).join(fillers, on=["form", "slot"], how="anti")])
+        is_word = forms["word"].is_not_null().to_numpy()
+        found, wider = self._matcher.count(runs.ids, runs.offsets, fillers.cast(pl.Int64).to_numpy(), is_word)
+        return Counts(found[::2] + found[1::2], wider[::2] + wider[1::2], wider[::2])
 
     def phrases(self, concepts: Sequence[int], language: str | None) -> list[Phrase]:
         """The concepts' labels as a query would have them, for marking them in a text."""
@@ -63,16 +83,12 @@ class Occurrences:
         grouped = self._families.group_by("slot").agg("word")
         return {slot: Slot(frozenset(words)) for slot, words in grouped.iter_rows()}
 
-    def _count(self, segment: Segment) -> csr_array:
-        forms, runs = segment.read("words", "lexicon", ["language", "word", "term", "kind"]), TokenRuns.read(segment)
-        fillers = forms.with_row_index("form").filter(pl.col("word").is_in(self._families["word"].implode()))
-        fillers = fillers.join(self._families, on=["language", "word", "term"])
-        fillers = fillers.filter(pl.col("is_stop") | (pl.col("kind") != "stop"))
-        is_word = forms["word"].is_not_null().to_numpy()
-        return scoring.by_document(self._matcher.count(runs.ids, runs.offsets, fillers, is_word))
-
-    def _stacked(self, tables: list[csr_array]) -> csr_array:
-        return vstack([csr_array((0, len(self._ontology.concepts)), dtype=np.float32), *tables], format="csr")
+    def _related(self, forms: pl.DataFrame) -> pl.DataFrame:
+        keys = self._matcher.keys.filter(~pl.col("is_stop"), language="en")
+        is_near = pl.col("term").str.head(3).is_in(keys["key"].str.head(3).implode())
+        near = forms.filter(is_near, ~pl.col("kind").is_in(["stop", "name"]), language="en")
+        stemmed = (table.with_columns(stem=_stems(table[name])) for table, name in ((near, "term"), (keys, "key")))
+        return next(stemmed).join(next(stemmed), on="stem").select("form", "slot", exactly=0)
 
 
 def occurrences(snapshot: Snapshot, ontology: Ontology) -> Occurrences:
@@ -80,10 +96,13 @@ def occurrences(snapshot: Snapshot, ontology: Ontology) -> Occurrences:
     return cached(snapshot, ontology)
 
 
-def relative_lengths(snapshot: Snapshot) -> NDArray[np.float64]:
-    def compute() -> NDArray[np.float64]:
-        lengths = np.concatenate([[], *(TokenRuns.read(segment).lengths for segment in snapshot.manifest.segments)])
-        return np.asarray(lengths * len(lengths) / max(lengths.sum(), 1))
+def relative_lengths(snapshot: Snapshot) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Of each whole document and of each title, as multiples of the mean."""
+
+    def compute() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        runs = np.concatenate([[], *(np.diff(TokenRuns.read(one).offsets) for one in snapshot.manifest.segments)])
+        whole, title = (lengths * snapshot.size / max(lengths.sum(), 1) for lengths in (runs[::2] + runs[1::2], runs[::2]))
+        return whole, title
 
     return snapshot.kept("lengths", None, compute)
 
@@ -104,6 +123,10 @@ def vector_norms(snapshot: Snapshot) -> NDArray[np.float64]:
     return snapshot.kept("norms", None, compute) if snapshot.size else np.zeros(0)
 
 
+def _stems(words: pl.Series) -> pl.Series:
+    return pl.Series(snowball.stems(words.to_list(), "en"), dtype=pl.String)
+
+
 def _bag(segment: Segment) -> tuple[pl.DataFrame, csr_array]:
     forms = segment.read("words", "lexicon", ["term", "kind"])
     forms = forms.select(term=pl.when(~pl.col("kind").is_in(["stop", "punctuation"])).then("term"))
@@ -112,13 +135,13 @@ def _bag(segment: Segment) -> tuple[pl.DataFrame, csr_array]:
     columns = (forms["term"].rank("dense").fill_null(1) - 1).to_numpy()[runs.ids]
     counts = csr_array((np.ones(len(columns), np.float32), columns, runs.offsets), shape=(2 * segment.size, len(terms)))
     counts.sum_duplicates()
-    return terms, scoring.by_document(counts)
+    return terms, counts[::2] + counts[1::2]
 
 
 _matcher = lru_cache(_CACHED_ONTOLOGIES)(Matcher)
 
 
 @lru_cache(_CACHED_ONTOLOGIES)
-def _counted(corpus: Path, ontology: Ontology, languages: tuple[str, ...]) -> dict[Path, csr_array]:
+def _counted(corpus: Path, ontology: Ontology, languages: tuple[str, ...]) -> dict[Path, Counts]:
     """Each segment's counts, which outlast the snapshot that they were made for."""
     return {}

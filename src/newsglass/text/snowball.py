@@ -26,6 +26,12 @@ def stem(word: str, language: str | None) -> str:
         return stemmer.stemWord(word) if stemmer else word
 
 
+def stems(words: list[str], language: str | None) -> list[str]:
+    stemmer = _stemmer(language)
+    with _stemming:
+        return stemmer.stemWords(words) if stemmer else words
+
+
 @cache
 def _stemmer(language: str | None) -> Stemmer.Stemmer | None:
     try:
