@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from newsglass.criteria import Criteria
     from newsglass.ontologies import Ontologies
     from newsglass.ontology.concepts import Ontology
+    from newsglass.delivery.channels import Channels
+    from newsglass.pages.page import ParsedPage
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.crawling.outcomes import CrawlSummary
     from newsglass.pipeline.crawling.preview import SourcePreview
@@ -193,6 +195,20 @@ class Workspace:
 
         return reextract(self._corpus, progress or unwatched)
 
+    def parse_page(self, url: str | None = None, html: str | bytes | None = None, render: bool = False) -> ParsedPage:
+        """The blocks and the article of `html`, or else of the page at `url`. Nothing is stored."""
+        from newsglass.collect.extracting import page_from, page_from_web
+
+        if html is None:
+            return page_from_web(url or "", self.settings, render)
+        return page_from(html, self.settings, url, render)
+
+    def kept_page(self, document_id: int) -> ParsedPage:
+        """The same for the page that a crawled document came from."""
+        from newsglass.pipeline.crawling.inspecting import kept_page
+
+        return kept_page(self._corpus, document_id)
+
     def crawl_status(self) -> CrawlStatus:
         return crawl_status(self._corpus)
 
@@ -274,6 +290,13 @@ class Workspace:
         from newsglass.reports.saved_selections import SavedSelections
 
         return SavedSelections(self._corpus, Asker(self.expert))
+
+    @property
+    def channels(self) -> Channels:
+        """Where alerts and reports are sent: e-mail, Telegram, Slack and webhooks. All corpora share them."""
+        from newsglass.delivery.channels import Channels
+
+        return Channels(self._home, Asker(self.expert))
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

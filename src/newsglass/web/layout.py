@@ -46,6 +46,8 @@ _SECTION_OF = {
     "ontology-source": "ontologies",
     "preview": "import",
     "follow": "sources",
+    "try-page": "sources",
+    "blocks": "search",
     "source": "sources",
 }
 _SECTION_OF |= dict.fromkeys(
