@@ -28,9 +28,9 @@ from newsglass.store.uploads import Uploads
 if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
+    from newsglass.delivery.channels import Channels
     from newsglass.ontologies import Ontologies
     from newsglass.ontology.concepts import Ontology
-    from newsglass.delivery.channels import Channels
     from newsglass.pages.page import ParsedPage
     from newsglass.pipeline.analysis import AnalysisSummary
     from newsglass.pipeline.crawling.outcomes import CrawlSummary

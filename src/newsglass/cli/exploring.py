@@ -49,7 +49,8 @@ def search(
     query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many hits to print.")] = 20,
     sort: Annotated[
-        str, typer.Option(metavar="ORDER", help="relevance, cosine, newest, oldest, highest:CRITERION or lowest:CRITERION.")
+        str,
+        typer.Option(metavar="ORDER", help="relevance, cosine, newest, oldest, highest:CRITERION or lowest:CRITERION."),
     ] = "relevance",
     count: Annotated[bool, typer.Option("--count", help="Print only the number of matches.")] = False,
     as_json: Json = False,
@@ -164,12 +165,19 @@ def _ensure_exportable(ctx: typer.Context, needs_analysis: bool) -> None:
 
 def _show_as_json(hit: "Hit") -> None:
     names = ("id", "external_id", "title", "url", "score", "source", "published", "language", "story", "reprint_of")
-    show_json({name: getattr(hit, name) for name in (*names, "concepts")} | {"snippet": "".join(part.text for part in hit.snippet)})
+    show_json(
+        {name: getattr(hit, name) for name in (*names, "concepts")}
+        | {"snippet": "".join(part.text for part in hit.snippet)}
+    )
 
 
 def _show_as_text(hit: "Hit") -> None:
     facts = " · ".join(str(fact) for fact in (f"#{hit.id}", (hit.published or "")[:10], hit.source, hit.url) if fact)
-    lines: tuple[str, ...] = (_marked(hit.title_fragments), typer.style(printable(facts), dim=True), _marked(hit.snippet))
+    lines: tuple[str, ...] = (
+        _marked(hit.title_fragments),
+        typer.style(printable(facts), dim=True),
+        _marked(hit.snippet),
+    )
     lines += (typer.style(printable(", ".join(hit.concepts)), italic=True) if hit.concepts else "",)
     typer.echo("\n  ".join(line for line in lines if line) + "\n")
 

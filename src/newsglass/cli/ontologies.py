@@ -50,7 +50,9 @@ def skos(ctx: typer.Context, ontology: Either, encoding: Encoding = None) -> Non
 
     given = file_or_name(ontology)
     is_file = isinstance(given, Path)
-    sys.stdout.buffer.write(as_skos(_read(ctx, Path(given), encoding)) if is_file else workspace(ctx).ontologies.skos(ontology))
+    sys.stdout.buffer.write(
+        as_skos(_read(ctx, Path(given), encoding)) if is_file else workspace(ctx).ontologies.skos(ontology)
+    )
 
 
 @app.command()

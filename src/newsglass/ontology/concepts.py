@@ -39,7 +39,7 @@ class Concept:
         return self.terms(language)[0]
 
     def sought(self, language: str) -> list[str]:
-        """The terms to look for in a text. A list has no IRIs to fall back on, so its `war@en` is not sought in German."""
+        """The terms to look for in a text. A list has no IRIs to fall back on: `war@en` is not sought in German."""
         is_foreign = self.iri.startswith(_LISTED) and all(label.language not in ("", language) for label in self.labels)
         return list(self.added) if is_foreign else self.terms(language)
 

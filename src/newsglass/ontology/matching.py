@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from newsglass.ontology.concepts import Ontology
 from newsglass.text.lexicon import describe_forms, without_ending
 from newsglass.text.tokens import spans
 
-Numbers = NDArray[np.integer]
+Numbers = NDArray[Any]
 
 # As in "sprint (biathlon)", which no article writes.
 _QUALIFIER = re.compile(r"(?<=\S)\s+\([^()]*\)$")
@@ -42,7 +43,8 @@ class Matcher:
             for slot in label:
                 node = edges.setdefault(node * self._width + slot, len(edges) + 1)
             ends.append((node, concept))
-        self._ends = _relation(*np.array(ends, np.int64).reshape(-1, 2).T, (len(edges) + 1, self.size))
+        nodes, concepts = np.array(ends, np.int64).reshape(-1, 2).T
+        self._ends = _relation(nodes, concepts, (len(edges) + 1, self.size))
         # The last edge is one that no search falls beyond.
         self._edges, self._targets = np.array([*sorted(edges.items()), (2**62, 0)], np.int64).T.copy()
         self._goes_on = np.isin(np.arange(len(edges) + 1), self._edges // self._width)

@@ -21,8 +21,11 @@ class Concepts:
 
     def __init__(self, snapshot: Snapshot, ontology: str | Ontology, branches: Sequence[str]) -> None:
         self._snapshot = snapshot
-        is_stored = isinstance(ontology, str)
-        self.interest = interest_of(stored_ontology(snapshot.corpus.id, ontology)) if is_stored else Interest(ontology)
+        self.interest = (
+            interest_of(stored_ontology(snapshot.corpus.id, ontology))
+            if isinstance(ontology, str)
+            else Interest(ontology)
+        )
         self.tops = [at for name in branches for at in self.interest.meant(name)]
         self.sought = self.interest.is_on & self.interest.branch(self.tops) if branches else self.interest.is_on
         self._occurrences = occurrences(snapshot, self.interest.ontology)

@@ -74,8 +74,12 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
-        has_subject = has_subject or self.filters.story or self.concepts
-        return self._period & self._outlets if has_subject or self._placed or self.filters.score else self._period
+        has_subject = has_subject or self.filters.story
+        return (
+            self._period & self._outlets
+            if has_subject or self.concepts or self._placed or self.filters.score
+            else self._period
+        )
 
     @cached_property
     def count(self) -> int:

@@ -39,7 +39,9 @@ class Layered(Scope):
 def stored(scope: Scope, dates: bool = True) -> dict[str, Any]:
     """`layers` are filters that must all hold, `expert` is whose scores they test, and `text` is for people."""
     if not all(isinstance(layer.ontology, str) for layer in scope.layers):
-        raise InputError("A selection that is kept needs a stored ontology. Add the file with `newsglass ontology add`.")
+        raise InputError(
+            "A selection that is kept needs a stored ontology. Add the file with `newsglass ontology add`."
+        )
     kept = scope.layers if dates else [replace(layer, since=None, until=None) for layer in scope.layers]
     layers = [{name: value for name, value in asdict(filters).items() if value} for filters in kept]
     layers = orjson.loads(orjson.dumps(layers))

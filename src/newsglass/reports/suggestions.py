@@ -1,6 +1,7 @@
 """Which further terms belong with a concept? Those that set its best documents apart from the corpus."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -79,7 +80,9 @@ def _candidates(snapshot: Snapshot, rows: NDArray[np.int64]) -> pl.DataFrame:
     spellings = pl.concat([singles, pairs.filter("fits").drop("fits")])
     best = spellings.group_by("key").agg(best=pl.col("document").n_unique().cast(pl.Int64))
     # A phrase is shown as it is most often written in its dictionary form.
-    shown = spellings.group_by("key", "term", "is_plain").len().sort("is_plain", "len", "term").unique("key", keep="last")
+    shown = (
+        spellings.group_by("key", "term", "is_plain").len().sort("is_plain", "len", "term").unique("key", keep="last")
+    )
     found = best.filter(pl.col("best") >= _LEAST_DOCUMENTS).join(shown.select("key", "term"), on="key")
     # Half of a fixed phrase, such as "Wall", is no term.
     halves = best.filter(pl.col("key").str.contains(" ")).with_columns(pl.col("key").str.split(" ")).explode("key")
@@ -104,7 +107,7 @@ def _known(ontology: Ontology, languages: list[str]) -> list[str]:
             for spelling in (label, [form.lower() for form in label]):
                 words = [terms[form] for form in spelling if form in terms]
                 # Half of a name is no new term.
-                keys += [" ".join(words), *map(" ".join, zip(words, words[1:], strict=False))]
+                keys += [" ".join(words), *map(" ".join, pairwise(words))]
     return keys
 
 

@@ -28,7 +28,7 @@ class Counts(NamedTuple):
     """A row for each document and a column for each concept."""
 
     exact: csr_array
-    # These two are for scores, and count an English word of the same stem too: "heating" beside "heat".
+    # These two are for scores, and count an English word of the same stem too: "regional" beside "region".
     whole: csr_array
     title: csr_array
 
@@ -101,7 +101,9 @@ def relative_lengths(snapshot: Snapshot) -> tuple[NDArray[np.float64], NDArray[n
 
     def compute() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         runs = np.concatenate([[], *(np.diff(TokenRuns.read(one).offsets) for one in snapshot.manifest.segments)])
-        whole, title = (lengths * snapshot.size / max(lengths.sum(), 1) for lengths in (runs[::2] + runs[1::2], runs[::2]))
+        whole, title = (
+            lengths * snapshot.size / max(lengths.sum(), 1) for lengths in (runs[::2] + runs[1::2], runs[::2])
+        )
         return whole, title
 
     return snapshot.kept("lengths", None, compute)

@@ -116,7 +116,9 @@ class Filters(Schema):
 class Search(Filters):
     limit: int = Field(20, ge=0, le=1000)
     offset: int = Field(0, ge=0, le=10**9)
-    sort: str = Field("relevance", description="relevance, cosine, newest, oldest, highest:CRITERION or lowest:CRITERION.")
+    sort: str = Field(
+        "relevance", description="relevance, cosine, newest, oldest, highest:CRITERION or lowest:CRITERION."
+    )
 
 
 class Hit(Schema):

@@ -14,12 +14,14 @@ _TILES = 40
 
 
 def listed_concepts(tree: pl.DataFrame) -> list[dict[str, Any]]:
-    """Each row tells how many of its children are `hidden`. Of a level that does not fit, the most covered are shown."""
+    """Each row tells how many of its children are `hidden`. Of too wide a top, the most covered are shown."""
     rows = tree.with_row_index().sort("depth", "branch_documents", descending=[False, True], maintain_order=True)
     depth = rows["depth"][_ROWS] if len(rows) > _ROWS else len(rows)
     shown = (rows.filter(pl.col("depth") < depth) if depth > 1 else rows.head(_ROWS)).sort("index")
     hidden = dict(tree.join(shown, on="iri", how="anti")["parent"].value_counts().iter_rows())
-    return [row | {"hidden": hidden.get(row["iri"], 0), "indent": range(min(row["depth"], 12))} for row in shown.to_dicts()]
+    return [
+        row | {"hidden": hidden.get(row["iri"], 0), "indent": range(min(row["depth"], 12))} for row in shown.to_dicts()
+    ]
 
 
 def coverage_chart(page: Page, tree: pl.DataFrame) -> Chart:
