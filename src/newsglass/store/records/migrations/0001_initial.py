@@ -317,6 +317,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Ontology",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("concepts", models.BinaryField()),
+                ("token", models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8)),
+                ("size", models.PositiveIntegerField()),
+                ("weights", models.JSONField(default=dict)),
+                ("switched_off", models.JSONField(default=list)),
+                ("additions", models.JSONField(default=list)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Part",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -416,6 +430,19 @@ class Migration(migrations.Migration):
             model_name="document",
             name="segment",
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.segment"),
+        ),
+        migrations.CreateModel(
+            name="SiteLines",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("site", models.TextField()),
+                ("recent", models.JSONField(default=list)),
+                ("learned", models.JSONField(default=list)),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Source",
@@ -608,8 +635,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="ontology",
+            constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_ontology_per_name"),
+        ),
+        migrations.AddConstraint(
             model_name="schedule",
             constraint=models.UniqueConstraint(fields=("corpus", "kind", "subject"), name="one_schedule_per_subject"),
+        ),
+        migrations.AddConstraint(
+            model_name="sitelines",
+            constraint=models.UniqueConstraint(fields=("corpus", "site"), name="one_memory_per_site"),
         ),
         migrations.AddConstraint(
             model_name="source",
