@@ -96,7 +96,10 @@ def main():
     parser.add_argument("--home", help="A home to keep the analysed set in.")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, analysed(arguments.home or folder, arguments.data, arguments.set) as news:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        analysed(arguments.home or folder, arguments.data, arguments.set) as news,
+    ):
         days, volumes, means, dispersion = real_series(news)
     random, months = np.random.default_rng(arguments.seed), ROUNDS * (len(days) - WARM_UP) / MONTH
     print(f"{len(means)} series, {len(days)} days, dispersion {np.quantile(dispersion, [0.5, 0.9, 1]).round(1)}")

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from newsglass.pipeline.following import FollowSummary
     from newsglass.pipeline.gazetteers import LoadSummary
     from newsglass.pipeline.importing import ImportSummary
+    from newsglass.reports.alerts.desk import Alerts
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
@@ -290,6 +291,13 @@ class Workspace:
         from newsglass.reports.saved_selections import SavedSelections
 
         return SavedSelections(self._corpus, Asker(self.expert))
+
+    @property
+    def alerts(self) -> Alerts:
+        """Alert rules, what they have raised, and what one would have raised in the past."""
+        from newsglass.reports.alerts.desk import Alerts
+
+        return Alerts(self._corpus, Asker(self.expert))
 
     @property
     def channels(self) -> Channels:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from newsglass.cli import (
+    alerts,
     channels,
     entities,
     exploring,
@@ -33,6 +34,7 @@ app = typer.Typer(
 )
 for group in (serving, loading, following, exploring, stories, rating, texts, maintenance):
     app.add_typer(group.app)
+app.add_typer(alerts.app, name="alerts")
 app.add_typer(channels.app, name="channels")
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")

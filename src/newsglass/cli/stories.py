@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from newsglass.cli.alerts import show_alert
 from newsglass.cli.context import workspace
 from newsglass.cli.exploring import Json
 from newsglass.cli.filters import filtered, select
@@ -62,15 +63,20 @@ def today(
     query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
     as_json: Json = False,
 ) -> None:
-    """Show a day's top stories and hot topics."""
-    found = select(ctx, query).today(day, limit)
+    """Show a day's top stories, hot and new topics, and open alerts."""
+    selection = select(ctx, query)
+    found = selection.today(day, limit)
+    new_topics = selection.new_topics(found.day)
+    alerts = workspace(ctx).alerts.open_on(found.day) if found.day else []
     tables = {"stories": found.stories.to_dicts(), "hot_topics": found.hot_topics.to_dicts()}
     if as_json:
-        show_json(vars(found) | tables)
+        show_json(vars(found) | tables | {"new_topics": new_topics, "alerts": alerts})
     elif found.day is None:
         tell("No selected document has a date. `newsglass stories` works without dates.")
     else:
         show(f"{found.day}: {_some(found.documents, 'document')}\n")
+        for alert in {alert.title: alert for alert in (*new_topics, *alerts)}.values():
+            show_alert(alert)
         for row in tables["stories"]:
             _show_story(row)
         for row in tables["hot_topics"]:

@@ -19,6 +19,7 @@ from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.sending import keep_sending
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
+from newsglass.jobs.watching import keep_watching
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
 from newsglass.store.records.models import Job, Subscription
@@ -33,7 +34,7 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def background_jobs(home: Home) -> Iterator[None]:
     stopping = threading.Event()
-    loops = _serve_queue, keep_crawling, keep_sending
+    loops = _serve_queue, keep_crawling, keep_watching, keep_sending
     threads = [threading.Thread(target=loop, args=(home, stopping), daemon=True) for loop in loops]
     for thread in threads:
         thread.start()

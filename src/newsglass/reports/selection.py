@@ -32,6 +32,7 @@ from newsglass.reports.scope import Scope
 from newsglass.reports.snippets import Fragment
 
 if TYPE_CHECKING:
+    from newsglass.reports.alerts.alert import Alert
     from newsglass.reports.criteria.tables import ScoreReports
     from newsglass.reports.tone import ToneReports
 
@@ -143,6 +144,13 @@ class Selection:
         """A day's top `stories` and `hot_topics`; by default, of the latest day with documents."""
         read = read_bound(day, self._scope.snapshot.corpus.home.settings.time_zone, last=True)
         return today.day_report(self._scope, read.date() if isinstance(read, datetime) else read, limit)
+
+    def new_topics(self, day: Moment = None) -> list["Alert"]:
+        """The subjects that were new on a day, against the six weeks before it; by default, on the latest day."""
+        from newsglass.reports.alerts.new_topics import new_topics
+
+        found = self.today(day, limit=0).day
+        return new_topics(self._scope, found) if found else []
 
     def facet(self, name: str) -> pl.DataFrame:
         """`value`, `documents` and `share` for each "source", "author", "tag", "language" or "group"."""

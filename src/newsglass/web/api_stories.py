@@ -40,6 +40,12 @@ def story(request: HttpRequest, story_id: int, corpus: str | None = None) -> dic
 
 @router.get("/today", auth=READ, response=dict[str, Any])
 def today(request: HttpRequest, asked: Query[DaySearch]) -> dict[str, Any]:
-    """A day's top `stories` and `hot_topics`."""
-    found = asked.select(request).today(asked.day, asked.limit)
-    return vars(found) | {"stories": found.stories.to_dicts(), "hot_topics": found.hot_topics.to_dicts()}
+    """A day's top `stories`, `hot_topics` and `new_topics`."""
+    selection = asked.select(request)
+    found = selection.today(asked.day, asked.limit)
+    new_topics = [vars(alert) for alert in selection.new_topics(found.day)]
+    return vars(found) | {
+        "new_topics": new_topics,
+        "stories": found.stories.to_dicts(),
+        "hot_topics": found.hot_topics.to_dicts(),
+    }

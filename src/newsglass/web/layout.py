@@ -20,6 +20,7 @@ from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page
 _SECTIONS = {
     "overview": Permission.READ,
     "today": Permission.READ,
+    "alerts": Permission.ALERTS,
     "search": Permission.READ,
     "topics": Permission.READ,
     "stories": Permission.READ,
@@ -64,6 +65,7 @@ _SECTION_OF |= dict.fromkeys(
     ],
     "criteria",
 )
+_SECTION_OF |= dict.fromkeys(["alert", "rule", "new-rule", "channels"], "alerts")
 _FILTERED_VIEWS = (
     "overview",
     "search",

@@ -3,11 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_ontologies, api_pages, api_selections, api_stories, problems
+from newsglass.web import api_alerts, api_criteria, api_ontologies, api_pages, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
     account,
+    alerts,
     channels,
     criteria,
     entities,
@@ -34,6 +35,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
+api.add_router("/alerts", api_alerts.router)
 api.add_router("/selections", api_selections.router)
 api.add_router("/ontologies", api_ontologies.router)
 api.add_router("", api_stories.router)
@@ -91,6 +93,11 @@ urlpatterns = [
     path("ontologies/<int:ontology_id>/suggestions", ontologies.suggestions, name="suggestions"),
     path("ontologies/<int:ontology_id>/skos", ontologies.skos, name="skos"),
     path("ontologies/<int:ontology_id>/delete", ontologies.delete, name="delete-ontology"),
+    path("alerts", alerts.all_alerts, name="alerts"),
+    path("alerts/<int:alert_id>", alerts.one_alert, name="alert"),
+    path("alerts/dismiss", alerts.dismiss, name="dismiss-alert"),
+    path("alerts/rules/new", alerts.rule, name="new-rule"),
+    path("alerts/rules/<int:rule_id>", alerts.rule, name="rule"),
     path("channels", channels.channels, name="channels"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),

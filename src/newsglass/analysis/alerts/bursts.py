@@ -23,6 +23,8 @@ class Surge:
     expected: float
     total: int
     days: int
+    # Of the last day alone.
+    share: float
     # That any of the series watched would go this far by chance.
     chance: float
 
@@ -31,7 +33,9 @@ class Surge:
         return len(self.documents) - self.expected
 
 
-def surges(window: Window, marks: csr_array, chance: float, least_ratio: float, least_share: float, odds: Floats | None = None) -> list[Surge]:
+def surges(
+    window: Window, marks: csr_array, chance: float, least_ratio: float, least_share: float, odds: Floats | None = None
+) -> list[Surge]:
     """`marks` says which document of the stream belongs to which series. Least likely first."""
     latest, total = marks[window.judged], len(window.judged)
     found = np.bincount(latest.indices, minlength=marks.shape[1])
@@ -39,6 +43,9 @@ def surges(window: Window, marks: csr_array, chance: float, least_ratio: float, 
     before = np.bincount(earlier.indices, minlength=marks.shape[1])
     # Loosely, since weekdays and the mix of sources can put the expectation well under the plain share.
     rising = found >= 0.5 * least_ratio * before * total / window.split
+    last_day = marks[window.documents[window.columns == window.columns[-1]]]
+    shares = np.bincount(last_day.indices, minlength=len(found)) / window.volumes[:, -1].sum()
+    rising &= shares > 0
     least_excess = least_share * window.volumes[:, window.known :].sum()
     tried = np.flatnonzero(rising & (found >= max(LEAST_DOCUMENTS, least_excess)))
     if not len(tried):
@@ -52,10 +59,12 @@ def surges(window: Window, marks: csr_array, chance: float, least_ratio: float, 
     chances *= watched
     passed = (chances <= chance) & (found >= least_ratio * expected) & (found - expected >= least_excess)
     days = int(window.days[-1] - window.days[window.known]) + 1
-    return [
-        Surge(int(tried[at]), window.judged[latest[:, [tried[at]]].nonzero()[0]], expected[at], total, days, chances[at])
-        for at in sorted(np.flatnonzero(passed), key=lambda at: chances[at])
-    ]
+    surging = []
+    for at in sorted(np.flatnonzero(passed), key=lambda at: chances[at]):
+        series = int(tried[at])
+        documents = window.judged[latest[:, [series]].nonzero()[0]]
+        surging.append(Surge(series, documents, expected[at], total, days, float(shares[series]), chances[at]))
+    return surging
 
 
 def _steady(window: Window, marks: csr_array) -> tuple[Floats, Floats]:

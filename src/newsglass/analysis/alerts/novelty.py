@@ -13,8 +13,11 @@ _LEAST_RATIO = 8
 # A word that headlines do not use is a date, a byline or a new footer.
 _LEAST_HEADLINES = 0.25
 # How much more alike than any two documents of those days two of the group must be, apart from the word itself.
-_LEAST_LIKENESS = 3
+_LEAST_LIKENESS = 2
 _MOST_WORDS = 8
+# Most words are too rare ever to be far above their share, and a chance heap seldom has headlines and likeness too.
+# With shuffled dates, about one in a hundred of the heaps that the bound on the chance allows for gets through.
+_SIFTED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,7 @@ class Profile:
 
 
 def new_topics(window: Window, words: Words, chance: float, least_share: float) -> list[Surge]:
-    found = surges(window, words.openings, chance, _LEAST_RATIO, least_share, STEADY_ODDS)
+    found = surges(window, words.openings, chance * _SIFTED, _LEAST_RATIO, least_share, STEADY_ODDS)
     found = [s for s in found if words.headlines[s.documents][:, [s.series]].nnz >= _LEAST_HEADLINES * len(s.documents)]
     if not found:
         return []

@@ -7,7 +7,7 @@ _DAYS_A_MONTH = 30.4
 
 @dataclass(frozen=True)
 class Sensitivity:
-    # The most to expect in a month from one rule, where nothing happens.
+    # What one rule may raise in a month, where nothing happens.
     false_alarms: float
     # Some name or word is truly in the news every day. One that nobody chose to watch must take this much of it.
     least_share: float
@@ -19,7 +19,7 @@ class Sensitivity:
 
 
 SENSITIVITIES = {
-    "low": Sensitivity(0.25, 0.15, "at most one false alarm in four months"),
+    "low": Sensitivity(0.25, 0.15, "about one false alarm in four months"),
     "normal": Sensitivity(1, 0.06, "at most one false alarm a month"),
     "high": Sensitivity(4, 0.03, "at most four false alarms a month"),
 }

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsglass.analysis.alerts.window import RECENT_DAYS, LEAST_DAYS, Ints, Stream, by_source
+from newsglass.analysis.alerts.window import LEAST_DAYS, RECENT_DAYS, Ints, Stream, by_source
 
 _LEAST_DISPERSION = 2
 
@@ -18,7 +18,7 @@ class Silence:
 
 
 def silences(stream: Stream, day: int, chance: float) -> list[Silence]:
-    """Those whose silence has become too long to be chance with the end of this day."""
+    """Those whose silence, up to the end of this day, is too long to be chance."""
     start, width = day - RECENT_DAYS, RECENT_DAYS + 1
     within = stream.between(start, day)
     volumes = by_source(stream.sources[within], stream.days[within] - start, width)
@@ -30,10 +30,8 @@ def silences(stream: Stream, day: int, chance: float) -> list[Silence]:
         first, end = active[0], active[-1] + 1
         ahead = [_quiet(volumes[source, first:end], weekdays[first:end], weekday) for weekday in weekdays[end:]]
         chances, means = np.array(ahead).T
-        unusual = np.cumprod(chances) * np.count_nonzero(known) <= chance
         # A pause of a length that it has come back from before is no news.
-        unusual[: np.diff(active).max() - 1] = False
-        if unusual[-1] and not unusual[:-1].any():
+        if chances.prod() * np.count_nonzero(known) <= chance and len(chances) >= np.diff(active).max():
             found.append(Silence(source, start + int(active[-1]), float(means.sum())))
     return found
 

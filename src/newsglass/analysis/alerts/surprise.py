@@ -25,7 +25,9 @@ _USUAL_SERIES = 20
 _LEVELS = np.linspace(-3, 3, 7)
 
 
-def surprise(counts: Floats, base: Floats, days: NDArray[np.int64], found: Floats, odds: Floats | None = None) -> tuple[Floats, Floats]:
+def surprise(
+    counts: Floats, base: Floats, days: NDArray[np.int64], found: Floats, odds: Floats | None = None
+) -> tuple[Floats, Floats]:
     """For the first series, the sum that the last days should have had, and the chance of `found` or more.
 
     `base` (series × `days`, counted from 1970) is what a steady share of each day would give, and `counts` has the days
@@ -45,7 +47,10 @@ def surprise(counts: Floats, base: Floats, days: NDArray[np.int64], found: Float
     expected = ahead[:, known:].sum(axis=1) * np.maximum(seen / due, 1)
 
     # From here on the axes are series, dispersion and level.
-    spreads, step = _DISPERSIONS[:, None], np.sqrt(_DISPERSIONS / (counts.sum(axis=1, keepdims=True) + 0.5)).clip(max=1.5)
+    spreads, step = (
+        _DISPERSIONS[:, None],
+        np.sqrt(_DISPERSIONS / (counts.sum(axis=1, keepdims=True) + 0.5)).clip(max=1.5),
+    )
     levels = np.exp(step[..., None] * _LEVELS)
     fit = _log_likelihood(counts, mean[:, :known], levels) + 0.5 * np.log(levels) + np.log(odds * step)[..., None]
     means = expected[:, None, None] * levels
@@ -82,8 +87,8 @@ def _log_likelihood(counts: Floats, mean: Floats, levels: Floats) -> Floats:
     """Series × dispersion × level, without the part that depends on neither."""
     spreads, (series, days) = _DISPERSIONS[:, None], np.nonzero(counts)
     sizes = levels / (spreads - 1)
-    fit: Floats = counts.sum(axis=1)[:, None, None] * np.log(1 - 1 / spreads)
-    fit = fit - mean.sum(axis=1)[:, None, None] * sizes * np.log(spreads)
+    successes = counts.sum(axis=1)[:, None, None] * np.log(1 - 1 / spreads)
+    fit: Floats = successes - mean.sum(axis=1)[:, None, None] * sizes * np.log(spreads)
     shapes = mean[series, days, None, None] * sizes[series]
     np.add.at(fit, series, gammaln(counts[series, days, None, None] + shapes) - gammaln(shapes))
     return fit

@@ -15,6 +15,8 @@ RECENT_DAYS = 42
 LEAST_DAYS = 3
 # One day, and three for what builds slowly or starts just before midnight.
 SPANS = (1, 3)
+# Where there are few documents a day, a new subject takes a week to show.
+NOVELTY_SPANS = (*SPANS, 7)
 _BULK_FACTOR = 3
 _BULK_ALLOWANCE = 3
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, Self
+
+from newsglass.store.records import models
 
 KINDS = ("new_topic", "burst", "tone", "silent_source", "match")
 KIND_NAMES = dict(zip(KINDS, ("New topic", "Burst", "Tone", "Silent source", "Match"), strict=True))
@@ -32,7 +34,20 @@ class Alert:
     # The rest is known only of an alert that a rule has raised.
     id: int | None = None
     rule: str | None = None
+    # The id of the rule's saved selection.
+    saved: int | None = None
     dismissed: bool = False
+
+    @classmethod
+    def read(cls, record: models.Alert) -> Self:
+        content = record.content | {"since": date.fromisoformat(record.content["since"])}
+        content |= {"rule": record.rule.name, "saved": record.rule.selection_id, "dismissed": record.dismissed}
+        return cls(record.kind, record.day, id=record.id, **content)
+
+    def content(self) -> dict[str, Any]:
+        """What `read` needs beside the record's own columns."""
+        columns = ("kind", "at", "id", "rule", "saved", "dismissed")
+        return {name: value for name, value in vars(self).items() if name not in columns} | {"since": str(self.since)}
 
     @property
     def kind_name(self) -> str:

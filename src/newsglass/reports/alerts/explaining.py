@@ -46,6 +46,8 @@ def event_alert(
         if lead.expected >= 1
         else "where less than one was expected"
     )
+    # A topic or a place has its usual documents too, and one of those may be the earliest.
+    own = lead.documents[period.words.openings[lead.documents][:, profile.terms[:2]].sum(axis=1) > 0]
     typical = profile.documents[np.argsort(~period.originals[profile.documents], kind="stable")]
     top = _shown(period.snapshot, period.rows[typical[:_TOP]])
     return Alert(
@@ -57,7 +59,7 @@ def event_alert(
         count,
         moved[0]["expected"],
         day_of(day - lead.days + 1),
-        _first(period.snapshot, period.rows[lead.documents]),
+        _first(period.snapshot, period.rows[own if len(own) else lead.documents]),
         top,
         moved,
     )
@@ -74,7 +76,9 @@ def silence_alert(period: Period, silences: Sequence[Silence], day: int) -> Aler
         for name, silence in zip(names, silences, strict=True)
     ]
     summary = f"Nothing has arrived that is dated after {since}, where about {expected:,.0f} documents were expected."
-    return Alert("silent_source", day_of(day), title, summary, names[:_MOVED], 0, round(expected, 2), since, moved=moved)
+    return Alert(
+        "silent_source", day_of(day), title, summary, names[:_MOVED], 0, round(expected, 2), since, moved=moved
+    )
 
 
 def match_alert(snapshot: Snapshot, rows: Sequence[int], selection: str, day: int) -> Alert:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from newsglass.analysis.alerts.novelty import Words
-from newsglass.analysis.alerts.window import HISTORY_DAYS, RECENT_DAYS, SPANS, Ints, Stream
+from newsglass.analysis.alerts.window import HISTORY_DAYS, NOVELTY_SPANS, RECENT_DAYS, Ints, Stream
 from newsglass.analysis.topics.terms import USABLE
 from newsglass.reports.scope import Scope
 from newsglass.store.atlas import current_atlas
@@ -37,14 +37,14 @@ class Period:
     def __init__(self, scope: Scope, first: int, last: int) -> None:
         self.scope, self.snapshot = scope, scope.snapshot
         documents = self.snapshot.documents.with_row_index("row").with_columns(pl.col("day").to_physical())
-        dated = pl.col("day").is_between(first - HISTORY_DAYS - max(SPANS), last)
+        dated = pl.col("day").is_between(first - HISTORY_DAYS - max(NOVELTY_SPANS), last)
         self.documents = documents.filter(dated, scope.coverage).sort("day", "time", "id", nulls_last=True)
         self.rows = self.documents["row"].to_numpy().astype(np.int64)
         self.source_ids, sources = np.unique(self.documents["source"].fill_null(0).to_numpy(), return_inverse=True)
         self.stream = Stream(self.documents["day"].to_numpy().astype(np.int64), sources)
         self.selected = scope.mask[self.rows]
         self.originals = self.selected & self.snapshot.stories["reprint_of"].is_null().to_numpy()[self.rows]
-        self._recent = self.stream.between(first - RECENT_DAYS - max(SPANS), last).start
+        self._recent = self.stream.between(first - RECENT_DAYS - max(NOVELTY_SPANS), last).start
         self._places = np.full(self.snapshot.size, -1)
         self._places[self.rows] = np.arange(len(self.rows))
 
@@ -73,7 +73,9 @@ class Period:
     def places(self) -> Family:
         atlas = current_atlas(self.snapshot)
         marks, rows = self._numbered(atlas.with_surroundings(self._within(atlas.named)), "place")
-        return Family("place", marks, lambda at: atlas.gazetteer.describe(np.array([rows[at]])).select("id", "name").row(0))
+        return Family(
+            "place", marks, lambda at: atlas.gazetteer.describe(np.array([rows[at]])).select("id", "name").row(0)
+        )
 
     @cached_property
     def words(self) -> Words:

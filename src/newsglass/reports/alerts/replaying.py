@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from newsglass.analysis.alerts.events import REMEMBERED_DAYS, Trace
-from newsglass.analysis.alerts.window import RECENT_DAYS, LEAST_DAYS, Ints
+from newsglass.analysis.alerts.window import LEAST_DAYS, RECENT_DAYS, Ints
 from newsglass.pipeline.progress import Progress
 from newsglass.reports.alerts.alert import Alert, day_number
 from newsglass.reports.alerts.explaining import match_alert
@@ -40,7 +40,7 @@ def replay(watch: Watch, since: date | None, until: date | None, today: date, pr
             end = min(max(day, int(doubled)), day + _DAYS_AT_ONCE, last)
             period = Period(watch.scope, day, end)
             watcher = Watcher(watch, period, traces, topics.of(period) if topics else None)
-        traces[:] = [trace for trace in traces if day - trace.last_day <= REMEMBERED_DAYS]
+        traces[:] = [trace for trace in traces if day - trace.last_day <= RECENT_DAYS]
         is_over = day < day_number(today)
         found = [*watcher.events(day, unfinished=not is_over), *(watcher.silences(day) if is_over else ())]
         if day >= first:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsglass.analysis.alerts.bursts import Surge, surges
-from newsglass.analysis.alerts.events import Signal, Trace, continues, grouped
+from newsglass.analysis.alerts.events import REMEMBERED_DAYS, Signal, Trace, continues, grouped
 from newsglass.analysis.alerts.novelty import new_topics, profile
 from newsglass.analysis.alerts.sensitivity import Sensitivity
 from newsglass.analysis.alerts.silence import silences
-from newsglass.analysis.alerts.window import RECENT_DAYS, SPANS, Window
+from newsglass.analysis.alerts.window import NOVELTY_SPANS, RECENT_DAYS, SPANS, Window
 from newsglass.reports.alerts.alert import Alert
 from newsglass.reports.alerts.explaining import event_alert, silence_alert
 from newsglass.reports.alerts.period import Family, Period
@@ -59,19 +59,22 @@ class Watcher:
         if "tone" in watch.kinds and watch.criterion:
             scores = watch.scope.scores(watch.criterion.name)[period.rows]
             family = period.one_series("tone", watch.criterion.name, watch.criterion.id, scores <= NEGATIVE)
-            watched.append((family, period.selected & ~np.isnan(scores)))
+            watched.append((family, period.originals & ~np.isnan(scores)))
         self._watched = watched
 
     def events(self, day: int, *, unfinished: bool = False) -> Iterator[tuple[Alert, Trace]]:
         period = self._period
         for group in grouped(self._signals(day, unfinished)):
-            lead, keys = group[0].surge, [signal.key for signal in group]
-            known = (t for t in self._traces if continues(t, day, group, period.with_terms(lead.documents, t.terms)))
-            if trace := next(known, None):
-                trace.last_day, trace.keys = max(day, trace.last_day), list(dict.fromkeys(trace.keys + keys))
-                continue
+            lead = group[0].surge
             found = profile(period.words, lead.documents, period.stream.between(day - RECENT_DAYS, day - lead.days))
-            self._traces.append(Trace(day, keys, [period.vocabulary.describe(at)[0] for at in found.terms.tolist()]))
+            terms = [period.vocabulary.describe(term)[0] for term in found.terms.tolist()]
+            told = (trace for trace in reversed(self._traces) if day - trace.last_day <= REMEMBERED_DAYS)
+            known = (t for t in told if continues(t, day, group, terms, period.with_terms(lead.documents, t.terms)))
+            if (trace := next(known, None)) and not trace.is_outgrown(day, group):
+                trace.note(day, group)
+                continue
+            self._traces.append(Trace(day, terms=terms))
+            self._traces[-1].note(day, group)
             families = {family.name: family for family, _ in self._watched}
             yield event_alert(period, families, group, found, day), self._traces[-1]
 
@@ -90,15 +93,17 @@ class Watcher:
             and (key := f"source:{source}:{silence.since}") not in told
         }
         if found:
-            self._traces.append(Trace(day, list(found)))
+            self._traces.append(Trace(day, dict.fromkeys(found, day)))
             yield silence_alert(period, list(found.values()), day), self._traces[-1]
 
     def _signals(self, day: int, unfinished: bool) -> Iterator[Signal]:
-        for span in SPANS:
+        for span in NOVELTY_SPANS if "new_topic" in self._watch.kinds else SPANS:
             if not (whole := Window.of(self._period.stream, day, span, unfinished=unfinished)):
                 continue
             recent = self._period.stream.days > day - span - RECENT_DAYS
             for family, among in self._watched:
+                if family.name != "word" and span not in SPANS:
+                    continue
                 window = whole.among(among & recent if family.name == "word" else among)
                 for surge in self._surges(family, window) if window else ():
                     id_, name = family.describe(surge.series)
@@ -107,7 +112,7 @@ class Watcher:
     def _surges(self, family: Family, window: Window) -> list[Surge]:
         chance, least_share = self._watch.chance / len(SPANS), self._watch.sensitivity.least_share
         if family.name == "word":
-            return new_topics(window, self._period.words, chance, least_share)
+            return new_topics(window, self._period.words, self._watch.chance / len(NOVELTY_SPANS), least_share)
         if family.name in ("selection", "tone"):
             return surges(window, family.marks, chance, _LEAST_RATIOS[family.name], 0)
         return surges(window, family.marks, chance / 3, _LEAST_RATIOS[family.name], least_share)

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import needs
+from newsglass.web.access import needs, signed_in
 from newsglass.web.page import open_page
 from newsglass.web.responses import charted, empty_corpus, paged, results
 from newsglass.web.sparklines import sparkline
@@ -27,12 +27,15 @@ def today(request: HttpRequest) -> HttpResponseBase:
     undated = page.without("since").without("until")
     latest = page.selection.today(limit=0).day if undated.filters != page.filters else None
     found = undated.selection.today(latest or page.value("until") or page.value("since") or page.value("day"), _TOP)
+    sees_alerts = signed_in(request).can(Permission.ALERTS)
     context = {
         "pending": page.workspace.status().pending,
         "found": found,
         "count": undated.selection.count(),
         "stories": found.stories.to_dicts(),
         "topics": [row | {"line": sparkline(row["shares"])} for row in found.hot_topics.to_dicts()],
+        "new_topics": undated.selection.new_topics(found.day) if found.documents else [],
+        "alerts": page.workspace.alerts.open_on(found.day) if found.day and sees_alerts else [],
         "kept": [(name, value) for name, values in undated.filters.items() for value in values],
     }
     return render(request, "stories/today.html", context)

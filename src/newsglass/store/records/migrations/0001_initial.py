@@ -128,6 +128,46 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AlertRule",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("shared", models.BooleanField(default=False)),
+                ("built_in", models.BooleanField(default=False)),
+                ("kinds", models.JSONField()),
+                ("sensitivity", models.CharField(max_length=8)),
+                ("batch", models.DurationField(null=True)),
+                ("paused", models.BooleanField(default=False)),
+                ("started", models.DateTimeField()),
+                ("checked", models.DateTimeField(null=True)),
+                ("last_batch", models.DateTimeField(null=True)),
+                ("problem", models.TextField(blank=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=16)),
+                ("day", models.DateField(db_index=True)),
+                ("content", models.JSONField()),
+                ("trace", models.JSONField()),
+                ("last_day", models.IntegerField(db_index=True)),
+                ("dismissed", models.BooleanField(default=False)),
+                ("raised", models.DateTimeField()),
+                ("rule", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.alertrule")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Body",
             fields=[
                 (
@@ -194,6 +234,11 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="alertrule",
+            name="channels",
+            field=models.ManyToManyField(related_name="+", to="records.channel"),
+        ),
         migrations.CreateModel(
             name="Crawl",
             fields=[
@@ -214,6 +259,11 @@ class Migration(migrations.Migration):
             model_name="document",
             name="corpus",
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+        ),
+        migrations.AddField(
+            model_name="alertrule",
+            name="corpus",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
         ),
         migrations.CreateModel(
             name="Crawler",
@@ -241,6 +291,11 @@ class Migration(migrations.Migration):
                 ("revision", models.CharField(max_length=32)),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
             ],
+        ),
+        migrations.AddField(
+            model_name="alertrule",
+            name="criterion",
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.criterion"),
         ),
         migrations.CreateModel(
             name="Delivery",
@@ -314,6 +369,20 @@ class Migration(migrations.Migration):
                 ("given", models.DateTimeField(auto_now_add=True)),
                 ("criterion", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.criterion")),
                 ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("told", models.BooleanField(default=False)),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "rule",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.alertrule"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -396,6 +465,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="alertrule",
+            name="selection",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.RESTRICT, to="records.savedselection"
+            ),
         ),
         migrations.CreateModel(
             name="Schedule",
@@ -634,9 +710,23 @@ class Migration(migrations.Migration):
                 fields=("criterion", "document", "expert", "purpose"), name="one_label_per_expert"
             ),
         ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(condition=models.Q(("told", False)), fields=["rule"], name="match_untold"),
+        ),
+        migrations.AddConstraint(
+            model_name="match",
+            constraint=models.UniqueConstraint(fields=("rule", "document"), name="one_match_per_document"),
+        ),
         migrations.AddConstraint(
             model_name="ontology",
             constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_ontology_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="alertrule",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("built_in", True)), fields=("corpus",), name="one_built_in_rule"
+            ),
         ),
         migrations.AddConstraint(
             model_name="schedule",

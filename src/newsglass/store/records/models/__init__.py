@@ -1,3 +1,4 @@
+from newsglass.store.records.models.alerts import Alert, AlertRule, Match
 from newsglass.store.records.models.crawling import (
     Alias,
     Crawl,
@@ -21,6 +22,8 @@ from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
 
 __all__ = [
+    "Alert",
+    "AlertRule",
     "Alias",
     "Attachment",
     "Body",
@@ -37,6 +40,7 @@ __all__ = [
     "Job",
     "Label",
     "Link",
+    "Match",
     "Membership",
     "Ontology",
     "Original",
