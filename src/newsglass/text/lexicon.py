@@ -12,7 +12,7 @@ from newsglass.text.reading import Kind, Reading, literal_reading
 from newsglass.text.spelling import fold, tidy
 from newsglass.text.tokens import Span
 
-__all__ = ["KIND", "describe_forms", "fold", "without_ending"]
+__all__ = ["KIND", "describe_form", "describe_forms", "fold", "without_ending"]
 
 KIND = pl.Enum(get_args(Kind))
 
@@ -39,7 +39,7 @@ def describe_forms(forms: Sequence[str] | pl.Series, language: str | None) -> pl
     Punctuation has no word, term, lemma or keys.
     """
     written = pl.Series("form", forms, pl.String)
-    rows = [_row(form, language) for form in written.to_list()]
+    rows = [describe_form(form, language) for form in written.to_list()]
     table = pl.DataFrame(rows, dict.fromkeys(["word", "term", "lemma", "keys", "kind"], pl.String), orient="row")
     # Polars builds a list column far quicker by splitting strings than from Python's lists.
     keys = pl.col("keys").str.split(" ").fill_null([])
@@ -55,7 +55,8 @@ def without_ending(words: Sequence[Span]) -> Sequence[Span]:
     return words if kept < len(words) and japanese.is_ending(words[kept - 1].form) else words[:kept]
 
 
-def _row(form: str, language: str | None) -> tuple[str | None, ...]:
+def describe_form(form: str, language: str | None) -> tuple[str | None, ...]:
+    """The word, term, lemma, keys and kind of one form."""
     word = fold(form)
     if not word or not _ALPHANUMERIC.search(form):
         return None, None, None, None, "punctuation"

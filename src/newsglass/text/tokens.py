@@ -70,18 +70,27 @@ def tokenize(texts: Sequence[str] | pl.Series, language: str | None) -> Tokens:
 def spans(text: str, language: str | None) -> list[Span]:
     """The tokens that `tokenize` finds in one text, with their places."""
     text = without_surrogates(text)
+    found, end = [], 0
+    for form in _written(text, language):
+        start = text.index(form, end)
+        end = start + len(form)
+        found.append(Span(start, end, "\n" if form[0] in _BREAKS else form))
+    return found
+
+
+def forms_of(text: str, language: str | None) -> list[str]:
+    """The same without their places."""
+    return ["\n" if form[0] in _BREAKS else form for form in _written(text, language)]
+
+
+def _written(text: str, language: str | None) -> list[str]:
     spaced = text
     for seam in _SEAMS:
         spaced = re.sub(seam, r"\1 \2", spaced)
     pieces = _compiled(language == "ja").findall(spaced)
     if language == "ja":
         pieces = _flatten(japanese.segment(pl.Series(pieces, dtype=pl.String))).to_list()
-    found, end = [], 0
-    for form in pieces:
-        start = text.index(form, end)
-        end = start + len(form)
-        found.append(Span(start, end, "\n" if form[0] in _BREAKS else form))
-    return found
+    return pieces
 
 
 @cache

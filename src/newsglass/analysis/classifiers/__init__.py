@@ -1,0 +1,1 @@
+"""Classifiers of texts and pages: features, the candidates, calibration and evaluation."""
