@@ -6,6 +6,7 @@ from newsglass.store.records.models.crawling import (
     Link,
     Original,
     RobotsFile,
+    SiteLines,
     Subscription,
 )
 from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
@@ -46,6 +47,7 @@ __all__ = [
     "SavedSelection",
     "Schedule",
     "Segment",
+    "SiteLines",
     "Source",
     "StoryMember",
     "Subscription",
