@@ -1,35 +1,21 @@
 """A perceptron with one hidden layer, trained by AdaGrad with half of each text's features dropped."""
 
-from dataclasses import dataclass
-
 import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats = NDArray[np.float32]
+from newsglass.analysis.classifiers.scorers import Floats, Perceptron
 
-_UNITS = 64
+_INPUTS, _UNITS = 50_000, 64
 # Small sets get more passes, up to about this many texts in all.
 _STEPS, _PASSES = 100_000, (3, 20)
 _RATE = 0.1
 _KEPT = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class Perceptron:
-    """It reads only the first features, which are the commonest. The last row of `output` has the intercepts."""
-
-    hidden: Floats
-    output: Floats
-
-    def scores(self, features: csr_array) -> Floats:
-        units = np.maximum(features[:, : len(self.hidden)] @ self.hidden, 0)
-        return np.asarray(units @ self.output[:-1] + self.output[-1])
-
-
-def fit_perceptron(features: csr_array, truth: NDArray[np.bool_], several: bool, inputs: int) -> Perceptron:
-    features, random = features[:, :inputs], np.random.default_rng(0)
+def fit_perceptron(features: csr_array, truth: NDArray[np.bool_], several: bool) -> Perceptron:
+    features, random = features[:, :_INPUTS], np.random.default_rng(0)
     hidden = random.standard_normal((features.shape[1], _UNITS), np.float32) * np.float32(0.02)
     output = random.standard_normal((_UNITS + 1, truth.shape[1]), np.float32) * np.float32(0.2)
     sums = np.full(len(hidden), 1e-4, np.float32), np.full(truth.shape[1], 1, np.float32)

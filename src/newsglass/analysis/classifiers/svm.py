@@ -8,15 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats = NDArray[np.float32]
+from newsglass.analysis.classifiers.scorers import Floats, Linear
 
 _PASSES = 30
 _TOLERANCE = 0.02
 _INTERCEPT = 0.1
 
 
-def fit_svm(features: csr_array, truth: NDArray[np.bool_], cost: float) -> tuple[Floats, Floats]:
-    """The weights, with a column for each class, and the intercepts."""
+def fit_svm(features: csr_array, truth: NDArray[np.bool_], cost: float) -> Linear:
     weights = np.zeros((features.shape[1], truth.shape[1]), np.float32)
     intercepts, duals = np.zeros(truth.shape[1], np.float32), np.zeros(truth.shape, np.float32)
     signs, random = np.where(truth, 1, -1).astype(np.float32), np.random.default_rng(0)
@@ -24,7 +23,7 @@ def fit_svm(features: csr_array, truth: NDArray[np.bool_], cost: float) -> tuple
     for _ in range(_PASSES):
         if _descend(*rows, random.permutation(len(truth)), signs, duals, weights, intercepts, 0.5 / cost) < _TOLERANCE:
             break
-    return weights, intercepts
+    return Linear(weights, intercepts)
 
 
 @numba.njit(nogil=True, cache=True, fastmath=True)
