@@ -113,3 +113,15 @@ def toned_articles():
         for (source, language), text in texts.items()
     ]
     return [{"text": "Angela Merkel hat in Berlin einen Preis gewonnen.", "source": "west", "language": "de"}, *rows]
+
+
+def page_of(article, teased=(), layout="<p>{}</p>"):
+    """An article as a news site shows it, between a menu and teasers of other articles."""
+    menu = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in SUBJECTS["en"])
+    teasers = "".join(f'<li><a href="{a["url"]}">{a["title"]}</a> <span>{a["text"][:90]}</span></li>' for a in teased)
+    body = layout.format(article["text"]) + layout.format(" ".join(reversed(article["text"].split())))
+    return (
+        f"<html><head><title>{article['title']}</title></head><body><nav><ul>{menu}</ul></nav>"
+        f"<main><article><h1>{article['title']}</h1>{body}</article></main>"
+        f'<aside class="related"><h2>Read also</h2><ul>{teasers}</ul></aside><footer>All rights reserved</footer>'
+    )

@@ -69,6 +69,9 @@ class Settings(BaseSettings):
     max_sitemap_levels: PositiveInt = 3
     max_robots_bytes: PositiveInt = 500 * 2**10
     entity_models: ByLanguage = {}
+    embeddings: bool = False
+    embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    max_training_texts: PositiveInt = 50_000
     kept_models: PositiveInt = 10
     max_text_chars: PositiveInt = 5_000_000
     max_page_bytes: PositiveInt = 15 * 2**20

@@ -26,6 +26,7 @@ from newsglass.store.uploads import Uploads
 
 # The methods import what is heavy when they need it, so that each command pays only for its own work.
 if TYPE_CHECKING:
+    from newsglass.classifiers import Classifiers
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
     from newsglass.delivery.channels import Channels
@@ -102,6 +103,13 @@ class Workspace:
         from newsglass.ontologies import Ontologies
 
         return Ontologies(self._corpus)
+
+    @property
+    def classifiers(self) -> Classifiers:
+        """Train classifiers, classify texts and pages, and label the corpus."""
+        from newsglass.classifiers import Classifiers
+
+        return Classifiers(self._corpus)
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
@@ -248,6 +256,7 @@ class Workspace:
         about: str | int | Iterable[str | int] | None = None,
         score: Names = None,
         story: int | Iterable[int] | None = None,
+        category: Names = None,
         originals: bool = False,
         ontology: File | None = None,
         concept: Names = None,
@@ -275,6 +284,7 @@ class Workspace:
             place=several(place, str),
             about=several(about, str),
             story=several(story, read_id),
+            category=several(category, str),
             originals=bool(originals),
             ontology=self._ontology(ontology),
             concept=several(concept, str),

@@ -27,7 +27,7 @@ def test_from_a_file_to_search_and_export(command, tmp_path):
     (first, *_) = rows(command("export", "documents", "--query", "паводок", "--since", "2024-03-01"))
     assert list(first) == [
         *["id", "external_id", "title", "text", "url", "source", "authors", "tags", "published", "language"],
-        *["fields", "topics", "story", "reprint_of", "scores", "entities", "places"],
+        *["fields", "topics", "story", "reprint_of", "scores", "entities", "places", "categories"],
     ]
     topics = {topic["id"]: topic for topic in rows(command("export", "topics"))}
     topic = topics[first["topics"][0]["id"]]

@@ -59,7 +59,7 @@ def test_an_export_imports_back_without_loss(analysed, add, tmp_path, ending):
     copy.import_files(file)
 
     def records(news):
-        derived = dict.fromkeys(["id", "topics", "entities", "places", "scores", "story", "reprint_of"])
+        derived = dict.fromkeys(["id", "topics", "entities", "places", "scores", "story", "reprint_of", "categories"])
         return [document | derived for document in news.select().documents()]
 
     assert records(copy) == records(analysed)

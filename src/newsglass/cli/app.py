@@ -7,6 +7,7 @@ import typer
 
 from newsglass.cli import (
     channels,
+    classifiers,
     entities,
     exploring,
     following,
@@ -34,6 +35,7 @@ app = typer.Typer(
 for group in (serving, loading, following, exploring, stories, rating, texts, maintenance):
     app.add_typer(group.app)
 app.add_typer(channels.app, name="channels")
+app.add_typer(classifiers.app, name="classify")
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")

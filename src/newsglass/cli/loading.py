@@ -52,7 +52,7 @@ def import_files(
     options = {"encoding": encoding, "day_first": day_first, "source": source, "language": language}
     if dry_run:
         for path in paths:
-            _show_preview(path, workspace(ctx).preview(path, columns=_roles(columns), **options))
+            _show_preview(path, workspace(ctx).preview(path, columns=read_roles(columns), **options))
         return
     summary = run_import(workspace(ctx), paths, columns, options)
     if as_json:
@@ -80,7 +80,7 @@ def run_import(
     news: "Workspace", paths: list[Path], columns: list[str] | None, options: dict[str, Any]
 ) -> "ImportSummary":
     with progress_bar() as progress:
-        return news.import_files(*paths, columns=_roles(columns), progress=progress, **options)
+        return news.import_files(*paths, columns=read_roles(columns), progress=progress, **options)
 
 
 def show_import(summary: "ImportSummary") -> None:
@@ -100,7 +100,7 @@ def run_analysis(news: "Workspace", topics: str | None = None, seed: int | None 
         tell(f"The documents are too few or too alike for {topics} topics.")
 
 
-def _roles(columns: list[str] | None) -> dict[str, str]:
+def read_roles(columns: list[str] | None) -> dict[str, str]:
     if malformed := [column for column in columns or [] if "=" not in column]:
         raise InputError(f"Write --column as ROLE=NAME, such as --column text={malformed[0]}.")
     return {role.strip(): name for role, _, name in (column.partition("=") for column in columns or [])}

@@ -24,6 +24,8 @@ class Document:
     published: datetime | date | None = None
     language: str | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
+    # The counts that describe the page that it was read from, if they were asked for. They are not stored.
+    structure: Mapping[str, float] = field(default_factory=dict)
 
 
 def source_of(url: str | None) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 from newsglass.jobs.analysing import analyze
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.tracking import perform
+from newsglass.pipeline.classifying.request import Training
 from newsglass.pipeline.gazetteers import load_places, unload_places
 from newsglass.pipeline.importing import import_files, read_options
 from newsglass.pipeline.progress import Progress, unwatched
@@ -45,10 +46,27 @@ def _places(corpus: Corpus, request: Any, progress: Progress) -> object:
     return summary
 
 
+def _classifier(corpus: Corpus, request: Any, progress: Progress) -> object:
+    from newsglass.jobs.classifying import from_corpus, from_files
+
+    asked, uploads = Training(**request["training"]), Uploads(corpus.home)
+    if "upload" in request:
+        card = from_files(
+            corpus, asked, [uploads.path(request["upload"])], read_options(corpus.home.settings), progress
+        )
+        uploads.remove(request["upload"])
+    else:
+        card = from_corpus(corpus, asked, request["selection"], progress)
+    if card.applied:
+        Jobs(corpus).submit_analysis()
+    return card
+
+
 _WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
     "import": _import,
     "analyze": _analyze,
     "retraining": _analyze,
     "topics": _analyze,
     "places": _places,
+    "classifier": _classifier,
 }

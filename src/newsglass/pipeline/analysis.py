@@ -9,6 +9,8 @@ from filelock import Timeout
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
 from newsglass.pipeline.step import Run, SegmentStep, Select
+from newsglass.pipeline.steps.categories import CATEGORIES
+from newsglass.pipeline.steps.embeddings import EMBEDDINGS, embed_documents
 from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
 from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.steps.finer import FINER, refine_topics
@@ -55,6 +57,9 @@ STEPS: tuple[Callable[[Run], None], ...] = (
     offer_tone,
     find_stories,
     STORIES,
+    embed_documents,
+    EMBEDDINGS,
+    CATEGORIES,
     update_index,
     train_topics,
     TOPICS,

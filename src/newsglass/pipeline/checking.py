@@ -13,7 +13,9 @@ from newsglass.store.columns.manifest import Manifest, read_manifest
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.home import Home
+from newsglass.store.model_files import is_sound
 from newsglass.store.records import models
+from newsglass.store.records.classifiers import damage, read_cards
 from newsglass.store.records.topics import is_intact, models_in_use
 from newsglass.store.search.query import Not, Or
 from newsglass.store.search.tantivy_engine import TantivyEngine
@@ -37,6 +39,7 @@ def _corpus_problems(corpus: Corpus) -> Iterator[str]:
     for model in models_in_use(corpus.id):
         if not is_intact(model, corpus.home.models):
             yield f"the model {model.file} is missing or damaged. Restore a backup, or `analyze` will retrain it."
+    yield from (damage(card) for card in read_cards(corpus) if not is_sound(corpus.home.models / card.file))
     try:
         manifest = read_manifest(corpus.folder)
         for folder in sorted(manifest.paths() - {manifest.folder / str(manifest.index)}):

@@ -8,9 +8,9 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.pipeline.analysis import exclusively
 from newsglass.pipeline.progress import unwatched
 from newsglass.store.corpus import Corpus
+from newsglass.store.model_files import delete_unused_files
 from newsglass.store.records import models
 from newsglass.store.records.reading import document_ids
-from newsglass.store.records.topics import delete_unused_files
 
 _BATCH = 10_000
 

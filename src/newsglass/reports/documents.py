@@ -9,7 +9,7 @@ from newsglass.errors import NotFoundError
 from newsglass.reports.mentions import entities_by_row
 from newsglass.reports.places import places_by_row
 from newsglass.store.records.reading import read_documents
-from newsglass.store.snapshot import Snapshot
+from newsglass.store.snapshot import Rows, Snapshot
 
 _LARGEST_ID = 2**63 - 1
 
@@ -26,6 +26,7 @@ def analysed_documents(
         starts, ends = (np.searchsorted(owners, rows.astype(owners.dtype), side) for side in ("left", "right"))
         named = entities_by_row(snapshot, rows) if with_entities else [[] for _ in batch]
         placed = iter(places_by_row(snapshot, rows))
+        classified = iter(_categories(snapshot, rows))
         for document, row, start, end, entities in zip(batch, rows.tolist(), starts, ends, named, strict=True):
             found = zip(topics[start:end].tolist(), weights[start:end].tolist(), strict=True)
             document.update(
@@ -36,8 +37,20 @@ def analysed_documents(
                 scores={},
                 entities=entities,
                 places=next(placed),
+                categories=next(classified),
             )
         yield batch
+
+
+def _categories(snapshot: Snapshot, rows: Rows) -> list[list[dict[str, Any]]]:
+    owners, values, confidences = snapshot.categories
+    ends = (np.searchsorted(owners.to_numpy(), rows.astype(np.uint32), side).tolist() for side in ("left", "right"))
+
+    def category(at: int) -> dict[str, Any]:
+        classifier, _, label = values[at].partition(":")
+        return {"classifier": classifier, "label": label, "confidence": round(confidences[at], 4)}
+
+    return [[category(at) for at in range(start, end)] for start, end in zip(*ends, strict=True)]
 
 
 def analysed_document(snapshot: Snapshot, document: int) -> dict[str, Any]:

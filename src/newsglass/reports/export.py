@@ -52,6 +52,7 @@ _DOCUMENT_COLUMNS = {
     "scores": pa.string(),
     "entities": pa.list_(pa.struct(_ENTITY_COLUMNS | {"mentions": pa.int64()})),
     "places": pa.list_(pa.struct(_PLACE_COLUMNS | {"mentions": pa.int64(), "main": pa.bool_()})),
+    "categories": pa.list_(pa.struct({"classifier": pa.string(), "label": pa.string(), "confidence": pa.float64()})),
 }
 _TOPIC_COLUMNS = {
     "id": pa.int64(),

@@ -6,7 +6,7 @@ import polars as pl
 from newsglass.errors import InputError
 from newsglass.reports.scope import Scope
 
-FACETS = ("source", "author", "tag", "language", "group")
+FACETS = ("source", "author", "tag", "language", "group", "category")
 
 
 def facet(scope: Scope, name: str) -> pl.DataFrame:

@@ -56,6 +56,8 @@ class Filters:
     # The name of a stored ontology, or one read from a file; and those of its branches to keep to.
     ontology: str | Ontology = ""
     concept: tuple[str, ...] = ()
+    # A classifier's label, as "sections:Sport", or as "Sport" for that of any classifier.
+    category: tuple[str, ...] = ()
     # Leaves reprints out, also of the coverage that a share is taken of.
     originals: bool = False
     # Unlike the values of the other filters, all of these must hold.

@@ -52,7 +52,9 @@ class Scope:
 
     @cached_property
     def mask_without_concepts(self) -> Mask:
-        mask = self._period & self._outlets & self._labelled("author") & self._labelled("tag")
+        mask = (
+            self._period & self._outlets & self._labelled("author") & self._labelled("tag") & self._labelled("category")
+        )
         if self.filters.topic:
             about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
             mask &= self.snapshot.mask_of(about["row"].to_numpy())
@@ -74,7 +76,7 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
-        has_subject = has_subject or self.filters.story
+        has_subject = has_subject or self.filters.story or self.filters.category
         return (
             self._period & self._outlets
             if has_subject or self.concepts or self._placed or self.filters.score
@@ -161,7 +163,10 @@ class Scope:
         if not (wanted := getattr(self.filters, facet)):
             return np.ones(self.snapshot.size, dtype=np.bool_)
         labels = self.snapshot.labels(facet)
-        return self.snapshot.mask_of(labels.rows[_meant(labels.values, wanted)[labels.codes]])
+        meant = _meant(labels.values, wanted)
+        if facet == "category":
+            meant |= _meant(labels.values.str.replace("^[^:]*:", ""), wanted)
+        return self.snapshot.mask_of(labels.rows[meant[labels.codes]])
 
 
 def _dated(bound: date, compare: Callable[[pl.Expr, date], pl.Expr]) -> pl.Expr:

@@ -66,11 +66,20 @@ class Selection:
         place: str | int | None = None,
         about: str | int | None = None,
         story: int | None = None,
+        category: str | None = None,
     ) -> "Selection":
-        """Those of the documents that also have this author, tag, topic, entity, place or story."""
+        """Those of the documents that also have this author, tag, topic, entity, place, story or category."""
         return Selection(
             Narrowed(
-                self._scope, author=author, tag=tag, topic=topic, entity=entity, place=place, about=about, story=story
+                self._scope,
+                author=author,
+                tag=tag,
+                topic=topic,
+                entity=entity,
+                place=place,
+                about=about,
+                story=story,
+                category=category,
             )
         )
 
@@ -145,7 +154,7 @@ class Selection:
         return today.day_report(self._scope, read.date() if isinstance(read, datetime) else read, limit)
 
     def facet(self, name: str) -> pl.DataFrame:
-        """`value`, `documents` and `share` for each "source", "author", "tag", "language" or "group"."""
+        """`value`, `documents` and `share` for each "source", "author", "tag", "language", "group" or "category"."""
         return facets.facet(self._scope, name)
 
     def entities(

@@ -87,7 +87,8 @@ def _is_backup(file: Path) -> bool:
 
 def _model_files(records: Path) -> list[str]:
     with closing(sqlite3.connect(records)) as connection:
-        return [name for (name,) in connection.execute("SELECT DISTINCT file FROM records_topicmodel")]
+        named = connection.execute("SELECT file FROM records_topicmodel UNION SELECT file FROM records_classifier")
+        return [name for (name,) in named]
 
 
 def _install(source: Path, target: Path) -> None:

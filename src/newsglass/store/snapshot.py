@@ -132,6 +132,11 @@ class Snapshot:
         return table.select("story", reprint_of=credited(self.documents.with_columns(table["copies"])))
 
     @cached_property
+    def categories(self) -> pl.DataFrame:
+        """`row`, `value` and `confidence` of each label that a classifier gave, by row."""
+        return self._table("categories", "documents")
+
+    @cached_property
     def numbers(self) -> pl.DataFrame:
         """`row`, `name` and `value` of every number among the documents' other fields."""
         return self._table("facts", "numbers").with_columns(pl.col("name").cast(pl.Categorical))
@@ -194,6 +199,8 @@ class Snapshot:
     def _labels(self, facet: str) -> Labels:
         if facet in ("author", "tag"):
             pairs = self._table("facts", f"{facet}s")
+        elif facet == "category":
+            pairs = self.categories
         else:
             pairs = self.documents.select(value=facet).with_row_index("row").drop_nulls()
         values = pairs.select(pl.col("value").unique().sort()).with_row_index("code")

@@ -17,6 +17,7 @@ _GLANCE, _LOOK = 96, 1200
 _HEADLINE = 300
 _WINDOWS = 3
 _BYTES_AT_ONCE = 1 << 20
+_FEW = 8
 _CONFIDENT = 0.5
 _USUAL_SHARE = 0.1
 _PRIOR_WEIGHT = 0.5
@@ -112,15 +113,24 @@ def _score_together(samples: list[bytes]) -> NDArray[np.float32]:
     padded = np.array(samples).view(np.uint8).reshape(len(samples), -1)
     found = np.empty(padded.T.shape, np.int32)
     states = np.zeros(len(samples), np.uint32)
-    for place, column in enumerate(padded.T):
-        states = model.moves.take(model.rows.take(states) + column)
-        found[place] = model.features.take(states)
+    if len(samples) <= _FEW:
+        found[:] = np.transpose([_walk(model, row.tobytes()) for row in padded])
+    else:
+        for place, column in enumerate(padded.T):
+            states = model.moves.take(model.rows.take(states) + column)
+            found[place] = model.features.take(states)
     features = np.sort(np.where(padded > 0, found.T, -1), axis=1)
     real = features >= 0
     offsets = np.concatenate([[0], np.cumsum(real.sum(axis=1))])
     counts = csr_array((np.ones(offsets[-1], np.float32), features[real], offsets), (len(samples), len(model.weights)))
     counts.sum_duplicates()
     return np.asarray(counts.log1p() @ model.weights)
+
+
+def _walk(model: _Model, sample: bytes) -> NDArray[np.int32]:
+    """For a few samples, a step in Python costs less than one in NumPy."""
+    moves, rows, state = model.moves.data, model.rows.data, 0
+    return model.features.take([state := moves[rows[state] + byte] for byte in sample])
 
 
 @cache

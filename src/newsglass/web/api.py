@@ -97,6 +97,7 @@ class Filters(Schema):
     tag: list[str] = []
     topic: list[int] = []
     story: list[int] = []
+    category: list[str] = Field([], description="A classifier's label, such as sections:Sport.")
     originals: bool = Field(False, description="Leave reprints out.")
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
     place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")

@@ -20,7 +20,7 @@ from newsglass.workspace import Workspace
 # A document has one source and one language, so several of them are alternatives.
 ALTERNATIVES = ("source", "group", "language")
 # It has many of these, so each one narrows the selection and a facet's count is what a click on it gives.
-REQUIREMENTS = ("author", "tag", "topic", "story", "entity", "place", "about", "score")
+REQUIREMENTS = ("author", "tag", "topic", "story", "category", "entity", "place", "about", "score")
 FILTERS = ("q", "saved", "since", "until", "originals", "ontology", "concept", *ALTERNATIVES, *REQUIREMENTS)
 ONTOLOGY_SORTS = {"relevance": "Best match", "cosine": "TF-IDF cosine", "newest": "Newest"}
 
@@ -88,6 +88,8 @@ class Page:
             selection = selection.narrow(topic=whole_number(topic, "A topic"))
         for story in self.values("story"):
             selection = selection.narrow(story=whole_number(story, "A story"))
+        for category in self.values("category"):
+            selection = selection.narrow(category=category)
         for entity in self.values("entity"):
             selection = selection.narrow(entity=entity)
         for place in self.values("place"):

@@ -62,7 +62,8 @@ class Evaluation:
     @classmethod
     def read(cls, stored: dict[str, Any]) -> Self:
         parts = {"trials": Trial, "classes": ClassFigures, "cutoffs": Cutoff}
-        return cls(**stored | {name: [kind(**row) for row in stored[name]] for name, kind in parts.items()})
+        lists: dict[str, Any] = {name: [kind(**row) for row in stored[name]] for name, kind in parts.items()}
+        return cls(**stored | lists)
 
 
 def given_labels(chances: Floats, several: bool) -> Truth:

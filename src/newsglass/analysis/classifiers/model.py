@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.analysis.classifiers.calibration import probabilities
+from newsglass.analysis.classifiers.evaluation import given_labels
 from newsglass.analysis.classifiers.features import Features, Inputs
 from newsglass.analysis.classifiers.scorers import Floats, Linear, Perceptron
 from newsglass.analysis.classifiers.vocabulary import Vocabulary
@@ -26,11 +27,13 @@ class Model:
     linear: Linear
     perceptron: Perceptron | None
 
-    def predict(self, inputs: Inputs) -> tuple[Floats, NDArray[np.bool_]]:
-        """Each text's probability of each class, and whether the text gave nothing to go by."""
+    def decide(self, inputs: Inputs, threshold: float) -> tuple[Floats, NDArray[np.bool_]]:
+        """Each text's probability of each class, and which classes it is given: none, if it is unknown."""
         rows = self.features.rows(inputs)
         logits = self.linear.scores(rows) + (self.perceptron.scores(rows) if self.perceptron else 0)
-        return probabilities(logits, self.several), self.features.strange(inputs)
+        chances = probabilities(logits, self.several)
+        is_sure = (chances >= threshold) & ~self.features.strange(inputs)[:, None]
+        return chances, given_labels(chances, self.several) & is_sure
 
     def save(self, file: IO[bytes]) -> None:
         features = {name: value for name, value in vars(self.features).items() if name != "vocabulary"}

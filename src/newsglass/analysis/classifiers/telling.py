@@ -11,14 +11,17 @@ _SHOWN = 12
 _PAIRS_READ = 1_000_000
 
 
-def telling_words(lemmas: Lemmas, vocabulary: Vocabulary, words: csr_array, truth: NDArray[np.bool_]) -> list[list[str]]:
+def telling_words(
+    lemmas: Lemmas, vocabulary: Vocabulary, words: csr_array, truth: NDArray[np.bool_]
+) -> list[list[str]]:
     """By a feature's mean weight in the class, times the logarithm of how much more that is than outside it."""
     is_word = np.array([term[:1].isalpha() and len(term) > 1 for term in lemmas.terms], np.bool_)
     # A feature's first and second term. The last row takes the writes for those that have no column.
     terms = np.full((len(vocabulary) + 1, 2), -1)
     used = lemmas.ids[is_word[lemmas.ids]][::-1]
     terms[vocabulary.find(WORD, lemmas.keys)[used], 0] = used
-    places, keys = (values[:: len(values) // _PAIRS_READ + 1] for values in lemmas.pairs)
+    step = len(lemmas.ids) // _PAIRS_READ + 1
+    places, keys = lemmas.pairs[0][::step], lemmas.pairs[1][::step]
     pairs = np.stack([lemmas.ids[places], lemmas.ids[places + 1]], axis=1)
     wordy = is_word[pairs].all(axis=1)
     terms[vocabulary.find(PAIR, keys[wordy])] = pairs[wordy]

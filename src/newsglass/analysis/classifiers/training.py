@@ -20,7 +20,7 @@ from newsglass.analysis.classifiers.telling import telling_words
 
 ENSEMBLE = "ensemble"
 _SMALL_SET = 2_000
-_ENOUGH_HELD_OUT = 10_000
+_LEAST_HELD_OUT, _ENOUGH_HELD_OUT = 200, 10_000
 # The ensemble is larger and slower, so its log loss has to be under this part of the best candidate's.
 _GAIN = 0.995
 
@@ -49,7 +49,7 @@ def train(
     budget: Budget,
     progress: Callable[[float], None],
 ) -> tuple[Model, Evaluation]:
-    """However short the budget, the first candidate is tried on one fold and then trained."""
+    """However short the budget, the first candidate is tried on 200 texts, or all there are, and then trained."""
     several = bool((truth.sum(axis=1) > 1).any())
     features, rows = fit_features(inputs, chosen, len(labels))
     candidates = _candidates(features, several)
@@ -66,7 +66,10 @@ def train(
         Trial(name, figures.score_of(chances[name], held, several), round(losses[name], 4), _seconds(team))
         for name, team in teams.items()
     ]
-    best, words = chances[winner], telling_words(inputs.lemmas, features.vocabulary, rows[:, features.first_word :], truth)
+    best, words = (
+        chances[winner],
+        telling_words(inputs.lemmas, features.vocabulary, rows[:, features.first_word :], truth),
+    )
     return Model(tuple(labels), several, features, linear, perceptron), Evaluation(
         examples=len(truth),
         held_out=len(held),
@@ -75,7 +78,9 @@ def train(
         score=figures.score_of(best, held, several),
         calibration_error=figures.calibration_error(best, held),
         trials=trials + [Trial(candidate.name, None, None, 0) for candidate in candidates if not candidate.scores],
-        classes=figures.class_figures(labels, truth.sum(axis=0).tolist(), figures.given_labels(best, several), held, words),
+        classes=figures.class_figures(
+            labels, truth.sum(axis=0).tolist(), figures.given_labels(best, several), held, words
+        ),
         confusion=figures.confusion(best, held),
         cutoffs=figures.cutoffs(best, held),
     )
@@ -100,8 +105,6 @@ def _cross_validate(
 ) -> list[int]:
     """Give the candidates their scores. Returns the rows that were held out, in the order of those."""
     count = min(10 if len(truth) < _SMALL_SET else 5, len(truth))
-    # With fewer, the calibration could not be held out in its turn.
-    count = count if len(truth) >= 4 * count else min(count, len(truth) // 2)
     folds, held = stratified(truth, count), list[int]()
     planned = min(count, -(-_ENOUGH_HELD_OUT * count // len(truth)))
     for candidate in candidates:
@@ -111,7 +114,10 @@ def _cross_validate(
     for fold in range(planned):
         entered = [candidate for candidate in candidates if len(candidate.scores) == fold]
         # Room for this fold, and for the final training, which takes somewhat longer than a fold.
-        if fold and budget.clock() + 2.3 * sum(candidate.seconds[-1] for candidate in entered) > end:
+        if (
+            len(held) >= _LEAST_HELD_OUT
+            and budget.clock() + 2.3 * sum(candidate.seconds[-1] for candidate in entered) > end
+        ):
             break
         known, unseen = rows[folds != fold], rows[folds == fold]
         for at, candidate in enumerate(entered):

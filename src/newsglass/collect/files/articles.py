@@ -75,7 +75,9 @@ def from_page(
     if len(body) > options.max_page_bytes:
         detail = f"The page is larger than {options.max_page_bytes:,} bytes. NEWSGLASS_MAX_PAGE_BYTES sets the limit."
         return Rejection(place, "page too large", detail)
-    return from_article(ParsedPage(decode_page(body, content_type, url), url).article, place, options)
+    page = ParsedPage(decode_page(body, content_type, url), url)
+    found = from_article(page.article, place, options)
+    return replace(found, structure=page.structure) if options.structure and isinstance(found, Document) else found
 
 
 def from_article(article: Article, place: str, options: ReadOptions) -> Document | Rejection:

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import Any
 
 _SIGNATURE = frozenset({"external_id", "title", "text", "fields", "reprint_of"})
-_DERIVED = frozenset({"id", "topics", "story", "reprint_of", "scores", "entities", "places"})
+_DERIVED = frozenset({"id", "topics", "story", "reprint_of", "scores", "entities", "places", "categories"})
 _OWN = _SIGNATURE | _DERIVED | {"url", "source", "authors", "tags", "published", "language"}
 # Apostrophes already in front of a formula get one more, so that removing one is always right.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")

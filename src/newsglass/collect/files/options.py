@@ -26,6 +26,8 @@ class ReadOptions:
     max_page_bytes: int = 15 << 20
     # The names that mark the header of a table that holds something other than articles.
     headings: tuple[str, ...] = ()
+    # Whether a document that is read from a page gets its `structure`.
+    structure: bool = False
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.columns) - set(ROLES)):

@@ -1,6 +1,6 @@
 """Reading files and folders into batches of documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from newsglass.collect.files.sections import DAMAGE, Opener, Section, divided, r
 from newsglass.collect.files.survey import size_of
 from newsglass.collect.files.values import clean
 
-__all__ = ["Batch", "ColumnMapping", "Preview", "Rejection", "preview", "read_paths"]
+__all__ = ["Batch", "ColumnMapping", "Preview", "Rejection", "preview", "read_items", "read_paths"]
 
 BATCH_ITEMS = 2_000
 BATCH_CHARS = 8_000_000
@@ -23,6 +23,17 @@ def read_paths(paths: Sequence[Path], options: ReadOptions) -> Iterator[Batch]:
     """Read files and folders. A missing path raises at once; every other problem becomes a rejection."""
     sections = _sections(paths, Opener(options))
     return (batch for section in sections for batch in _batches(section, BATCH_ITEMS))
+
+
+def read_items(
+    paths: Sequence[Path], options: ReadOptions, done: Callable[[float], None] | None = None
+) -> Iterator[tuple[Section, Document | Rejection]]:
+    """The same one by one, in their order, for a reader who has no use for dates and so is not asked about them."""
+    for section in _sections(paths, Opener(replace(options, day_first=True))):
+        for batch in _batches(section, 1):
+            yield section, (batch.documents or batch.rejections)[0]
+            if done:
+                done(batch.done)
 
 
 def preview(path: Path, options: ReadOptions) -> Preview:

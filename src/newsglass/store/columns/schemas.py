@@ -39,6 +39,8 @@ TABLES = {
     ),
     # Only the documents in a language that has a ready tone.
     ("tone", "documents"): pl.Schema({"row": pl.UInt32(), "tone": pl.Float32()}),
+    # `value` is a classifier's name, a colon, and a label or "unknown".
+    ("categories", "documents"): pl.Schema({"row": pl.UInt32(), "value": pl.String(), "confidence": pl.Float32()}),
     ("finer", "weights"): pl.Schema(
         {"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32(), "model": pl.Int32()}
     ),

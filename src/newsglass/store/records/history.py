@@ -8,8 +8,9 @@ from typing import Any, Literal, Self
 
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.corpus import Corpus
+from newsglass.store.model_files import delete_unused_files
 from newsglass.store.records import models
-from newsglass.store.records.topics import delete_unused_files, is_intact, models_in_use
+from newsglass.store.records.topics import is_intact, models_in_use
 
 CAUSES = {
     "first": "First training",

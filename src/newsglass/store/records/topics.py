@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from django.db import transaction
 from django.db.models import QuerySet
-from filelock import Timeout
 
 from newsglass.errors import InputError
-from newsglass.store.atomic import atomic_file
 from newsglass.store.home import Home
+from newsglass.store.model_files import is_sound, storing
 from newsglass.store.records import models
 
 if TYPE_CHECKING:
     from newsglass.analysis.topics.model import Label, TopicModel
 
 MAX_NAME = 200
-_FILES_LOCK = "models"
 
 Level = Literal["theme", "topic", "finer"]
 
@@ -60,12 +56,7 @@ def current_models(corpus: int) -> dict[str, models.TopicModel]:
 
 
 def is_intact(row: models.TopicModel, folder: Path) -> bool:
-    file = folder / row.file
-    return file.exists() and _file_name(file.read_bytes()) == row.file
-
-
-def _file_name(content: bytes) -> str:
-    return f"topics-{hashlib.sha256(content).hexdigest()[:32]}.npz"
+    return is_sound(folder / row.file)
 
 
 def load_model(row: models.TopicModel, folder: Path) -> TopicModel:
@@ -92,30 +83,9 @@ def saving(row: models.TopicModel, model: TopicModel, home: Home) -> Iterator[No
     """Store the file and then the row, in one transaction with whatever is done inside."""
     content = io.BytesIO()
     model.save(content)
-    row.file = _file_name(content.getvalue())
-    with home.lock(_FILES_LOCK):
-        with atomic_file(home.models / row.file) as file:
-            file.write(content.getvalue())
-        with transaction.atomic():
-            _number_new_topics(row)
-            row.save()
-            yield
-
-
-def _number_new_topics(row: models.TopicModel) -> None:
-    labels = row.topics + row.themes
-    ids = {one["id"]: models.Topic.objects.create(corpus_id=row.corpus_id).id for one in labels if one["id"] < 0}
-    for label in labels:
-        label |= {key: ids.get(label[key], label[key]) for key in ("id", "parent")}
-
-
-def delete_unused_files(home: Home) -> None:
-    """Corpora with the same documents share a file. While a backup is made or restored, this waits for another time."""
-    with suppress(Timeout), home.lock("backup").acquire(blocking=False), home.lock(_FILES_LOCK):
-        needed = set(models.TopicModel.objects.values_list("file", flat=True))
-        for file in home.models.glob("topics-*"):
-            if file.name not in needed:
-                file.unlink(missing_ok=True)
+    with storing(home, "topics", content.getvalue()) as row.file:
+        row.save()
+        yield
 
 
 def _identified(labels: Sequence[Label], ids: Mapping[int, int], unused: Iterator[int]) -> list[dict[str, Any]]:

@@ -576,6 +576,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Classifier",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("file", models.CharField(max_length=64)),
+                ("threshold", models.FloatField(default=0.5)),
+                ("applied", models.BooleanField(default=False)),
+                ("trained", models.DateTimeField()),
+                ("details", models.JSONField()),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("corpus", "name"), name="one_classifier_per_name")],
+            },
+        ),
+        migrations.CreateModel(
             name="Alias",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

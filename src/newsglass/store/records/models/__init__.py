@@ -1,3 +1,4 @@
+from newsglass.store.records.models.classifiers import Classifier
 from newsglass.store.records.models.crawling import (
     Alias,
     Crawl,
@@ -25,6 +26,7 @@ __all__ = [
     "Attachment",
     "Body",
     "Channel",
+    "Classifier",
     "Corpus",
     "Crawl",
     "Crawler",

@@ -1,0 +1,1 @@
+"""Trains classifiers from examples, and asks them about texts, pages and files."""
