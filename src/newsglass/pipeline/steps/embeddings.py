@@ -55,7 +55,9 @@ def _embedded(corpus: Corpus, segment: Segment, model: str, progress: Progress) 
                 found |= {key: vectors[row] for row, key in wanted}
                 missing = {key: row for key, row in missing.items() if key not in found}
     if missing:
-        new = embed(model, [titles[row] for row in missing.values()], [texts[row] for row in missing.values()], progress)
+        new = embed(
+            model, [titles[row] for row in missing.values()], [texts[row] for row in missing.values()], progress
+        )
         found |= dict(zip(missing, packed(new), strict=True))
     return keys, np.stack([found[key] for key in keys])
 
