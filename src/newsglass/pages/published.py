@@ -31,6 +31,7 @@ _IN_SCRIPT = (
 _IN_ADDRESS = re.compile(
     r"[/_=-]((?:199|20\d)\d)(?:[/_-](\d\d?|[a-z]{3})[/_-](\d\d?)|[/-]?(\d\d)/?(\d\d)(?:\d{4}|\d{6})?)(?=[/_.&?-]|$)"
 )
+_IN_ID = re.compile(r"(?<!\d)20[0-3]\d[01]\d[0-3]\d")
 _TIME_TAG = re.compile(r"<time [^>]*>")
 _IN_TAG = re.compile(r' (?:datetime|content|title|data-[\w-]*(?:date|time|published)[\w-]*)="([^"]{8,40})"')
 _WRITTEN = re.compile(
@@ -91,7 +92,8 @@ def find_published(
         yield near
         yield read(metas(_DATE_META))
         yield from (read(pattern.findall(html)[:1]) for pattern in _IN_SCRIPT)
-        yield [moment for score, moment in shown if score > -2]
+        yield [moment for score, moment in shown if score > -4]
+        yield read(_IN_ID.findall(url or "")[:1])
         yield _in_dateline(layout, verdicts, order)
         # A script fills in such an element, so it has no text and is in no block.
         empty = (tag[0] for tag in _TIME_TAG.finditer(layout.markup) if layout.markup.startswith("</", tag.end()))
@@ -154,7 +156,7 @@ def _shown(layout: Layout, verdicts: Verdicts, order: DayOrder) -> list[tuple[fl
         if block not in shown and not _NOT_PUBLICATION.search(text):
             is_sentence = verdicts.content[block] and text.endswith((".", "。")) and sizes[block] > 50
             for at, moment in () if is_sentence else _written(text, order):
-                found.append((scores[block] - 1.2 * bool(_CHANGED.search(text[max(at - 30, 0) : at])), moment))
+                found.append((scores[block] - 2.5 * bool(_CHANGED.search(text[max(at - 30, 0) : at])), moment))
     return sorted(found, key=lambda pair: -pair[0])
 
 
