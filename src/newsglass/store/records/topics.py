@@ -84,8 +84,16 @@ def saving(row: models.TopicModel, model: TopicModel, home: Home) -> Iterator[No
     content = io.BytesIO()
     model.save(content)
     with storing(home, "topics", content.getvalue()) as row.file:
+        _number_new_topics(row)
         row.save()
         yield
+
+
+def _number_new_topics(row: models.TopicModel) -> None:
+    labels = row.topics + row.themes
+    ids = {one["id"]: models.Topic.objects.create(corpus_id=row.corpus_id).id for one in labels if one["id"] < 0}
+    for label in labels:
+        label |= {key: ids.get(label[key], label[key]) for key in ("id", "parent")}
 
 
 def _identified(labels: Sequence[Label], ids: Mapping[int, int], unused: Iterator[int]) -> list[dict[str, Any]]:
