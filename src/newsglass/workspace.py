@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
     from newsglass.delivery.channels import Channels
+    from newsglass.focusing import FocusedCrawls
     from newsglass.ontologies import Ontologies
     from newsglass.ontology.concepts import Ontology
     from newsglass.pages.page import ParsedPage
@@ -102,6 +103,13 @@ class Workspace:
         from newsglass.ontologies import Ontologies
 
         return Ontologies(self._corpus)
+
+    @property
+    def focus(self) -> FocusedCrawls:
+        """Crawl across sites for what an ontology describes."""
+        from newsglass.focusing import FocusedCrawls
+
+        return FocusedCrawls(self._corpus)
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""

@@ -9,6 +9,7 @@ from newsglass.cli import (
     channels,
     entities,
     exploring,
+    focusing,
     following,
     loading,
     maintenance,
@@ -35,6 +36,7 @@ for group in (serving, loading, following, exploring, stories, rating, texts, ma
     app.add_typer(group.app)
 app.add_typer(channels.app, name="channels")
 app.add_typer(entities.app, name="entities")
+app.add_typer(focusing.app, name="focus")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
 app.add_typer(selections.app, name="selections")

@@ -1,6 +1,6 @@
-"""Keeps a crawler running for each corpus that has something due, beside the jobs so that neither waits.
+"""Keeps a crawler running for each corpus that has something due and for each focused crawl, beside the jobs.
 
-As `python -m newsglass.jobs.crawling HOME CORPUS SERVER_PID` it is that crawler's process.
+As `python -m newsglass.jobs.crawling HOME CORPUS SERVER_PID [FOCUS]` it is that crawler's process.
 """
 
 import logging
@@ -9,9 +9,11 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 from django.db import connection
+from filelock import Timeout
 
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.workers import attach
@@ -25,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 def keep_crawling(home: Home, stopping: threading.Event) -> None:
-    processes: dict[str, subprocess.Popen[bytes]] = {}
+    processes: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
     pause = 0.0
     while not stopping.wait(pause):
         try:
@@ -34,9 +36,9 @@ def keep_crawling(home: Home, stopping: threading.Event) -> None:
                 pause = _SECONDS_AFTER_FAILURE
                 continue
             pause = _LOOK_SECONDS
-            for name in set(_corpora_with_work(home)) - set(processes):
-                command = [sys.executable, "-P", "-m", __name__, str(home.path), name, str(os.getpid())]
-                processes[name] = subprocess.Popen(command, stdin=subprocess.PIPE)
+            for name, *focus in {*_corpora_with_work(home), *_unattended_focuses(home)} - set(processes):
+                command = [sys.executable, "-P", "-m", __name__, str(home.path), name, str(os.getpid()), *focus]
+                processes[name, *focus] = subprocess.Popen(command, stdin=subprocess.PIPE)
         except Exception:
             logger.exception("Scheduling a crawl failed and will be tried again")
             pause = _SECONDS_AFTER_FAILURE
@@ -59,13 +61,23 @@ def _until_input_closes() -> Progress:
     return check
 
 
-def _corpora_with_work(home: Home) -> list[str]:
+def _corpora_with_work(home: Home) -> list[tuple[str]]:
     from newsglass.store.records.frontier import dismiss_dead, has_work
     from newsglass.store.records.models import Crawl
 
     dismiss_dead(home)
     crawls = Crawl.objects.filter(state="on").values_list("corpus_id", "corpus__name")
-    return [name for corpus, name in crawls if has_work(corpus, time.time())]
+    return [(name,) for corpus, name in crawls if has_work(corpus, time.time())]
+
+
+def _unattended_focuses(home: Home) -> Iterator[tuple[str, str]]:
+    from newsglass.store.records.models import Focus
+
+    for focus, corpus in Focus.objects.filter(state="running").values_list("id", "corpus__name"):
+        with suppress(Timeout):
+            with home.lock(f"focus-{focus}").acquire(blocking=False):
+                pass
+            yield corpus, str(focus)
 
 
 if __name__ == "__main__":
@@ -74,4 +86,9 @@ if __name__ == "__main__":
     from newsglass.pipeline.crawling.runs import crawl_on_schedule
     from newsglass.store.corpus import Corpus
 
-    crawl_on_schedule(Corpus(opened, sys.argv[2]), _until_input_closes())
+    if sys.argv[4:]:
+        from newsglass.pipeline.focusing.runs import run_focus
+
+        run_focus(opened, int(sys.argv[4]), _until_input_closes())
+    else:
+        crawl_on_schedule(Corpus(opened, sys.argv[2]), _until_input_closes())

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, eye_array
 
 from newsglass.errors import InputError
 from newsglass.ontology.concepts import Ontology
+from newsglass.ontology.interest import Interest
 from newsglass.ontology.scoring import frequencies
 from newsglass.reports.concepts import Concepts
 from newsglass.reports.scope import Scope
@@ -48,9 +49,9 @@ def concept_tree(scope: Scope) -> pl.DataFrame:
 
 def _in_order(ontology: Ontology, tops: list[int]) -> tuple[list[int], list[int], list[int]]:
     """Each concept before its children, with its depth and its parent."""
-    everything = range(len(ontology.concepts))
-    # A cycle may have no way in from a root.
-    starts = tops or [*(at for at in everything if not ontology.concepts[at].parents), *everything]
+    # A cycle may have no way in from a root. It weighs less than all that is below it.
+    roots = [at for at, concept in enumerate(ontology.concepts) if not concept.parents]
+    starts = tops or [*roots, *np.argsort(Interest(ontology).weights, kind="stable").tolist()]
     waiting = [(at, 0, -1) for at in reversed(starts)]
     placed: dict[int, tuple[int, int]] = {}
     while waiting:

@@ -43,6 +43,8 @@ _SECTION_OF = {
     "correct-place": "map",
     "ontology": "ontologies",
     "suggestions": "ontologies",
+    "start-focus": "ontologies",
+    "focus": "ontologies",
     "ontology-source": "ontologies",
     "preview": "import",
     "follow": "sources",

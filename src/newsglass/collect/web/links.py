@@ -1,14 +1,20 @@
 """Where a page leads: its links, its feeds, and the address that it calls its own."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
 from newsglass.collect.web.items import Item
 from newsglass.collect.web.urls import absolute, is_front_page, is_within, path_of, site_of
 
+if TYPE_CHECKING:
+    from newsglass.pages.page import ParsedPage
+
 MAX_LINKS = 5_000
+_AROUND_CHARS = 100
 
 _FEED_TYPE = re.compile(r"(?i)rss|atom|rdf|feed\+json")
 _FEED_PATH = re.compile(r"(?i)(?:[/.](?:rss2?|atom|feed)|/(?:rss|feed|atom)[\w/-]*\.xml|/feed\.json)/?$")
@@ -18,10 +24,20 @@ _VARIANT = re.compile(r"(?i)/(?:amp|print|\d{1,2}|page/\d+)/?")
 
 
 @dataclass(frozen=True, slots=True)
+class Setting:
+    """Where on its page a link stands."""
+
+    around: str
+    in_menu: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Links:
     items: tuple[Item, ...] = ()
     feeds: tuple[str, ...] = ()
     sitemaps: tuple[str, ...] = ()
+    # By address, and only when asked for.
+    settings: Mapping[str, Setting] = field(default_factory=dict)
 
 
 def read_links(tree: LexborHTMLParser, url: str) -> Links:
@@ -41,6 +57,17 @@ def read_links(tree: LexborHTMLParser, url: str) -> Links:
     sitemap = _target(tree, "link[rel=sitemap i]", base)
     items = tuple(Item(target, "page", title) for target, title in titles.items() if target not in feeds)
     return Links(items, tuple(feeds), (sitemap,) if sitemap else ())
+
+
+def read_settings(page: "ParsedPage", url: str) -> dict[str, Setting]:
+    """Of several links to one address, the first that is not in a menu counts."""
+    base = _target(page.tree, "base[href]", url) or url
+    settings: dict[str, Setting] = {}
+    for anchor in page.anchors[:MAX_LINKS]:
+        if (target := absolute(anchor.href, base)) and (target not in settings or settings[target].in_menu):
+            around = f"{anchor.before[-_AROUND_CHARS:]}\n{anchor.after[:_AROUND_CHARS]}"
+            settings[target] = Setting(around, anchor.region in ("header", "navigation", "footer"))
+    return settings
 
 
 def canonical_url(tree: LexborHTMLParser, url: str) -> str:

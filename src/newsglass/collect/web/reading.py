@@ -15,7 +15,7 @@ from newsglass.collect.files.results import Rejection, UnusableFileError
 from newsglass.collect.files.sections import DAMAGE
 from newsglass.collect.web.exchange import Response, too_large
 from newsglass.collect.web.feeds import Feed, read_json_feed, read_xml_feed
-from newsglass.collect.web.links import Links, canonical_url, read_links, refresh_target
+from newsglass.collect.web.links import Links, canonical_url, read_links, read_settings, refresh_target
 from newsglass.collect.web.markup import decoded
 from newsglass.collect.web.rules import is_attachment
 from newsglass.collect.web.sitemaps import Sitemap, read_text_sitemap, read_xml_sitemap
@@ -51,7 +51,12 @@ Reading = Feed | Sitemap | Page | Moved | Unreadable
 
 
 def read_response(
-    response: Response, settings: Settings, headline: str = "", all_links: bool = True, render: bool = True
+    response: Response,
+    settings: Settings,
+    headline: str = "",
+    all_links: bool = True,
+    render: bool = True,
+    with_settings: bool = False,
 ) -> Reading:
     """`headline` is what a feed called the page. Without `all_links`, an article's links are only those to files."""
     options = ReadOptions(time_zone=settings.time_zone, max_text_chars=settings.max_text_chars)
@@ -80,12 +85,14 @@ def read_response(
         found = read_xml_feed(text, url, zone)
     elif root == "html" or ((root or text.startswith("<")) and "html" in (response.content_type or "html")):
         if render and is_within(url, *settings.render_sites):
-            return _read_rendered(replace(response, body=body), settings, headline, all_links)
-        found = _read_page(text, body, url, options, headline, all_links)
+            return _read_rendered(replace(response, body=body), settings, headline, all_links, with_settings)
+        found = _read_page(text, body, url, options, headline, all_links, with_settings)
     return found or Unreadable("It is not a page, a feed, a sitemap, a PDF or a Word file.")
 
 
-def _read_page(html: str, body: bytes, url: str, options: ReadOptions, headline: str, all_links: bool) -> Reading:
+def _read_page(
+    html: str, body: bytes, url: str, options: ReadOptions, headline: str, all_links: bool, with_settings: bool
+) -> Reading:
     # Only the processes that read pages pay for loading the model.
     from newsglass.pages.page import ParsedPage
 
@@ -94,6 +101,8 @@ def _read_page(html: str, body: bytes, url: str, options: ReadOptions, headline:
     if target := refresh_target(tree, url):
         return Moved(target)
     everywhere = read_links(tree, url) if all_links else Links()
+    if with_settings:
+        everywhere = replace(everywhere, settings=read_settings(page, url))
     canonical = canonical_url(tree, url)
     is_named = bool(headline) and headline.casefold() in f"{page.declared.title} {page.title}".casefold()
     listing = is_front_page(url) or (not is_named and page.kind == "listing")
@@ -112,14 +121,20 @@ def _read_page(html: str, body: bytes, url: str, options: ReadOptions, headline:
     return Page(links, document, zlib.compress(body, 3))
 
 
-def _read_rendered(response: Response, settings: Settings, headline: str, all_links: bool) -> Reading:
+def _read_rendered(
+    response: Response, settings: Settings, headline: str, all_links: bool, with_settings: bool
+) -> Reading:
     from newsglass.collect.web.rendering import rendered
 
     try:
         built = rendered(response, settings)
     except InputError as error:
         return Unreadable(str(error))
-    return read_response(built, settings, headline, all_links, render=False) if built.ok else Unreadable(built.problem)
+    return (
+        read_response(built, settings, headline, all_links, False, with_settings)
+        if built.ok
+        else Unreadable(built.problem)
+    )
 
 
 def _read_file(response: Response, options: ReadOptions) -> Page | Unreadable:

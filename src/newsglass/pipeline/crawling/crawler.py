@@ -13,7 +13,7 @@ from django.db import DataError, IntegrityError, transaction
 
 from newsglass.collect.web.exchange import Request, Response
 from newsglass.collect.web.fetcher import Fetcher
-from newsglass.collect.web.reading import Reading
+from newsglass.collect.web.reading import Reading, read_response
 from newsglass.collect.web.robots import DISALLOWED, Robots, unknown_rules
 from newsglass.pipeline.crawling import pacing
 from newsglass.pipeline.crawling.leads import archive_room, follows_links, patterns_of
@@ -21,6 +21,7 @@ from newsglass.pipeline.crawling.ledger import Ledger
 from newsglass.pipeline.crawling.outcomes import CrawlSummary, Outcome
 from newsglass.pipeline.crawling.politeness import Permissions, request_for
 from newsglass.pipeline.crawling.readers import Readers
+from newsglass.pipeline.crawling.settling import Settlement
 from newsglass.settings import Settings
 from newsglass.store.records import frontier
 from newsglass.store.records.links import is_archive
@@ -54,10 +55,10 @@ class Crawler:
         """
         finished = self._collect(wait)
         # Looking first spares an idle crawler the lock on the records.
-        if not finished and not self._next_links(due_by):
+        if not finished and not self._has_links(due_by):
             return False
         with transaction.atomic():
-            ledger = Ledger(self._corpus, self._settings, self.summary)
+            ledger = self._open_ledger()
             ledger.load(link for link, _, _ in finished)
             for link, handler, future in finished:
                 handler(link, ledger, future)
@@ -71,6 +72,17 @@ class Crawler:
             self._await(link, handler, self._fetcher.submit(request, delay))
         self._requests.clear()
         return True
+
+    def _open_ledger(self) -> Ledger:
+        return Ledger(self._corpus, self._settings, self.summary)
+
+    def _has_links(self, due_by: float | None) -> bool:
+        return bool(self._next_links(due_by))
+
+    def _read(self, response: Response, link: Link, settlement: Settlement) -> Future[Any]:
+        headline = link.item.get("title", "") if link.item.get("listed_in") == "feed" else ""
+        all_links = follows_links(link, settlement.subscription)
+        return self._readers.submit(read_response, response, self._settings, headline, all_links)
 
     def _next_links(self, due_by: float | None) -> list[Link]:
         room = _MAX_IN_HAND - self.in_hand - len(self._requests)
@@ -131,8 +143,7 @@ class Crawler:
         if not settlement:
             return
         if response.ok:
-            headline = link.item.get("title", "") if link.item.get("listed_in") == "feed" else ""
-            reading = self._readers.submit(response, headline, follows_links(link, settlement.subscription))
+            reading = self._read(response, link, settlement)
             self._await(link, partial(self._got_reading, robots, replace(response, body=b"")), reading)
         elif response.status == HTTPStatus.NOT_MODIFIED:
             settlement.finish(Outcome.POLLED if _holds_host(link) or link.interval else Outcome.UNCHANGED)

@@ -13,6 +13,7 @@ class Outcome(StrEnum):
     POLLED = "polled"
     LISTING = "listing"
     SKIPPED = "skipped"
+    IRRELEVANT = "irrelevant"
     EXCLUDED = "excluded"
     DISALLOWED = "disallowed"
     REFUSED = "refused"

@@ -53,7 +53,7 @@ def request_for(link: Link, followed: str, credentials: str, settings: Settings)
     url = link.location or link.url
     may_be_sitemap = link.role == Link.Role.SITEMAP or (link.role != Link.Role.PAGE and "sitemap" in url.lower())
     limit = "max_sitemap_bytes" if may_be_sitemap else "max_page_bytes"
-    trusted = origin_of(url) in (origin_of(followed), f"https://{host_of(followed)}")
+    trusted = credentials and origin_of(url) in (origin_of(followed), f"https://{host_of(followed)}")
     return Request(
         url,
         getattr(settings, limit),

@@ -1,14 +1,14 @@
 """Reads responses beside the fetching: in worker processes, or on a thread where there is one core."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Self
 
 from loky.process_executor import ShutdownExecutorError
 
-from newsglass.collect.web.exchange import Response
-from newsglass.collect.web.reading import Reading, Unreadable, read_response
-from newsglass.pipeline.workers import Workers
+from newsglass.collect.web.reading import Reading, Unreadable
+from newsglass.pipeline.workers import Result, Workers
 from newsglass.store.home import Home
 
 # With no page finished for this long, some page has sent a parser into a loop.
@@ -17,9 +17,9 @@ _STUCK_SECONDS = 120
 
 class Readers:
     def __init__(self, home: Home) -> None:
-        self._settings = home.settings
         self._workers = Workers(home)
         self._thread = ThreadPoolExecutor(1, "reader")
+        self._executor = self._workers if self._workers.count > 1 else self._thread
         self._unfinished = 0
         self._last_progress = time.monotonic()
 
@@ -30,12 +30,16 @@ class Readers:
         self._workers.stop()
         self._thread.shutdown(cancel_futures=True)
 
-    def submit(self, response: Response, headline: str, all_links: bool) -> Future[Reading]:
+    def submit(self, read: Callable[..., Result], *arguments: object) -> Future[Result]:
         if not self._unfinished:
             self._last_progress = time.monotonic()
         self._unfinished += 1
-        executor = self._workers if self._workers.count > 1 else self._thread
-        return executor.submit(read_response, response, self._settings, headline, all_links)
+        return self._executor.submit(read, *arguments)
+
+    def prepare(self, work: Callable[..., None], *arguments: object) -> None:
+        """Start the readers on some work whose result is not needed."""
+        for _ in range(self._workers.count):
+            self._executor.submit(work, *arguments)
 
     def result(self, future: Future[Reading]) -> Reading | None:
         """None if its worker died, which any of the pages that were being read may have caused."""

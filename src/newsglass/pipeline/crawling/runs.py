@@ -1,7 +1,7 @@
 """A crawl from its start to its end: one that a user asks for, or one that keeps to the schedule."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from newsglass.collect.web.fetcher import Fetcher
 from newsglass.pipeline.crawling.control import control, crawl_state
@@ -14,8 +14,8 @@ from newsglass.store.corpus import Corpus
 from newsglass.store.records import frontier
 from newsglass.store.records.models import Subscription
 
-_LOOK_SECONDS = 0.2
-_RENEW_SECONDS = 2
+LOOK_SECONDS = 0.2
+RENEW_SECONDS = 2
 # How long a crawl by hand waits for a site that asks for a pause, and for one that is failing.
 _PATIENCE = 120
 _PATIENCE_WITH_FAILURES = 10
@@ -46,7 +46,7 @@ def _crawl(corpus: Corpus, progress: Progress, by_hand: bool) -> CrawlSummary:
     with frontier.registered(home, id_) as lease, Fetcher(home.settings) as fetcher, Readers(home) as readers:
         crawler = Crawler(lease, id_, home.settings, fetcher, readers, permissions)
         summary, wait = crawler.summary, 0.0
-        looking, renewing = _every(_LOOK_SECONDS), _every(_RENEW_SECONDS)
+        looking, renewing = every(LOOK_SECONDS), every(RENEW_SECONDS)
         while summary.state != "stopped":
             if next(looking):
                 summary.state = crawl_state(id_)
@@ -61,15 +61,15 @@ def _crawl(corpus: Corpus, progress: Progress, by_hand: bool) -> CrawlSummary:
             if crawler.step(due_by if summary.state == "on" else None, wait):
                 wait = 0
                 continue
-            pause = _pause(id_, due_by, home.settings.crawl_delay) if summary.state == "on" else _LOOK_SECONDS
+            pause = _pause(id_, due_by, home.settings.crawl_delay) if summary.state == "on" else LOOK_SECONDS
             if not crawler.in_hand and (pause is None if by_hand else _is_idle(id_, summary.state)):
                 break
-            wait = _LOOK_SECONDS if pause is None or crawler.is_full else max(0, min(pause, _LOOK_SECONDS))
+            wait = LOOK_SECONDS if pause is None or crawler.is_full else max(0, min(pause, LOOK_SECONDS))
     summary.waiting = frontier.count_waiting(id_)
     return summary
 
 
-def _every(seconds: float) -> Iterator[bool]:
+def every(seconds: float) -> Iterator[bool]:
     due = 0.0
     while True:
         if is_time := time.monotonic() >= due:
@@ -82,18 +82,22 @@ def _report(summary: CrawlSummary, progress: Progress) -> None:
     progress("Crawling" if summary.state == "on" else summary.state.capitalize(), done / (done + summary.waiting or 1))
 
 
-def _pause(corpus: int, due_by: float, delay: float) -> float | None:
-    """Seconds until a host can be asked again, or None if none is worth waiting for."""
+def pause_for(hosts: Iterable[tuple[float, float, int | None]], delay: float) -> float | None:
+    """Seconds until one of these hosts can be asked again, or None if none is worth waiting for."""
     now = time.time()
     pauses = [
-        max(ready, resting) - now if crawler is None else _LOOK_SECONDS
-        for ready, resting, crawler in frontier.hosts_with_work(corpus, due_by)
+        max(ready, resting) - now if crawler is None else LOOK_SECONDS
+        for ready, resting, crawler in hosts
         if ready - now <= max(_PATIENCE, delay) and resting - now <= _PATIENCE_WITH_FAILURES
     ]
-    if pauses:
-        return min(pauses)
+    return min(pauses, default=None)
+
+
+def _pause(corpus: int, due_by: float, delay: float) -> float | None:
+    if (pause := pause_for(frontier.hosts_with_work(corpus, due_by), delay)) is not None:
+        return pause
     # What another crawler is reading may bring more links, and falls to this one if that crawler dies.
-    return _LOOK_SECONDS if frontier.has_leases(corpus) else None
+    return LOOK_SECONDS if frontier.has_leases(corpus) else None
 
 
 def _is_idle(corpus: int, state: str) -> bool:

@@ -66,6 +66,16 @@ def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", 
     return outcome
 
 
+def find_article(corpus: int, crawled: Crawled) -> int | None:
+    """The id of the document that a stored article is, crawled or imported."""
+    known = _among(_ALIASES, crawled.keys[:1], corpus)
+    if known:
+        return int(known[0][1])
+    urls = {crawled.document.url, crawled.original and crawled.original[0]}
+    imported = models.Document.objects.filter(url__in=[form for url in urls if url for form in spellings(url)])
+    return next((id_ for id_, owner in imported.values_list("id", "corpus_id") if owner == corpus), None)
+
+
 def _among(query: str, values: Sequence[Any], *before: int) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(query.format(", ".join(["%s"] * len(values))), [*before, *values])

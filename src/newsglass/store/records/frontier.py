@@ -45,7 +45,7 @@ def registered(home: Home, corpus: int | None) -> Iterator[int]:
         _dismiss(home, crawler)
 
 
-def renew(crawler: int, corpus: int) -> None:
+def renew(crawler: int, corpus: int | None) -> None:
     Crawler(id=crawler, corpus_id=corpus, expires=time.time() + LEASE_SECONDS).save()
 
 
@@ -103,7 +103,7 @@ def has_work(corpus: int, by: float) -> bool:
 
 
 def has_leases(corpus: int) -> bool:
-    return corpus in Link.objects.filter(crawler__isnull=False).values_list("corpus_id", flat=True)
+    return corpus in Link.objects.filter(crawler__isnull=False, focus=None).values_list("corpus_id", flat=True)
 
 
 def count_waiting(corpus: int) -> int:

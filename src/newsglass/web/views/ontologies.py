@@ -13,11 +13,12 @@ from newsglass.web.page import ONTOLOGY_SORTS, Page, decimal, open_page
 from newsglass.web.responses import attachment, charted, results
 
 _HITS = 10
+_CRAWLS = 3
 
 
 @needs(Permission.READ)
 def all_ontologies(request: HttpRequest) -> HttpResponse:
-    return render(request, "ontologies/list.html")
+    return render(request, "ontologies/list.html", {"crawls": open_page(request).workspace.focus.all()})
 
 
 @needs(Permission.READ)
@@ -33,6 +34,7 @@ def one_ontology(request: HttpRequest, ontology_id: int) -> HttpResponseBase:
         "rows": (rows := listed_concepts(tree)),
         "unlisted": len(tree) - len(rows),
         "branch": tree["label"][0] if page.values("concept") else "",
+        "crawls": [crawl for crawl in page.workspace.focus.all() if crawl.ontology == ontology.name][:_CRAWLS],
         "most": MAX_WEIGHT,
         "coverage": coverage_chart(page, tree),
         "results": results(page, page, ONTOLOGY_SORTS, _HITS, "documents"),

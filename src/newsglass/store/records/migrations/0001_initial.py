@@ -305,6 +305,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Focus",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts", models.JSONField()),
+                ("started", models.DateTimeField(auto_now_add=True)),
+                ("max_pages", models.PositiveIntegerField()),
+                ("max_seconds", models.FloatField()),
+                ("max_depth", models.PositiveSmallIntegerField()),
+                ("patience", models.PositiveSmallIntegerField()),
+                ("threshold", models.FloatField()),
+                ("state", models.CharField(default="running", max_length=8)),
+                ("reason", models.TextField(blank=True)),
+                ("seconds", models.FloatField(default=0)),
+                ("outcomes", models.JSONField(default=dict)),
+                ("error", models.TextField(blank=True)),
+                ("met_depth", models.BooleanField(default=False)),
+                ("met_patience", models.BooleanField(default=False)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Find",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("relevance", models.FloatField()),
+                ("concepts", models.JSONField()),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "focus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.focus"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Label",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -329,6 +363,11 @@ class Migration(migrations.Migration):
                 ("additions", models.JSONField(default=list)),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
             ],
+        ),
+        migrations.AddField(
+            model_name="focus",
+            name="ontology",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.ontology"),
         ),
         migrations.CreateModel(
             name="Part",
@@ -511,6 +550,7 @@ class Migration(migrations.Migration):
             name="Link",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("misses", models.PositiveSmallIntegerField(null=True)),
                 ("key", models.BinaryField(max_length=16)),
                 ("url", models.TextField()),
                 (
@@ -545,6 +585,12 @@ class Migration(migrations.Migration):
                     models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
                 ),
                 (
+                    "focus",
+                    models.ForeignKey(
+                        db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, to="records.focus"
+                    ),
+                ),
+                (
                     "host",
                     models.ForeignKey(
                         db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, to="records.host"
@@ -552,7 +598,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "subscription",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.subscription"),
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="records.subscription"
+                    ),
                 ),
             ],
         ),
@@ -628,6 +676,14 @@ class Migration(migrations.Migration):
             model_name="expert",
             constraint=models.UniqueConstraint(fields=("criterion", "name"), name="one_expert_per_name"),
         ),
+        migrations.AddIndex(
+            model_name="find",
+            index=models.Index(fields=["focus", "-relevance"], name="best_finds"),
+        ),
+        migrations.AddConstraint(
+            model_name="find",
+            constraint=models.UniqueConstraint(fields=("focus", "document"), name="one_find_per_document"),
+        ),
         migrations.AddConstraint(
             model_name="label",
             constraint=models.UniqueConstraint(
@@ -676,6 +732,14 @@ class Migration(migrations.Migration):
             model_name="link",
             index=models.Index(
                 condition=models.Q(("interval__isnull", False)), fields=["subscription", "role"], name="polled"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="link",
+            index=models.Index(
+                condition=models.Q(("focus__isnull", False)),
+                fields=["focus", "outcome", "host", "rank"],
+                name="focused",
             ),
         ),
         migrations.AddConstraint(

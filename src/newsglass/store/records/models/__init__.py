@@ -14,7 +14,7 @@ from newsglass.store.records.models.delivery import Attachment, Channel, Deliver
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
-from newsglass.store.records.models.ontologies import Ontology
+from newsglass.store.records.models.ontologies import Find, Focus, Ontology
 from newsglass.store.records.models.places import PlaceCorrection
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
@@ -33,6 +33,8 @@ __all__ = [
     "Document",
     "Entity",
     "Expert",
+    "Find",
+    "Focus",
     "Host",
     "Job",
     "Label",

@@ -3,6 +3,7 @@
 from django.db import models
 
 from newsglass.store.records.models.documents import Corpus, Document, Source
+from newsglass.store.records.models.ontologies import Focus
 
 
 class Subscription(models.Model):
@@ -83,7 +84,11 @@ class Link(models.Model):
     subscription_id: int
     host_id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE, db_index=False)
-    subscription = models.ForeignKey(Subscription, models.CASCADE)
+    # It belongs to one of these two.
+    subscription = models.ForeignKey(Subscription, models.CASCADE, null=True)
+    focus = models.ForeignKey(Focus, models.CASCADE, null=True, db_index=False)
+    # In a focused crawl, how many irrelevant pages in a row lead to it.
+    misses = models.PositiveSmallIntegerField(null=True)
     key = models.BinaryField(max_length=16)
     url = models.TextField()
     role = models.CharField(max_length=8, choices=Role)
@@ -116,6 +121,9 @@ class Link(models.Model):
             ),
             models.Index(fields=["crawler"], condition=models.Q(crawler__isnull=False), name="leased"),
             models.Index(fields=["subscription", "role"], condition=models.Q(interval__isnull=False), name="polled"),
+            models.Index(
+                fields=["focus", "outcome", "host", "rank"], condition=models.Q(focus__isnull=False), name="focused"
+            ),
         ]
 
 

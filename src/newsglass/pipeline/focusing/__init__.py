@@ -1,0 +1,1 @@
+"""Focused crawling: following the links that an ontology makes promising, across sites."""
