@@ -47,6 +47,8 @@ def test_a_bad_file_is_explained_and_a_path_is_never_read(client, tmp_path):
 def loopback(monkeypatch):
     for name, value in {"PRIVATE_NETWORKS": "127.0.0.0/8", "CRAWL_DELAY": "0.2", "WORKERS": "1"}.items():
         monkeypatch.setenv(f"NEWSGLASS_{name}", value)
+    # A result can be read before it is analysed, and the analysis would double the test's time.
+    monkeypatch.setattr("newsglass.jobs.runner._schedule_analyses", lambda *_: None)
 
 
 def test_an_ontology_is_uploaded_and_its_crawl_paused_resumed_and_read(loopback, open_app, analysed, site, tmp_path):
