@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from django.db import transaction
@@ -22,6 +23,9 @@ from newsglass.store.records.ratings import Rating
 File = str | os.PathLike[str]
 # A criterion's name, or its id.
 Name = str | int
+
+_REPLACED = "These ratings replace the ready tone. To average the two: `newsglass criteria ready-tone tone --on`."
+_AVERAGED = "These ratings are averaged with the ready tone. `newsglass criteria ready-tone NAME --off` stops that."
 
 
 class Criteria:
@@ -84,7 +88,10 @@ class Criteria:
         ratings.join(self.get(name), self._expert, finished=True)
 
     def load_ratings(self, name: Name, file: File, scale: str = TWO_SIDED, encoding: str | None = None) -> Loaded:
-        """From the columns topic, value and optionally expert. A new name creates a criterion with `scale`."""
+        """From the columns topic, value and optionally expert. A new name creates a criterion with `scale`.
+
+        The shipped `tone` counts as new until someone has worked on it, and then takes its scores from the sheet alone.
+        """
         with transaction.atomic():
             try:
                 criterion = self.get(name)
@@ -92,9 +99,12 @@ class Criteria:
                 if isinstance(name, int):
                     raise
                 criterion = self.create(name, scale=scale)
+            note = _AVERAGED if criterion.ready_tone else ""
+            if tone.give_way(criterion, scale):
+                criterion, note = self.get(criterion.id), _REPLACED
             given, loaded = _sheet(criterion, file, encoding).ratings(self._scope(), criterion.name)
             ratings.add_ratings(criterion, given, finished=True)
-        return loaded
+        return replace(loaded, note=note)
 
     def load_own_ratings(self, name: Name, file: File) -> Loaded:
         """The same, for an expert who may speak for nobody else and finishes when they choose."""

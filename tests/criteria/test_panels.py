@@ -38,6 +38,18 @@ def test_ratings_stay_private_until_their_expert_finishes(analysed, experts):
     assert [exported(news) for news in readers] == [{"ann", "bo"}, {"ann", "bo"}, set(), {"ann", "bo"}]
 
 
+def test_the_panel_names_those_who_could_see_scores_before_they_rated(analysed, experts, topics, tmp_path):
+    for news in experts:
+        news.criteria.finish("mood")
+    late = analysed.as_expert("cy").criteria
+    late.rate("mood", {topics["floods"]: -1})
+    late.finish("mood")
+    analysed.as_expert("onlooker").criteria.finish("mood")
+    (sheet := tmp_path / "sheet.csv").write_text(f"topic,value,expert\n{topics['floods']},0,di\n")
+    analysed.criteria.load_ratings("mood", sheet)
+    assert analysed.criteria.agreement("mood").late == ("cy",)
+
+
 def test_an_invited_expert_is_blind_from_the_start_also_to_mixes(analysed, experts, criteria):
     criteria.create("index", parts={"mood": 1})
     experts[0].criteria.finish("mood")

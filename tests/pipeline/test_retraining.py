@@ -205,6 +205,24 @@ def test_finer_topics_count_once_rated_take_in_new_documents_and_outlast_a_lost_
     assert (contents(rated), rated.check()) == (refined, [])
 
 
+def test_saved_selections_and_finer_models_follow_a_split_topic_and_a_renamed_criterion(rated, add):
+    floods = topic_of(rated, "floods")
+    rated.selections.save("Floods", rated.select(topic=floods, score="MOOD<0"))
+    rated.models.refine("Water", rated.select(saved="Floods"), topics=2)
+    rated.criteria.change("mood", name="spirit")
+    rated.analyze(topics=8)
+    with pytest.raises(newsglass.NotFoundError, match="Retraining replaced it with"):
+        rated.topic(floods)
+    add(rated, articles(4, start=120))
+    rated.analyze()
+    assert rated.select(saved="Floods").count() == rated.select(saved="Floods", tag="floods").count() == 31
+    assert rated.select(topic=rated.select().finer_topics()["id"]).count() == 31
+    rated.selections.save("Part", rated.select(topic=topic_of(rated, "floods")))
+    rated.models.roll_back()
+    assert rated.select(saved="Floods").count() == 31
+    assert rated.select(saved="Part", tag="floods").count() == rated.select(saved="Part").count() > 0
+
+
 def test_a_finer_model_whose_topic_has_gone_keeps_its_members_and_says_so(analysed, add):
     analysed.models.refine("Water", analysed.select(topic=topic_of(analysed, "floods")), topics=2)
     add(analysed, articles(4, start=120))

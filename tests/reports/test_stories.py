@@ -86,6 +86,20 @@ def test_undated_documents_have_stories_and_two_with_a_footer_stay_apart(workspa
     assert workspace.select().today().day is None
 
 
+def test_events_of_one_kind_years_apart_are_two_stories_even_with_nothing_between(workspace, add):
+    title = "Secretary General Guterres urges {} to stop the fighting"
+    text = "The Secretary General of the United Nations condemned {} and called for a ceasefire. {}"
+    rows = [
+        report(
+            "armenia", "North", "2020-07-14", title.format("Armenia"), text.format("border clashes", "Tanks fired.")
+        ),
+        report("iran", "South", "2024-04-14", title.format("Iran"), text.format("a night attack", "Drones fell.")),
+    ]
+    add(workspace, [*events(), *rows])
+    workspace.analyze()
+    assert_one_story_per_event(workspace)
+
+
 def test_bare_dates_make_nobody_first_and_a_routine_report_is_no_reprint(workspace, add):
     rates = "The central bank set the dollar at {} tenge, the euro at {} tenge and the yuan at {} tenge for tomorrow. "
     rates += "Exchange offices may differ from the official rate, which comes from the morning session."

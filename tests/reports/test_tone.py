@@ -46,6 +46,20 @@ def test_ratings_words_and_corrections_build_on_it(analysed):
     assert score() == -1
 
 
+def test_a_first_sheet_replaces_the_shipped_tone_and_later_ones_are_averaged_on_request(toned, tmp_path):
+    ready, sheet = tones(toned), tmp_path / "sheet.csv"
+    sheet.write_text("topic,value\n999999,1\n")
+    with pytest.raises(InputError, match="no row that can be used"):
+        toned.criteria.load_ratings("tone", sheet)
+    assert tones(toned) == ready
+    sheet.write_text("topic,value\n" + "".join(f"{topic},1\n" for topic in toned.select().topics()["id"]))
+    assert "replace the ready tone" in toned.criteria.load_ratings("Tone", sheet).note
+    assert set(tones(toned)) - {None} == {1}
+    toned.criteria.use_ready_tone("tone")
+    assert "averaged" in toned.criteria.load_ratings("tone", sheet).note
+    assert min(tone for tone in tones(toned) if tone is not None) < 0.5
+
+
 def test_labels_teach_a_model_on_top_of_it(analysed):
     truth = {d["id"]: 1 if d["tags"] == ["floods"] else -0.5 for d in analysed.select().documents()}
     analysed.criteria.label("tone", dict(list(truth.items())[:60]), "training")

@@ -4,6 +4,7 @@ from typer.testing import CliRunner
 
 from newsglass.cli.app import app
 from newsglass.jobs.work import do_job
+from newsglass.store.accounts.credentials import issue_token
 
 
 def do_queued(news):
@@ -51,3 +52,13 @@ def test_the_commands_do_the_same(analysed):
     newest = json.loads(run("topics", "history", "--json").splitlines()[0])
     assert "in use: 1 topic" in run("topics", "use", str(newest["id"]))
     assert "every 3 days" in run("topics", "schedule", "3", "days")
+
+
+def test_a_viewer_is_not_shown_the_filters_of_a_finer_model(visit, analysed):
+    analysed.models.refine("Water", analysed.select("river OR zeppelin"), topics=2)
+    addresses = "/topics/models", f"/topics/models/{analysed.models.get('Water').id}", "/api/topics/models"
+    for role in ("viewer", "analyst"):
+        client = visit(analysed, role)
+        headers = {"Authorization": f"Bearer {issue_token(client.user, 'test')}"}
+        pages = [client.get(address, headers=headers).text for address in addresses]
+        assert [("Water" in page, "zeppelin" in page) for page in pages] == [(True, role == "analyst")] * 3

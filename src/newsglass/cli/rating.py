@@ -99,6 +99,8 @@ def panel(ctx: typer.Context, criterion: Name, as_json: Json = False) -> None:
     for name, finished in found.experts.items():
         show(f"{name}: {'finished' if finished else 'rating'}")
     show("No alpha yet" if found.alpha is None else f"Alpha {found.alpha:.2f} on {found.shared} topics")
+    if found.alpha is not None and found.late:
+        show(f"It may be overstated: {', '.join(found.late)} could see the pooled scores before rating")
     for dispute in found.disputes:
         given = zip(found.raters, dispute.values, strict=True)
         values = ", ".join(f"{name} {value:+.2f}" for name, value in given if value is not None)
@@ -156,4 +158,6 @@ def train(ctx: typer.Context, criterion: Name) -> None:
 def _report(loaded: "Loaded", what: str) -> None:
     for rejection in loaded.rejections[:_REJECTIONS_SHOWN]:
         tell(f"{rejection.place}: {rejection.detail}")
+    if loaded.note:
+        tell(loaded.note)
     show(f"{loaded.count} {what} loaded, {len(loaded.rejections)} rejected")

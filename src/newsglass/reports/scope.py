@@ -18,7 +18,7 @@ from newsglass.store.atlas import current_atlas
 from newsglass.store.directory import current_directory
 from newsglass.store.records.criteria import Criterion, named, read_criteria
 from newsglass.store.records.ratings import at_work
-from newsglass.store.records.topics import Topic, read_topics
+from newsglass.store.records.topics import Topic, read_topics, standing_for
 from newsglass.store.search.query import Phrase, sought_phrases
 from newsglass.store.snapshot import Mask, Snapshot
 
@@ -92,7 +92,11 @@ class Scope:
 
     def topic(self, topic: int) -> Topic:
         if topic not in self.topics:
-            raise NotFoundError(f"There is no topic or theme {topic}. It may have gone when the topics were retrained.")
+            heirs = ", ".join(f"{id_} ({self.topics[id_].name})" for id_ in standing_for(topic, self.topics))
+            cause = (
+                f"Retraining replaced it with {heirs}" if heirs else "It may have gone when the topics were retrained"
+            )
+            raise NotFoundError(f"There is no topic or theme {topic}. {cause}.")
         return self.topics[topic]
 
     @property

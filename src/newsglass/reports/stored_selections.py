@@ -14,6 +14,8 @@ from newsglass.reports.filters import Condition, Filters, read_bound
 from newsglass.reports.place_corrections import Places
 from newsglass.reports.scope import Scope
 from newsglass.store.directory import current_directory
+from newsglass.store.records.criteria import read_criteria
+from newsglass.store.records.topics import read_topics, standing_for
 from newsglass.store.snapshot import Mask, Snapshot
 
 
@@ -37,7 +39,10 @@ class Layered(Scope):
 
 
 def stored(scope: Scope, dates: bool = True) -> dict[str, Any]:
-    """`layers` are filters that must all hold, `expert` is whose scores they test, and `text` is for people."""
+    """`layers` are filters that must all hold, `expert` is whose scores they test, and `text` is for people.
+
+    `criteria` has the id behind each name that a condition uses.
+    """
     if not all(isinstance(layer.ontology, str) for layer in scope.layers):
         raise InputError(
             "A selection that is kept needs a stored ontology. Add the file with `newsglass ontology add`."
@@ -46,18 +51,29 @@ def stored(scope: Scope, dates: bool = True) -> dict[str, Any]:
     layers = [{name: value for name, value in asdict(filters).items() if value} for filters in kept]
     layers = orjson.loads(orjson.dumps(layers))
     parts = (f"{name}: {_shown(scope, name, value)}" for layer in layers for name, value in layer.items())
-    return {"layers": layers, "expert": scope.expert, "text": "; ".join(dict.fromkeys(parts)) or "all documents"}
+    criteria = {test.criterion: scope.criterion(test.criterion).id for filters in kept for test in filters.score}
+    text = "; ".join(dict.fromkeys(parts)) or "all documents"
+    return {"layers": layers, "criteria": criteria, "expert": scope.expert, "text": text}
 
 
 def read_layers(snapshot: Snapshot, selection: dict[str, Any]) -> list[Filters]:
+    """A criterion that has been renamed is followed, and so is a topic that retraining has replaced."""
     zone = snapshot.corpus.home.settings.time_zone
     layers = []
     for layer in selection["layers"]:
         values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in layer.items()}
         values |= {end: read_bound(layer.get(end), zone, last=end == "until") for end in ("since", "until")}
-        values["score"] = tuple(Condition(**condition) for condition in layer.get("score", ()))
+        values["score"] = tuple(_renamed(snapshot, Condition(**test), selection) for test in layer.get("score", ()))
+        if "topic" in layer:
+            in_use = read_topics(snapshot.corpus.id, snapshot.manifest.models)
+            values["topic"] = tuple(id_ for topic in layer["topic"] for id_ in standing_for(topic, in_use) or [topic])
         layers.append(Filters(**values))
     return layers
+
+
+def _renamed(snapshot: Snapshot, condition: Condition, selection: dict[str, Any]) -> Condition:
+    criterion = read_criteria(snapshot.corpus.id).get(selection["criteria"][condition.criterion])
+    return replace(condition, criterion=criterion.name) if criterion else condition
 
 
 def selected_rows(snapshot: Snapshot, selection: dict[str, Any]) -> Mask:

@@ -18,6 +18,7 @@ from newsglass.store.accounts.models import User
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.page import corpus_names, open_corpus
 from newsglass.web.problems import status_of
+from newsglass.web.views.topic_models import as_seen
 from newsglass.workspace import Workspace
 
 
@@ -230,7 +231,7 @@ def topics(request: HttpRequest, filters: Query[Filters]) -> list[dict[str, Any]
 @api.get("/topics/models", auth=READ, response=list[dict[str, Any]])
 def topic_models(request: HttpRequest, corpus: str | None = None) -> list[dict[str, Any]]:
     """The history of topic models, newest first, each with how it compared with the one before."""
-    return [asdict(version) for version in open_corpus(corpus).models.history()]
+    return [asdict(as_seen(request, version)) for version in open_corpus(corpus).models.history()]
 
 
 @api.get("/places", auth=READ, response=list[PlaceShare])

@@ -18,6 +18,8 @@ _UNDATED = 0.1
 # It fades with the logarithm of the distance, counted in so many days or so many documents, whichever is less.
 _FADING, _FADING_IN_ONE_SOURCE = 0.15, 0.4
 _DAYS, _DOCUMENTS = 3, 300
+# Each day counts as this many more documents, or in a sparse archive years would be no distance at all.
+_DOCUMENTS_FOR_A_DAY = 10
 
 
 class Scene(NamedTuple):
@@ -37,7 +39,8 @@ def scene_of(window: Window, vectors: Vectors) -> Scene:
     _, source, sizes = np.unique(sources, return_inverse=True, return_counts=True)
     own_voice = np.where(sources < 0, 1, 1 - _SAME_SOURCE * (1 - sizes[source] / len(sources)))
     held = np.zeros((len(vectors.documents_with), 2), np.float32)
-    return Scene(sources, own_voice, window.days, window.places_in_time, held)
+    places = window.places_in_time + (np.nan_to_num(window.days) * _DOCUMENTS_FOR_A_DAY).astype(np.int64)
+    return Scene(sources, own_voice, window.days, places, held)
 
 
 @numba.njit(nogil=True, cache=True)

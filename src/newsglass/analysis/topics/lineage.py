@@ -1,6 +1,6 @@
 """Where a new model's topics come from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -30,6 +30,8 @@ class Descent:
     """The old topics that it comes from, by index, with shares that sum to 1."""
     namesake: int | None = None
     """The old topic whose words it continues, and whose name therefore fits it."""
+    heir_of: int | None = None
+    """The old topic that it can stand for, alone or with other heirs: most documents of each side are the other's."""
 
 
 def trace(old: TopicModel, new: TopicModel, passages: Passages) -> list[Descent]:
@@ -42,7 +44,13 @@ def trace(old: TopicModel, new: TopicModel, passages: Passages) -> list[Descent]
     received = flows / np.maximum(flows.sum(axis=1, keepdims=True), 1)
     given = flows / np.maximum(flows.sum(axis=0), 1)
     before, after = (unit_rows(words.tocsr()) for words in topic_words(old, new))
-    return [_descent(received[i], given[i], matched.get(i), before, after[[i]]) for i in range(len(new.topics))]
+    heirs = received > 0.5
+    heirs &= (given * heirs).sum(axis=0) > 0.5
+    heir_of = {int(heir): int(topic) for heir, topic in np.argwhere(heirs)}
+    return [
+        replace(_descent(received[i], given[i], matched.get(i), before, after[[i]]), heir_of=heir_of.get(i))
+        for i in range(len(new.topics))
+    ]
 
 
 def _descent(

@@ -18,7 +18,7 @@ from newsglass.pipeline.topics.inheritance import Succession
 from newsglass.pipeline.topics.validating import check_criteria
 from newsglass.store.records import models
 from newsglass.store.records.history import Comparison, put_into_use
-from newsglass.store.records.topics import copy_names, identify, is_intact, load_model, saving
+from newsglass.store.records.topics import copy_names, identify, is_intact, load_model, name_heirs, saving
 
 # A tenth of the new documents is kept out of training to test the fit, if that is at least the first of these many.
 _LEAST_HELD_OUT, _MOST_HELD_OUT = 10, 1000
@@ -75,8 +75,7 @@ class Training:
         with saving(row, model, self.run.corpus.home):
             copy_names({row.topics[at]["id"]: id_ for at, id_ in namesakes.items()})
             if not comparison.objections:
-                succession.hand_down()
-                put_into_use(row, current)
+                _take_over(current, row, descents)
 
     def instead_of(self, lost: models.TopicModel, also: Callable[[], None] = lambda: None) -> None:
         """The records still have the lost model's strongest words, by which its topics are recognised."""
@@ -86,8 +85,7 @@ class Training:
             identify(self.row, model, _same_words(lost.topics, model.topics), _same_words(lost.themes, model.themes))
             self.row.previous = start
             with saving(self.row, model, home):
-                Succession(lost, self.row, []).hand_down()
-                put_into_use(self.row, lost)
+                _take_over(lost, self.row, [])
                 also()
 
     def _fit(self, documents: Documents, earlier: models.TopicModel | None = None) -> TopicModel | None:
@@ -112,8 +110,13 @@ def switch(run: Run, current: models.TopicModel, wanted: models.TopicModel, docu
         known = documents.where(documents.ids <= min(current.newest, wanted.newest))
         descents = _trace(load_model(current, folder), load_model(wanted, folder), known or documents)
     with transaction.atomic():
-        Succession(current, wanted, [descent.sources for descent in descents]).hand_down()
-        put_into_use(wanted, current)
+        _take_over(current, wanted, descents)
+
+
+def _take_over(old: models.TopicModel, new: models.TopicModel, descents: list[Descent]) -> None:
+    Succession(old, new, [descent.sources for descent in descents]).hand_down()
+    name_heirs(old, new, {at: descent.heir_of for at, descent in enumerate(descents)})
+    put_into_use(new, old)
 
 
 def _trace(old: TopicModel, new: TopicModel, known: Documents) -> list[Descent]:

@@ -30,6 +30,8 @@ Key = TypeVar("Key", bound=Hashable)
 class Loaded:
     count: int
     rejections: tuple[Rejection, ...]
+    # What else the loader should know.
+    note: str = ""
 
 
 @dataclass(frozen=True)

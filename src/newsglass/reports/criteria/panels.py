@@ -8,7 +8,7 @@ from newsglass.analysis.criteria.panel import alpha
 from newsglass.reports.criteria.ratings import by_topic
 from newsglass.reports.scope import Scope
 from newsglass.store.records.criteria import Criterion
-from newsglass.store.records.ratings import read_panel
+from newsglass.store.records.ratings import late_experts, read_panel
 from newsglass.store.records.topics import Topic
 
 # Two keys apart, as a share of the scale.
@@ -32,6 +32,8 @@ class Agreement:
     open: bool
     # The experts whose ratings make the reader's scores.
     raters: tuple[str, ...]
+    # Those of them who joined after another had finished, and so may have been swayed by the pooled scores.
+    late: tuple[str, ...]
     topics: int
     rated: int
     # The topics that several experts rated, and Krippendorff's alpha on them.
@@ -59,6 +61,7 @@ def agreement(scope: Scope, criterion: Criterion) -> Agreement:
         blind=panel.blind,
         open=panel.open,
         raters=tuple(raters),
+        late=tuple(sorted(late_experts(criterion.id) & {*raters})),
         topics=ratings.shape[1],
         rated=int(np.isfinite(ratings).any(axis=0).sum()),
         shared=int((np.isfinite(confirmed).sum(axis=0) > 1).sum()),

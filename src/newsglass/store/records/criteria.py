@@ -73,11 +73,15 @@ def one_line(text: str) -> str:
     return " ".join("".join(sign if sign.isprintable() else " " for sign in text).split())
 
 
-@transaction.atomic
-def create_criterion(corpus: int, scale: str, parts: Mapping[str | int, float] | None, **texts: str) -> int:
+def check_scale(scale: str) -> str:
     if scale not in SCALES:
         raise InputError(f"There is no scale {scale!r}. Choose from {', '.join(SCALES)}.")
-    row = models.Criterion.objects.create(corpus_id=corpus, scale=scale, **_checked(corpus, None, texts))
+    return scale
+
+
+@transaction.atomic
+def create_criterion(corpus: int, scale: str, parts: Mapping[str | int, float] | None, **texts: str) -> int:
+    row = models.Criterion.objects.create(corpus_id=corpus, scale=check_scale(scale), **_checked(corpus, None, texts))
     change_criterion(corpus, row.id, parts)
     return row.id
 

@@ -90,13 +90,18 @@ def at_work(corpus: int, reader: str | None) -> set[int]:
     return set(rows.values_list("criterion_id", flat=True))
 
 
+def late_experts(criterion: int) -> set[str]:
+    """Those who could see the scores from others' ratings before they joined."""
+    return set(models.Expert.objects.filter(criterion_id=criterion, late=True).values_list("name", flat=True))
+
+
 @transaction.atomic
 def add_ratings(criterion: Criterion, ratings: Iterable[Rating], finished: bool = False) -> None:
     """Their experts join the panel. A rating that is there already is not stored again."""
     given = list(ratings)
     criterion.check(*(rating.value for rating in given))
     names = dict.fromkeys(rating.expert for rating in given)
-    experts = {name: join(criterion, name, finished) for name in names}
+    experts = {name: join(criterion, name, finished, outside=finished) for name in names}
     known = {rating for name in names for rating in read_panel(criterion.id, name).own}
     models.Rating.objects.bulk_create(
         models.Rating(expert_id=experts[r.expert], topic_id=r.topic, value=r.value, provisional=r.provisional)
@@ -117,10 +122,16 @@ def undo_rating(criterion: Criterion, expert: str) -> int | None:
 
 
 @transaction.atomic
-def join(criterion: Criterion, expert: str, finished: bool = False) -> int:
-    """Put an expert on the panel. Having finished is final: what was seen cannot be unseen."""
+def join(criterion: Criterion, expert: str, finished: bool = False, outside: bool = False) -> int:
+    """Put an expert on the panel. Having finished is final: what was seen cannot be unseen.
+
+    An expert from `outside` has rated on a sheet, where there are no scores to see.
+    """
     criterion.check()
-    row, _ = models.Expert.objects.get_or_create(criterion_id=criterion.id, name=expert_name(expert))
+    published = models.Rating.objects.filter(expert__criterion_id=criterion.id, expert__finished=True)
+    row, _ = models.Expert.objects.get_or_create(
+        criterion_id=criterion.id, name=expert_name(expert), defaults={"late": not outside and published.exists()}
+    )
     if finished:
         models.Expert.objects.filter(id=row.id).update(finished=True)
     revise(criterion.id)

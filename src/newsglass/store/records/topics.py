@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -171,3 +171,27 @@ def copy_names(namesakes: Mapping[int, int]) -> None:
     for topic, namesake in namesakes.items():
         if namesake in names:
             models.Topic.objects.filter(id=topic, custom_name="").update(custom_name=names[namesake])
+
+
+def name_heirs(old: models.TopicModel, new: models.TopicModel, heir_of: Mapping[int, int | None]) -> None:
+    """`heir_of` leads from new topics to old ones, by position. A theme that goes leaves its place to its topics."""
+    heirs: dict[int, list[int]] = {label["id"]: [] for label in old.topics + old.themes}
+    for topic in old.topics:
+        heirs.get(topic["parent"], []).append(topic["id"])
+    for heir, position in heir_of.items():
+        if position is not None:
+            heirs[old.topics[position]["id"]].append(new.topics[heir]["id"])
+    for gone in heirs.keys() - {label["id"] for label in new.topics + new.themes}:
+        models.Topic.objects.filter(id=gone).update(heirs=heirs[gone])
+
+
+def standing_for(topic: int, in_use: Collection[int]) -> list[int]:
+    """The topic itself if it is in use, or else its heirs through any number of models. There may be none."""
+    met, newest = {topic}, {topic}
+    while gone := [id_ for id_ in newest if id_ not in in_use and 0 < id_ < 2**63]:
+        newest = {
+            id_ for ids in models.Topic.objects.filter(id__in=gone).values_list("heirs", flat=True) for id_ in ids
+        }
+        newest -= met
+        met |= newest
+    return sorted(id_ for id_ in met if id_ in in_use)

@@ -1,15 +1,23 @@
 """The history of topic models, their schedule, and finer models."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from newsglass.errors import NotFoundError
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import needs
+from newsglass.store.records.history import Version
+from newsglass.web.access import needs, signed_in
 from newsglass.web.page import FILTERS, Page, open_page, whole_number
 
 _INTERVALS = {"off": "Never", "day": "Every day", "week": "Every week", "30 days": "Every 30 days"}
+
+
+def as_seen(request: HttpRequest, version: Version) -> Version:
+    """A finer model's filters may name entities, which not every role may look up."""
+    return version if signed_in(request).can(Permission.ENTITIES) else replace(version, selection=None, problem=None)
 
 
 @needs(Permission.READ)
@@ -22,7 +30,7 @@ def history(request: HttpRequest) -> HttpResponseBase:
         return HttpResponse(headers={"HX-Refresh": "true"})
     schedule = models.schedule()
     context = {
-        "versions": models.history(),
+        "versions": [as_seen(request, version) for version in models.history()],
         "can_roll_back": models.can_roll_back(),
         "working": working,
         "failure": jobs[0].error if jobs else "",
@@ -35,7 +43,7 @@ def history(request: HttpRequest) -> HttpResponseBase:
 @needs(Permission.READ)
 def finer(request: HttpRequest, model_id: int) -> HttpResponseBase:
     page = open_page(request)
-    version = page.workspace.models.get(model_id)
+    version = as_seen(request, page.workspace.models.get(model_id))
     if not version.name or version.state != "in use":
         raise NotFoundError(f"Model {model_id} is not a finer model in use.")
     context = {

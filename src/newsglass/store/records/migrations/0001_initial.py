@@ -301,6 +301,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=150)),
                 ("finished", models.BooleanField(default=False)),
+                ("late", models.BooleanField(default=False)),
                 ("criterion", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.criterion")),
             ],
         ),
@@ -561,6 +562,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("custom_name", models.CharField(blank=True, max_length=200)),
+                ("heirs", models.JSONField(default=list)),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
             ],
         ),

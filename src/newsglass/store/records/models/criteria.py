@@ -41,6 +41,8 @@ class Expert(models.Model):
     criterion = models.ForeignKey(Criterion, models.CASCADE)
     name = models.CharField(max_length=150)
     finished = models.BooleanField(default=False)
+    # Joined when others' ratings were in everybody's scores already.
+    late = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["criterion", "name"], name="one_expert_per_name")]

@@ -9,6 +9,8 @@ class Topic(models.Model):
     id: int
     corpus = models.ForeignKey(Corpus, models.CASCADE)
     custom_name = models.CharField(max_length=200, blank=True)
+    # The ids of the topics that stood for it when it last went out of use.
+    heirs = models.JSONField(default=list)
 
 
 class TopicModel(models.Model):
