@@ -156,6 +156,11 @@ def test_a_day_has_its_own_top_stories_and_hot_topics(analysed, add):
     assert analysed.select().today().day == date(2024, 4, 9)
     assert analysed.select().today("0001-01-01").documents == 0
 
+    busy = [row | {"published": "2024-04-04"} for row in articles(24, "ru", start=500)]
+    add(analysed, [*busy, *(row | {"published": "2024-03-20"} for row in articles(12, "ru"))])
+    analysed.analyze()
+    assert analysed.select().today("2024-04-04").hot_topics.is_empty()
+
 
 def test_the_export_has_every_story_that_a_document_names(eventful):
     eventful.select().export("stories", file := io.BytesIO())

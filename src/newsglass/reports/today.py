@@ -1,14 +1,18 @@
 """What happened on one day?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsglass.reports.scope import Scope
 from newsglass.reports.stories import stories
+from newsglass.store.snapshot import Mask
 
 SPARKLINE_DAYS = 14
 _HISTORY_DAYS = 28
@@ -65,15 +69,30 @@ def day_report(scope: Scope, day: date | None, limit: int) -> Day:
 
 
 def hot_topics(scope: Scope, day: date) -> pl.DataFrame:
-    """Topics whose share of the day is clearly above that of the four weeks before; clearest first."""
+    """Topics whose share of the day is clearly above that of the four weeks before; clearest first.
+
+    A share is of the topic's own language, or a busy day in one language would make all its topics hot.
+    """
     snapshot = scope.snapshot
     start = day.toordinal() - date(1970, 1, 1).toordinal() - _HISTORY_DAYS
     column = (snapshot.documents["day"].to_physical() - start).fill_null(-1).to_numpy()
     within = scope.mask & (column >= 0) & (column <= _HISTORY_DAYS)
+    languages = snapshot.documents["language"]
+    found = [
+        row
+        for language in sorted({topic.language for topic in scope.topics.values()})
+        for row in _hot(scope, column, within & languages.eq_missing(language).to_numpy())
+    ]
+    return pl.DataFrame([row for _, row in sorted(found, key=lambda pair: -pair[0])], _HOT, orient="row")
+
+
+def _hot(scope: Scope, column: NDArray[np.int32], within: Mask) -> Iterator[tuple[float, tuple[Any, ...]]]:
+    """The deviations and the row of each hot topic among some documents. `column` numbers the days."""
+    snapshot = scope.snapshot
     totals = np.bincount(column[within], minlength=_HISTORY_DAYS + 1)
     today, before = totals[-1], totals[:-1].sum()
     if not today or not before:
-        return _HOT.to_frame()
+        return
     about = snapshot.about.filter(within[snapshot.about["row"].to_numpy()])
     ids, topic = np.unique(about["topic"].to_numpy(), return_inverse=True)
     counts = np.zeros((len(ids), len(totals)), np.int64)
@@ -83,8 +102,7 @@ def hot_topics(scope: Scope, day: date) -> pl.DataFrame:
     # On the scale of square roots a count's chance spread is a half, however small the count.
     deviations = 2 * (np.sqrt(found + 0.375) - np.sqrt(expected + 0.375)) / np.sqrt(1 + today / before)
     hot = (found >= np.maximum(_LEAST_DOCUMENTS, _LEAST_RATIO * expected)) & (deviations >= _LEAST_DEVIATIONS)
-    rows = []
-    for at in sorted(np.flatnonzero(hot), key=lambda at: -deviations[at]):
+    for at in np.flatnonzero(hot):
         shares = [count / total if total else None for count, total in zip(counts[at], totals, strict=True)]
-        rows.append((ids[at], scope.topic(ids[at]).name, found[at], shares[-1], usual[at], shares[-SPARKLINE_DAYS:]))
-    return pl.DataFrame(rows, _HOT, orient="row")
+        name = scope.topic(ids[at]).name
+        yield deviations[at], (ids[at], name, found[at], shares[-1], usual[at], shares[-SPARKLINE_DAYS:])
