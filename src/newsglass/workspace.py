@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from newsglass.pipeline.following import FollowSummary
     from newsglass.pipeline.gazetteers import LoadSummary
     from newsglass.pipeline.importing import ImportSummary
+    from newsglass.reporting import Reports
+    from newsglass.reports.clips import Clips
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
@@ -262,6 +264,26 @@ class Workspace:
         from newsglass.reports.saved_selections import SavedSelections
 
         return SavedSelections(self._corpus, Asker(self.expert))
+
+    @property
+    def clips(self) -> Clips:
+        """Stars, notes and picks for the digest. After `as_expert` they are that user's."""
+        from newsglass.reports.clips import Clips
+
+        return Clips(self._corpus, Asker(self.expert))
+
+    @property
+    def reports(self) -> Reports:
+        """Compose, write, send and schedule reports. After `as_expert` they are as that user may see them."""
+        from newsglass.reporting import Reports
+
+        return Reports(self._corpus, Asker(self.expert))
+
+    def hits(self, documents: Iterable[int]) -> list[Hit]:
+        """These documents as search results, in the order given."""
+        from newsglass.reports.hits import as_hits
+
+        return as_hits(self._scope().snapshot, [(document, None) for document in documents])
 
     @property
     def channels(self) -> Channels:

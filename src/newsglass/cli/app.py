@@ -7,6 +7,7 @@ import typer
 
 from newsglass.cli import (
     channels,
+    clips,
     entities,
     exploring,
     following,
@@ -15,6 +16,7 @@ from newsglass.cli import (
     ontologies,
     places,
     rating,
+    reports,
     selections,
     serving,
     stories,
@@ -37,6 +39,9 @@ app.add_typer(channels.app, name="channels")
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(clips.app, name="clips")
+app.add_typer(reports.writing)
+app.add_typer(reports.app, name="reports")
 app.add_typer(selections.app, name="selections")
 app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")

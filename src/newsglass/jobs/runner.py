@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import connection
+from django.utils import timezone
 from filelock import Timeout
 
 from newsglass.errors import NewsglassError
@@ -20,6 +21,7 @@ from newsglass.jobs.sending import keep_sending
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
 from newsglass.store.corpus import Corpus, list_corpora
+from newsglass.store.demand import claim_preparing
 from newsglass.store.home import Home
 from newsglass.store.records.models import Job, Subscription
 
@@ -55,6 +57,7 @@ def _serve_queue(home: Home, stopping: threading.Event) -> None:
                 settle_abandoned(home)
                 queue_due(home)
                 _schedule_analyses(home, checked)
+                _schedule_preparing(home)
             if job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
                 with suppress(Timeout), holding(home, job.id):
                     _run_in_process(home, job.id, stopping)
@@ -68,7 +71,7 @@ def _schedule_analyses(home: Home, checked: set[str]) -> None:
     """Analyse what has arrived, unless the last analysis failed or was cancelled and nothing has happened since."""
     for corpus in list_corpora(home):
         jobs = Job.objects.filter(corpus=corpus.name)
-        last = jobs.order_by("id").last()
+        last = jobs.exclude(kind="report").order_by("id").last()
         halted = last and last.kind == "analyze" and last.request is not None and last.state != Job.State.DONE
         if halted and last and last.finished:
             # Or one failure would keep all later news from being analysed.
@@ -76,6 +79,14 @@ def _schedule_analyses(home: Home, checked: set[str]) -> None:
             halted = not Subscription.objects.filter(corpus_id=corpus.id, last_article__gt=since).exists()
         if not halted and not jobs.filter(finished=None).exists() and _needs_analysis(corpus, checked):
             Jobs(corpus).submit_analysis()
+
+
+def _schedule_preparing(home: Home) -> None:
+    """Costly reports are computed ahead when nothing else is to be done."""
+    for corpus in list_corpora(home):
+        is_idle = not Job.objects.filter(corpus=corpus.name, finished=None).exists()
+        if is_idle and claim_preparing(corpus, timezone.localdate()):
+            Jobs(corpus).submit("report", {})
 
 
 def _needs_analysis(corpus: Corpus, checked: set[str]) -> bool:

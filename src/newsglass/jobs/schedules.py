@@ -65,12 +65,12 @@ class Schedules:
     def get(self, kind: str, subject: str = "") -> Schedule | None:
         return next((found for found in self.all() if (found.kind, found.subject) == (kind, subject)), None)
 
-    def set(self, kind: str, every: str | timedelta, request: dict[str, Any], subject: str = "") -> None:
-        """The first job is due after one interval. Setting the same interval again does not put it off."""
+    def set(self, kind: str, every: str | timedelta, request: dict[str, Any], subject: str = "", first: datetime | None = None) -> None:
+        """The `first` job is by default due after one interval. Setting the same interval again does not put it off."""
         interval, known = read_interval(every), self.get(kind, subject)
         if not self.corpus.id:
             raise NotFoundError(f"There is no corpus {self.corpus.name}. Import documents first.")
-        due = known.due if known and known.every == interval else timezone.now() + interval
+        due = first or (known.due if known and known.every == interval else timezone.now() + interval)
         values = {"request": request, "every": interval, "due": due, "paused": False}
         models.Schedule.objects.update_or_create(values, corpus_id=self.corpus.id, kind=kind, subject=subject)
 

@@ -45,10 +45,17 @@ def _places(corpus: Corpus, request: Any, progress: Progress) -> object:
     return summary
 
 
+def _report(corpus: Corpus, request: Any, progress: Progress) -> object:
+    from newsglass.jobs.reporting import prepare_costly, send_scheduled
+
+    return send_scheduled(corpus, request) if request else prepare_costly(corpus, progress)
+
+
 _WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
     "import": _import,
     "analyze": _analyze,
     "retraining": _analyze,
     "topics": _analyze,
     "places": _places,
+    "report": _report,
 }

@@ -56,6 +56,8 @@ class Filters:
     originals: bool = False
     # Unlike the values of the other filters, all of these must hold.
     score: tuple[Condition, ...] = ()
+    # Leaves out what has been marked irrelevant to these saved selections.
+    relevant_to: tuple[int, ...] = ()
 
 
 def several(values: Any, read: Callable[[Any], Value]) -> tuple[Value, ...]:

@@ -13,6 +13,8 @@ from newsglass.reports.stored_selections import Layered, read_layers
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
+from newsglass.store.records.exclusions import irrelevant_to
+from newsglass.store.records.reading import known_document
 from newsglass.store.records.owning import Asker, free_name
 from newsglass.store.snapshot import Snapshot
 
@@ -37,7 +39,11 @@ def saved_scope(
     snapshot: Snapshot, record: models.SavedSelection, expert: str | None, further: Filters | None = None
 ) -> Scope:
     """The documents of a saved selection, or those of them that pass `further` filters."""
-    return Layered(snapshot, [*read_layers(snapshot, record.definition), further or Filters()], expert)
+    return Layered(snapshot, [*saved_layers(snapshot, record), further or Filters()], expert)
+
+
+def saved_layers(snapshot: Snapshot, record: models.SavedSelection) -> list[Filters]:
+    return [*read_layers(snapshot, record.definition), Filters(relevant_to=(record.id,))]
 
 
 @dataclass(frozen=True)
@@ -96,10 +102,23 @@ class SavedSelections:
             users = sorted({str(other._meta.verbose_name) for other in error.restricted_objects})
             raise InputError(f"“{record.name}” is in use. First remove each {' and '.join(users)} on it.") from None
 
+    def mark_irrelevant(self, saved: str | int, document: int, irrelevant: bool = True) -> None:
+        """Leave a document out of the selection, and so of its charts, alerts and reports; or take it back."""
+        record = self.asker.pick_own(self._visible(), saved, _NOUN)
+        mark = {"selection_id": record.id, "document_id": known_document(self.corpus.id, document)}
+        if irrelevant:
+            models.Exclusion.objects.get_or_create(**mark)
+        else:
+            models.Exclusion.objects.filter(**mark).delete()
+
+    def irrelevant(self, saved: str | int) -> list[int]:
+        """The ids of the documents that are marked so, latest first."""
+        return irrelevant_to([self.record(saved).id])
+
     def _visible(self) -> list[models.SavedSelection]:
         records = models.SavedSelection.objects.filter(self.asker.sees, corpus_id=self.corpus.id)
         allowed = self.asker.can(Permission.ENTITIES)
-        found = [r for r in records.select_related("owner") if allowed or not _names_entities(r.definition)]
+        found = [r for r in records.select_related("owner") if allowed or not names_entities(r.definition)]
         return sorted(found, key=lambda record: (record.name.casefold(), record.id))
 
     def _shown(self, record: models.SavedSelection) -> SavedSelection:
@@ -108,5 +127,5 @@ class SavedSelections:
         return SavedSelection(record.id, record.name, text, owner, record.shared, self.asker.may_change(record))
 
 
-def _names_entities(definition: dict[str, Any]) -> bool:
+def names_entities(definition: dict[str, Any]) -> bool:
     return any("entity" in layer for layer in definition["layers"])

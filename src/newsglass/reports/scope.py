@@ -16,6 +16,7 @@ from newsglass.reports.place_lookup import meant_place
 from newsglass.store.atlas import current_atlas
 from newsglass.store.directory import current_directory
 from newsglass.store.records.criteria import Criterion, named, read_criteria
+from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.ratings import at_work
 from newsglass.store.records.topics import Topic, read_topics
 from newsglass.store.snapshot import Mask, Snapshot
@@ -51,6 +52,9 @@ class Scope:
             mask &= self.snapshot.mask_of(pairs.filter(pl.col("entity").is_in(self.chosen_entities))["row"].to_numpy())
         if self.filters.story:
             mask &= self.snapshot.stories["story"].is_in(self.filters.story).to_numpy()
+        if self.filters.relevant_to:
+            marked = np.array(irrelevant_to(self.filters.relevant_to), np.int64)
+            mask &= ~self.snapshot.mask_of(self.snapshot.rows_of(marked))
         mask = reduce(operator.and_, self._placed, mask)
         for condition in self.filters.score:
             compare = _COMPARISONS[condition.comparison]

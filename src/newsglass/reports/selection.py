@@ -23,6 +23,7 @@ from newsglass.reports import (
     timeline,
     today,
     topics,
+    voice,
 )
 from newsglass.reports.export import Output
 from newsglass.reports.filters import Filters, Moment, read_bound
@@ -113,6 +114,17 @@ class Selection:
     def topic_timeline(self, ids: Sequence[int], by: str | None = None) -> pl.DataFrame:
         """`id`, `period`, `until`, `documents`, and their `share` of the `total` that is selected."""
         return topics.topic_timeline(self._scope, ids, by)
+
+    def compare(self, *saved: str | int) -> pl.DataFrame:
+        """Share of voice among two to five saved selections, within this one.
+
+        `id`, `name`, `sources`, `documents`, and their `share` of the `total` of all the compared.
+        """
+        return voice.share_of_voice(self._scope, saved)
+
+    def compare_timeline(self, *saved: str | int, by: str | None = None) -> pl.DataFrame:
+        """The same for each `period`, without the sources."""
+        return voice.voice_timeline(self._scope, saved, by)
 
     def rising(self) -> pl.DataFrame:
         """`id`, `name`, `documents` and `share` from `since` to `until`, and the `previous_share`."""

@@ -38,7 +38,8 @@ def stored(scope: Scope, dates: bool = True) -> dict[str, Any]:
     kept = scope.layers if dates else [replace(layer, since=None, until=None) for layer in scope.layers]
     layers = [{name: value for name, value in asdict(filters).items() if value} for filters in kept]
     layers = orjson.loads(orjson.dumps(layers))
-    parts = (f"{name}: {_shown(scope, name, value)}" for layer in layers for name, value in layer.items())
+    told = [(name, value) for layer in layers for name, value in layer.items() if name != "relevant_to"]
+    parts = (f"{name}: {_shown(scope, name, value)}" for name, value in told)
     return {"layers": layers, "expert": scope.expert, "text": "; ".join(dict.fromkeys(parts)) or "all documents"}
 
 

@@ -54,6 +54,11 @@ def with_share(table: pl.DataFrame) -> pl.DataFrame:
     return table.select(pl.exclude("documents", "total"), "documents", "total", share=share)
 
 
+def period_unit(table: pl.DataFrame) -> str:
+    longest = table.select((pl.col("until") - pl.col("period")).dt.total_days().max()).item() or 0
+    return "day" if longest < 1 else "week" if longest < 7 else "month" if longest < 31 else "year"
+
+
 def _readable_step(days: pl.Series) -> str:
     if days.is_empty():
         return "day"

@@ -32,6 +32,7 @@ def injected_styles() -> list[bytes]:
 @cache
 def _paths() -> dict[str, Path]:
     return {path.name: path for path in (Path(__file__).parent / "static").iterdir()} | {
+        "report.css": Path(str(files("newsglass.reports.composed.output") / "report.css")),
         "plotly.min.js": Path(str(files("plotly") / "package_data" / "plotly.min.js")),
         "htmx.min.js": Path(str(files("django_htmx") / "static" / "django_htmx" / "htmx-2.min.js")),
     }

@@ -26,6 +26,7 @@ _SECTIONS = {
     "entities": Permission.ENTITIES,
     "map": Permission.READ,
     "criteria": Permission.READ,
+    "reports": Permission.COMPOSE_REPORTS,
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
@@ -37,7 +38,6 @@ _SECTION_OF = {
     "story": "stories",
     "entity": "entities",
     "document": "search",
-    "selections": "search",
     "concordance": "search",
     "correct-place": "map",
     "preview": "import",
@@ -58,7 +58,9 @@ _SECTION_OF |= dict.fromkeys(
     ],
     "criteria",
 )
+_SECTION_OF |= dict.fromkeys(["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"], "reports")
 _FILTERED_VIEWS = (
+    "compare",
     "overview",
     "search",
     "topics",
@@ -131,7 +133,7 @@ class Layout:
     def carried(self) -> list[tuple[str, str]]:
         kept = [
             (name, value)
-            for name in (*REQUIREMENTS, "saved", "originals", *_DISPLAY)
+            for name in (*REQUIREMENTS, "saved", "originals", "compare", *_DISPLAY)
             for value in self.filtered.values(name)
         ]
         return [("corpus", self.page.workspace.corpus), *kept]

@@ -12,7 +12,8 @@ from newsglass.store.records.criteria import Criterion
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, signed, span
 from newsglass.web.page import Page
-from newsglass.web.timelines import Timelines, period_unit
+from newsglass.web.timelines import Timelines
+from newsglass.reports.timeline import period_unit
 
 _SOURCES = 20
 _NAMES = 15

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import polars as pl
 
+from newsglass.reports.timeline import period_unit
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import counted, number, percent, span
 from newsglass.web.page import ALTERNATIVES, REQUIREMENTS, Option, Page
@@ -59,7 +60,7 @@ class Timelines:
     def topics(self, topics: pl.DataFrame) -> Chart:
         """A line for each of the first of `topics`."""
         names = dict(topics.head(_LINES).select("id", "name").iter_rows())
-        table = self.page.selection.topic_timeline(list(names), by=self._period_of_lines())
+        table = self.page.selection.topic_timeline(list(names), by=self.period_of_lines())
         measure, measures = self.page.measure("trends")
         shares = measure == "share"
         whole = "the selection" if self.page.filters else "all coverage"
@@ -133,7 +134,7 @@ class Timelines:
         parts = [f"{number(count)} {why}" for why, count in missing.items() if count]
         return f", leaving out {' and '.join(parts)}" if parts else ""
 
-    def _period_of_lines(self) -> str:
+    def period_of_lines(self) -> str:
         length = (self._window[1] - self._window[0]).days if self._window else 0
         return next((by for by, days in _PERIOD_DAYS.items() if length / days <= _MOST_POINTS_ON_A_LINE), "year")
 
@@ -153,11 +154,6 @@ def _few(table: pl.DataFrame) -> float:
     """A share of fewer documents than this is chance, and must not tower over those of ordinary periods."""
     ordinary = table.select((pl.col("total") ** 2).sum() / pl.sum("total")).fill_nan(0).item()
     return float(min(_FEW_DOCUMENTS, ordinary / 8))
-
-
-def period_unit(table: pl.DataFrame) -> str:
-    longest = table.select((pl.col("until") - pl.col("period")).dt.total_days().max()).item() or 0
-    return "day" if longest < 1 else "week" if longest < 7 else "month" if longest < 31 else "year"
 
 
 def _amount(row: Row, whole: str, with_share: bool = True) -> str:

@@ -3,12 +3,15 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_selections, api_stories, problems
+from newsglass.web import api_criteria, api_reports, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
     account,
     channels,
+    clips,
+    comparing,
+    composing,
     criteria,
     entities,
     imports,
@@ -16,6 +19,7 @@ from newsglass.web.views import (
     overview,
     places,
     rating,
+    reports,
     search,
     selections,
     sources,
@@ -31,6 +35,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 api.add_router("/criteria", api_criteria.router)
+api.add_router("", api_reports.router)
 api.add_router("/selections", api_selections.router)
 api.add_router("", api_stories.router)
 
@@ -42,6 +47,16 @@ urlpatterns = [
     path("export/<slug:what>.<slug:file_format>", search.export, name="export"),
     path("selections", selections.selections, name="selections"),
     path("selections/<int:selection_id>", selections.change, name="change-selection"),
+    path("selections/<int:selection_id>/irrelevant", selections.irrelevant, name="irrelevant"),
+    path("compare", comparing.compare, name="compare"),
+    path("clips", clips.clips, name="clips"),
+    path("documents/<int:document_id>/clip", clips.clip, name="clip"),
+    path("reports", reports.all_reports, name="reports"),
+    path("reports/section", composing.section, name="report-section"),
+    path("reports/<int:report_id>", reports.one_report, name="report"),
+    path("reports/<int:report_id>.<slug:file_format>", reports.download, name="download-report"),
+    path("reports/<int:report_id>/edit", composing.edit, name="edit-report"),
+    path("reports/<int:report_id>/send", reports.send, name="send-report"),
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),

@@ -28,6 +28,8 @@ class Permission(StrEnum):
     OWN_ACCOUNT = "own_account"
     READ = "read"
     SAVE_SELECTIONS = "save_selections"
+    CLIP = "clip"
+    COMPOSE_REPORTS = "compose_reports"
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
     REFINE_TOPICS = "refine_topics"
@@ -48,7 +50,7 @@ class Permission(StrEnum):
 
 
 _ADDS = {
-    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.SAVE_SELECTIONS, Permission.READ),
+    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.SAVE_SELECTIONS, Permission.CLIP, Permission.COMPOSE_REPORTS, Permission.READ),
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,

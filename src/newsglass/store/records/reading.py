@@ -7,6 +7,7 @@ import orjson
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from newsglass.errors import NotFoundError
 from newsglass.store.records import models
 
 _BATCH = 500
@@ -45,6 +46,12 @@ def read_documents(corpus: int, ids: Sequence[int]) -> Iterator[list[dict[str, A
         columns = read_columns((*names, "fields", "corpus"), id__in=batch)
         found = {row[0]: dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)}
         yield [found[id_] for id_ in batch if id_ in found and found[id_].pop("corpus") == corpus]
+
+
+def known_document(corpus: int, document: int) -> int:
+    if not models.Document.objects.filter(id=document, corpus_id=corpus).exists():
+        raise NotFoundError(f"There is no document {document} in this corpus.")
+    return document
 
 
 def document_ids(corpus: int) -> list[int]:

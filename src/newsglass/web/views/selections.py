@@ -12,6 +12,7 @@ from newsglass.reports.saved_selections import SavedSelection
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
 from newsglass.web.page import FILTERS, Page, open_page
+from newsglass.web.responses import paged
 
 
 @needs(Permission.SAVE_SELECTIONS)
@@ -47,12 +48,22 @@ def change(request: HttpRequest, selection_id: int) -> HttpResponse:
     return redirect(_link(page, "selections"))
 
 
+@needs(Permission.READ)
+def irrelevant(request: HttpRequest, selection_id: int) -> HttpResponse:
+    page = open_page(request)
+    marked = page.workspace.selections.irrelevant(selection_id)
+    results = paged(page, len(marked), lambda size, at, _: page.workspace.hits(marked[at : at + size]), {"": ""}, 30)
+    context = {"saved": page.workspace.selections.get(selection_id), "results": results}
+    return render(request, "reports/irrelevant.html", context)
+
+
 def _link(page: Page, view: str, **parameters: object) -> str:
     return page.link(view, **dict.fromkeys(FILTERS) | parameters)
 
 
 def _row(page: Page, saved: SavedSelection) -> dict[str, Any]:
     row = asdict(saved) | {"link": _link(page, "search", saved=saved.id)}
+    row["irrelevant"] = len(page.workspace.selections.irrelevant(saved.id))
     try:
         return row | {"documents": page.workspace.select(saved=saved.id).count()}
     except InputError as error:

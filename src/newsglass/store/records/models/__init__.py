@@ -14,6 +14,7 @@ from newsglass.store.records.models.documents import Body, Corpus, Document, Mem
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.places import PlaceCorrection
+from newsglass.store.records.models.reports import Clip, Exclusion, Report
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
@@ -23,6 +24,9 @@ __all__ = [
     "Attachment",
     "Body",
     "Channel",
+    "Clip",
+    "Exclusion",
+    "Report",
     "Corpus",
     "Crawl",
     "Crawler",

@@ -1,0 +1,1 @@
+"""Reports that users compose from sections."""

@@ -1,0 +1,154 @@
+"""Computes a report for one reader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property, partial
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from newsglass.errors import InputError, NotFoundError
+from newsglass.reports.clips import Clip, Clips
+from newsglass.reports.composed import prepared
+from newsglass.reports.composed.content import Block, Edition
+from newsglass.reports.composed.kinds import Kind, Subject, address, kind_named
+from newsglass.reports.composed.period import Period
+from newsglass.reports.filters import Filters, Moment
+from newsglass.reports.saved_selections import SavedSelections, names_entities, saved_layers
+from newsglass.reports.scope import Scope
+from newsglass.reports.stored_selections import read_layers
+from newsglass.reports.wording import moment
+from newsglass.store.accounts.roles import Permission
+from newsglass.store.corpus import Corpus
+from newsglass.store.demand import note_reading
+from newsglass.store.records import models
+from newsglass.store.records.exclusions import irrelevant_to
+from newsglass.store.records.owning import Asker
+from newsglass.store.snapshot import current_snapshot
+
+Section = dict[str, Any]
+
+_NOT_FOR_THE_ROLE = "This section is not open to your role."
+_NOT_SHARED = "This section is about a saved selection that has been deleted, or that you may not see."
+# They are there to be filled, and say nothing while they are empty.
+_SHOWN_IF_FILLED = ("picks", "starred")
+
+
+@dataclass
+class Composer:
+    corpus: Corpus
+    reader: Asker
+    report: models.Report
+    since: Moment = None
+    until: Moment = None
+    # Store every section, for a reader who will come later.
+    ahead: bool = False
+
+    def __post_init__(self) -> None:
+        self.snapshot = current_snapshot(self.corpus)
+        self.now = datetime.now(ZoneInfo(self.corpus.home.settings.time_zone))
+        self.period = Period.of(self.snapshot, self.report.days, self.now, self.since, self.until)
+        self._selections = SavedSelections(self.corpus, self.reader)
+        self._costly = False
+
+    def edition(self) -> Edition:
+        blocks = [block for section in self.report.sections if (block := self._shown(section))]
+        if self._costly and not self.ahead:
+            note_reading(self.corpus, self.report.id, self.reader.id)
+        return Edition(
+            self.report.id,
+            self.report.name,
+            _joined([str(self.period) or "All dates", self._name_of(self.report.selection)]),
+            self.period.since,
+            self.period.until,
+            self.now,
+            tuple(blocks),
+            address(self.snapshot, f"/reports/{self.report.id}", since=self.period.since, until=self.period.until),
+            self.corpus.home.settings.public_url.rstrip("/"),
+            self._warning(),
+        )
+
+    def block(self, section: Section) -> Block:
+        """The reader's rights are checked before anything that is stored is looked at."""
+        kind = kind_named(section["kind"])
+        subject = self._subject(section)
+        build = partial(kind.build, subject, **section["options"])
+        if not (kind.stored and self.snapshot.size):
+            return build()
+        marked = irrelevant_to(saved for layer in subject.layers for saved in layer.relevant_to)
+        key = self._state, kind.name, section["options"], subject.layers, subject.parameters, self.period, marked
+        block, costly = prepared.kept(self.corpus, key, build, self.ahead)
+        self._costly |= costly
+        return block
+
+    def _shown(self, section: Section) -> Block | None:
+        kind = kind_named(section["kind"])
+        if not may_see(self.reader, kind, section):
+            return Block(kind.label, notice=_NOT_FOR_THE_ROLE)
+        if (saved := section["selection"] or self.report.selection) and not self._name_of(saved):
+            return Block(kind.label, notice=_NOT_SHARED)
+        try:
+            block = self.block(section)
+        except InputError as error:
+            return Block(section["title"] or kind.label, notice=str(error))
+        if block.is_empty and kind.name in _SHOWN_IF_FILLED:
+            return None
+        own = [self._name_of(section["selection"]), section["filters"]["text"] if section["filters"] else ""]
+        block = replace(block, title=section["title"] or block.title, caption=_joined([*own, block.caption]))
+        if block.is_empty:
+            return Block(block.title, block.caption, notice=block.notice or "Nothing in this period.")
+        return replace(block, with_table=section["table"])
+
+    def _subject(self, section: Section) -> Subject:
+        layers: list[Filters] = []
+        if saved := section["selection"] or self.report.selection:
+            layers += saved_layers(self.snapshot, self._selections.record(saved))
+        further = read_layers(self.snapshot, section["filters"]) if section["filters"] else []
+        parameters = _as_parameters(further)
+        if parameters is not None:
+            parameters["saved"] = saved
+        return Subject(self.snapshot, self.reader.name, layers + further, self.period, parameters, self._clips)
+
+    def _clips(self) -> list[Clip]:
+        """The owner's, or in a report that nobody owns, the reader's. A pick is sent once."""
+        owner = self.report.owner
+        sent = self.report.last_sent if owner or not self.reader.user else None
+        clips = Clips(self.corpus, Asker(owner.username) if owner else self.reader).all()
+        return [replace(clip, picked=None) if sent and clip.picked and clip.picked <= sent else clip for clip in clips]
+
+    def _name_of(self, saved: int | None) -> str:
+        return next((found.name for found in self._selections.all() if found.id == saved), "") if saved else ""
+
+    def _warning(self) -> str:
+        """A report that is sent again and again must not pass old news off as new."""
+        last = self.period.until
+        is_stale = self.report.sending and last and not self.until and (self.now.date() - last).days > 1
+        return f"No document is newer than {moment(last)}." if is_stale else ""
+
+    @cached_property
+    def _state(self) -> str:
+        return prepared.state(Scope(self.snapshot, Filters(), self.reader.name))
+
+
+def may_see(reader: Asker, kind: Kind, section: Section) -> bool:
+    by_entity = section["filters"] and names_entities(section["filters"])
+    return reader.can(kind.permission) and (not by_entity or reader.can(Permission.ENTITIES))
+
+
+def _as_parameters(layers: Sequence[Filters]) -> dict[str, Any] | None:
+    """A page has one query, and takes repeated values of a filter such as `topic` to be all required."""
+    found: dict[str, Any] = {}
+    for name, value in dict.fromkeys(pair for layer in layers for pair in vars(layer).items() if pair[1]):
+        if name == "score":
+            found[name] = [f"{c.criterion}{c.comparison}{c.value:f}" for c in value] + found.get(name, [])
+        elif name in ("query", "originals", "source", "group", "language") and name not in found:
+            found[name] = value
+        elif name in ("author", "tag", "topic", "story", "entity", "place", "about") and len(value) == 1:
+            found[name] = [*found.get(name, []), *value]
+        else:
+            return None
+    return {"q" if name == "query" else name: value for name, value in found.items()}
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return " · ".join(filter(None, parts))

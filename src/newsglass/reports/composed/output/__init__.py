@@ -1,0 +1,1 @@
+"""An edition of a report as HTML, DOCX, XLSX or a message."""

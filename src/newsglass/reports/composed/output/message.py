@@ -1,0 +1,30 @@
+"""A report as a message: a page for e-mail, a few lines for a chat, and the files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from newsglass.delivery.message import Message
+from newsglass.reports.composed.content import Block, Edition, writable
+from newsglass.reports.composed.output.files import as_file
+from newsglass.reports.composed.output.page import as_page
+from newsglass.reports.composed.output.text import as_text
+
+# Telegram takes 4,096 characters, with the title.
+_CHAT_CHARACTERS = 3300
+_CHAT_ROWS = 5
+
+
+def as_message(edition: Edition, formats: Sequence[str]) -> Message:
+    text = as_text(edition, _CHAT_ROWS)
+    if len(text) > _CHAT_CHARACTERS:
+        text = text[:_CHAT_CHARACTERS].rpartition("\n")[0] + "\n…"
+    link = edition.address + edition.link
+    return Message(
+        f"{edition.title}: {edition.subtitle}",
+        f"{text}\n\n{link}",
+        as_page(edition, "mail"),
+        {"kind": "report", "url": link, "sections": [asdict(block) for block in edition.blocks]},
+        {edition.file_name(name): as_file(edition, name) for name in formats},
+    )
+
+
