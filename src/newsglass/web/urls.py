@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
+from newsglass.web import api_criteria, api_ontologies, api_pages, api_selections, api_stories, problems
 from newsglass.web import api_criteria, api_reports, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
@@ -16,7 +17,9 @@ from newsglass.web.views import (
     entities,
     imports,
     jobs,
+    ontologies,
     overview,
+    pages,
     places,
     rating,
     reports,
@@ -35,8 +38,10 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 api.add_router("/criteria", api_criteria.router)
+api.add_router("/pages", api_pages.router)
 api.add_router("", api_reports.router)
 api.add_router("/selections", api_selections.router)
+api.add_router("/ontologies", api_ontologies.router)
 api.add_router("", api_stories.router)
 
 urlpatterns = [
@@ -94,6 +99,14 @@ urlpatterns = [
     path("criteria/<int:criterion_id>/dismiss", rating.dismiss, name="dismiss"),
     path("criteria/<int:criterion_id>/sheet", criteria.sheet, name="rating-sheet"),
     path("criteria/<int:criterion_id>/train", rating.train, name="train"),
+    path("ontologies", ontologies.all_ontologies, name="ontologies"),
+    path("ontologies/new", ontologies.source, name="ontology-source"),
+    path("ontologies/<int:ontology_id>", ontologies.one_ontology, name="ontology"),
+    path("ontologies/<int:ontology_id>/source", ontologies.source, name="ontology-source"),
+    path("ontologies/<int:ontology_id>/adjust", ontologies.adjust, name="adjust-ontology"),
+    path("ontologies/<int:ontology_id>/suggestions", ontologies.suggestions, name="suggestions"),
+    path("ontologies/<int:ontology_id>/skos", ontologies.skos, name="skos"),
+    path("ontologies/<int:ontology_id>/delete", ontologies.delete, name="delete-ontology"),
     path("channels", channels.channels, name="channels"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
@@ -102,6 +115,8 @@ urlpatterns = [
     path("sources/follow-list", sources.follow_list, name="follow-list"),
     path("sources/crawl", sources.control, name="crawl"),
     path("sources/source", sources.source, name="source"),
+    path("sources/page", pages.try_page, name="try-page"),
+    path("documents/<int:document_id>/blocks", pages.blocks, name="blocks"),
     path("jobs", jobs.jobs, name="jobs"),
     path("jobs/analyse", jobs.analyse, name="analyse"),
     path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),

@@ -4,9 +4,8 @@ import importlib
 import tempfile
 
 import newsglass
-from newsglass.pages.article import extract
 from tests.site import page
 
 with tempfile.TemporaryDirectory() as folder, newsglass.open(folder):
     importlib.import_module("newsglass.pipeline.crawling.runs")
-extract(page("A title", "A sentence of text."), "https://a.example/a")
+_ = newsglass.parse_page(page("A title", "A sentence of text."), "https://a.example/a").article

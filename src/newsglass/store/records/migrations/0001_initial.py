@@ -317,6 +317,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Ontology",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("concepts", models.BinaryField()),
+                ("token", models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8)),
+                ("size", models.PositiveIntegerField()),
+                ("weights", models.JSONField(default=dict)),
+                ("switched_off", models.JSONField(default=list)),
+                ("additions", models.JSONField(default=list)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Part",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -355,6 +369,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("shared", models.BooleanField(default=False)),
+                ("selection", models.BigIntegerField(null=True)),
+                ("days", models.PositiveIntegerField(default=7)),
+                ("sections", models.JSONField(default=list)),
+                ("sending", models.JSONField(null=True)),
+                ("last_sent", models.DateTimeField(null=True)),
+                ("channels", models.ManyToManyField(related_name="+", to="records.channel")),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -380,6 +418,17 @@ class Migration(migrations.Migration):
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Exclusion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "selection",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.savedselection"),
                 ),
             ],
         ),
@@ -416,6 +465,19 @@ class Migration(migrations.Migration):
             model_name="document",
             name="segment",
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.segment"),
+        ),
+        migrations.CreateModel(
+            name="SiteLines",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("site", models.TextField()),
+                ("recent", models.JSONField(default=list)),
+                ("learned", models.JSONField(default=list)),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Source",
@@ -549,6 +611,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Clip",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starred", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                ("picked", models.DateTimeField(null=True)),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("owner", "document"), name="one_clip_per_document")],
+            },
+        ),
+        migrations.CreateModel(
             name="Alias",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -608,8 +693,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="ontology",
+            constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_ontology_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="exclusion",
+            constraint=models.UniqueConstraint(fields=("selection", "document"), name="one_exclusion_per_document"),
+        ),
+        migrations.AddConstraint(
             model_name="schedule",
             constraint=models.UniqueConstraint(fields=("corpus", "kind", "subject"), name="one_schedule_per_subject"),
+        ),
+        migrations.AddConstraint(
+            model_name="sitelines",
+            constraint=models.UniqueConstraint(fields=("corpus", "site"), name="one_memory_per_site"),
         ),
         migrations.AddConstraint(
             model_name="source",
