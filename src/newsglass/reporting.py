@@ -58,9 +58,9 @@ class Reports(Library):
         record, sending = self._own(report), Sending.read(every, at, several(formats, str))
         owner = Reports(self.corpus, Asker(record.owner.username if record.owner else None))
         # It is sent as its owner sees it, which may be more than an administrator does.
-        if self.asker.user and record.owner_id != self.asker.id:
+        if self.asker.user and record.owner_id not in (self.asker.id, None):
             raise InputError("Only its owner can schedule a report. Make a copy, and schedule that.")
-        record.channels.set(owner._channels(channels))
+        record.channels.set(owner._channels(self._channels(channels)))
         record.sending = asdict(sending)
         record.save(update_fields=["sending"])
         reporting.plan(self.corpus, record.id, sending)

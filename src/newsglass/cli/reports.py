@@ -32,8 +32,12 @@ _DAYS = typer.Option(help="Cover this many of the latest days; 0 for all.")
 def report(
     ctx: typer.Context,
     name: Name,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")] = None,
-    format: Annotated[str | None, typer.Option(help="docx, xlsx, html, text or json. Default: by FILE, or text.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    format: Annotated[
+        str | None, typer.Option(help="docx, xlsx, html, text or json. Default: by FILE, or text.")
+    ] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Begin with this day.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="End with this day.")] = None,
     user: User = None,
@@ -108,7 +112,9 @@ def show_report(ctx: typer.Context, name: Name, user: User = None) -> None:
 def kinds(ctx: typer.Context, user: User = None) -> None:
     """List the kinds of section, with their options."""
     for kind in _reports(ctx, user).kinds():
-        options = (f"{o.name}={'|'.join(o.choices) if isinstance(o.choices, dict) else o.default or '…'}" for o in kind.options)
+        options = (
+            f"{o.name}={'|'.join(o.choices) if isinstance(o.choices, dict) else o.default or '…'}" for o in kind.options
+        )
         show(f"{kind.name:14} {kind.label:40} {' '.join(options)}".rstrip())
 
 

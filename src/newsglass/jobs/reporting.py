@@ -1,7 +1,7 @@
 """Sends reports on their schedules, and computes the costly ones ahead."""
 
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction

@@ -65,7 +65,14 @@ class Schedules:
     def get(self, kind: str, subject: str = "") -> Schedule | None:
         return next((found for found in self.all() if (found.kind, found.subject) == (kind, subject)), None)
 
-    def set(self, kind: str, every: str | timedelta, request: dict[str, Any], subject: str = "", first: datetime | None = None) -> None:
+    def set(
+        self,
+        kind: str,
+        every: str | timedelta,
+        request: dict[str, Any],
+        subject: str = "",
+        first: datetime | None = None,
+    ) -> None:
         """The `first` job is by default due after one interval. Setting the same interval again does not put it off."""
         interval, known = read_interval(every), self.get(kind, subject)
         if not self.corpus.id:

@@ -14,8 +14,8 @@ from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
 from newsglass.store.records.exclusions import irrelevant_to
-from newsglass.store.records.reading import known_document
 from newsglass.store.records.owning import Asker, free_name
+from newsglass.store.records.reading import known_document
 from newsglass.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class SavedSelections:
     def mark_irrelevant(self, saved: str | int, document: int, irrelevant: bool = True) -> None:
         """Leave a document out of the selection, and so of its charts, alerts and reports; or take it back."""
         record = self.asker.pick_own(self._visible(), saved, _NOUN)
-        mark = {"selection_id": record.id, "document_id": known_document(self.corpus.id, document)}
+        mark: dict[str, Any] = {"selection_id": record.id, "document_id": known_document(self.corpus.id, document)}
         if irrelevant:
             models.Exclusion.objects.get_or_create(**mark)
         else:

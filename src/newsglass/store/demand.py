@@ -6,7 +6,8 @@ from datetime import date
 
 from newsglass.store.corpus import Corpus
 
-_REMEMBERED_SECONDS = 14 * 86_400
+_DAY_SECONDS = 86_400
+_REMEMBERED_SECONDS = 14 * _DAY_SECONDS
 
 
 def note_reading(corpus: Corpus, report: int, reader: int | None) -> None:
@@ -26,7 +27,8 @@ def claim_preparing(corpus: Corpus, today: date) -> bool:
     if mark.exists() or not readings(corpus):
         return False
     mark.parent.mkdir(exist_ok=True)
-    for stale in mark.parent.glob("*"):
-        stale.unlink(missing_ok=True)
+    for file in mark.parent.glob("*"):
+        if time.time() - file.stat().st_mtime > _DAY_SECONDS:
+            file.unlink(missing_ok=True)
     mark.touch()
     return True

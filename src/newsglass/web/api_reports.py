@@ -66,7 +66,9 @@ def report_file(request: HttpRequest, report_id: int, file_format: str, asked: Q
 def compare(request: HttpRequest, asked: Query[Comparison]) -> list[dict[str, Any]]:
     """Share of voice among two to five saved selections, in all or `by` day, week, month or year."""
     within = asked.select(request)
-    return (within.compare_timeline(*asked.compare, by=asked.by) if asked.by else within.compare(*asked.compare)).to_dicts()
+    return (
+        within.compare_timeline(*asked.compare, by=asked.by) if asked.by else within.compare(*asked.compare)
+    ).to_dicts()
 
 
 @router.get("/clips", auth=_CLIP, response=list[Clip])

@@ -36,7 +36,12 @@ _SETTINGS: dict[str, Any] = {
             "BACKEND": "django.template.backends.django.DjangoTemplates",
             "DIRS": [Path(__file__).parent / "templates"],
             "OPTIONS": {
-                "builtins": ["newsglass.web.chart_sections", "newsglass.web.clipping", "newsglass.web.formatting", "newsglass.web.layout"],
+                "builtins": [
+                    "newsglass.web.chart_sections",
+                    "newsglass.web.clipping",
+                    "newsglass.web.formatting",
+                    "newsglass.web.layout",
+                ],
                 "context_processors": ["django.template.context_processors.request", "newsglass.web.layout.layout"],
             },
         }

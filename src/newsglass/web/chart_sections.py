@@ -11,6 +11,7 @@ _ANYWHERE: dict[str, tuple[str, dict[str, str]]] = {
     "themes": ("topics", {"level": "theme"}),
     "scores": ("criteria", {}),
     "voice-totals": ("voice", {}),
+    "timeline": ("tone", {}),
     "tone-sources": ("tone-sources", {}),
     **{kind.lower(): ("entities", {"type": kind}) for kind in ("PER", "ORG", "LOC")},
     **{name: (name, {}) for name in ("topics", "trends", "rising", "words", "sources", "field", "voice", "heat")},
@@ -33,7 +34,7 @@ def section_link(context: template.Context, chart: str) -> str:
     page: Page = context["page"]
     request: HttpRequest = context["request"]
     ids = request.resolver_match.kwargs if request.resolver_match else {}
-    known = _ANYWHERE | (_OF_A_CRITERION if "criterion_id" in ids else {"timeline": ("tone", {})})
+    known = _ANYWHERE | _OF_A_CRITERION if "criterion_id" in ids else _ANYWHERE
     kind, options = known.get(chart, (None, {}))
     given: dict[str, object] = {name: page.value(name) for name in ("measure", "by", "field", "statistic")}
     given |= {name.removesuffix("_id"): value for name, value in ids.items()} | {"selections": page.values("compare")}

@@ -1,11 +1,8 @@
 """How values read on a page. The templates use these as filters and tags."""
 
-import re
-from datetime import date, datetime
+from datetime import datetime
 
 from django import template
-from django.conf.locale import LANG_INFO
-from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 

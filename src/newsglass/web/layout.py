@@ -64,7 +64,10 @@ _SECTION_OF |= dict.fromkeys(
     ],
     "criteria",
 )
-_SECTION_OF |= dict.fromkeys(["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"], "reports")
+_SECTION_OF |= dict.fromkeys(
+    ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
+    "reports",
+)
 _FILTERED_VIEWS = (
     "compare",
     "overview",

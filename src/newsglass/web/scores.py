@@ -8,12 +8,12 @@ from urllib.parse import urlencode
 import polars as pl
 
 from newsglass.reports.criteria.tables import ScoreReports
+from newsglass.reports.timeline import period_unit
 from newsglass.store.records.criteria import Criterion
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, signed, span
 from newsglass.web.page import Page
 from newsglass.web.timelines import Timelines
-from newsglass.reports.timeline import period_unit
 
 _SOURCES = 20
 _NAMES = 15

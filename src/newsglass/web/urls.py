@@ -3,8 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_ontologies, api_pages, api_selections, api_stories, problems
-from newsglass.web import api_criteria, api_reports, api_selections, api_stories, problems
+from newsglass.web import api_criteria, api_ontologies, api_pages, api_reports, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from newsglass.errors import InputError, NotFoundError
+from newsglass.errors import InputError
 from newsglass.reports.clips import Clip, Clips
 from newsglass.reports.composed import prepared
 from newsglass.reports.composed.content import Block, Edition
@@ -141,7 +141,7 @@ def _as_parameters(layers: Sequence[Filters]) -> dict[str, Any] | None:
     for name, value in dict.fromkeys(pair for layer in layers for pair in vars(layer).items() if pair[1]):
         if name == "score":
             found[name] = [f"{c.criterion}{c.comparison}{c.value:f}" for c in value] + found.get(name, [])
-        elif name in ("query", "originals", "source", "group", "language") and name not in found:
+        elif name in ("query", "originals", "source", "group", "language", "ontology", "concept") and name not in found:
             found[name] = value
         elif name in ("author", "tag", "topic", "story", "entity", "place", "about") and len(value) == 1:
             found[name] = [*found.get(name, []), *value]

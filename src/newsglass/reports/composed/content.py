@@ -46,7 +46,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """Draws the columns `values` of its block's table against the first. A map's last two are latitude and longitude."""
+    """Draws the table's columns `values` against its first. A map's last two are latitude and longitude."""
 
     kind: Literal["columns", "lines", "bars", "map"]
     values: tuple[int, ...]

@@ -119,7 +119,9 @@ class Kind:
     def read(self, given: Mapping[str, Any], scope: Scope) -> dict[str, Any]:
         names = [option.name for option in self.options]
         if unknown := sorted(given.keys() - set(names)):
-            raise InputError(f"A section “{self.name}” has no option {unknown[0]}. It has: {', '.join(names) or 'none'}.")
+            raise InputError(
+                f"A section “{self.name}” has no option {unknown[0]}. It has: {', '.join(names) or 'none'}."
+            )
         return {option.name: option.read(given.get(option.name), scope) for option in self.options}
 
 

@@ -28,14 +28,14 @@ MOST_DAYS = 3660
 _NOUN = "report"
 # The ready digest has no record. Whoever changes it gets a copy of their own, which takes its place for them.
 _READY = 0
-_DIGEST = {
+_DIGEST: dict[str, dict[str, Any]] = {
     "summary": {},
     "picks": {},
     "stories": {"sort": "widest", "limit": 8},
     "hot": {"limit": 6},
     "timeline": {"measure": "share", "by": "day"},
 }
-_STARTER = {
+_STARTER: dict[str, dict[str, Any]] = {
     "summary": {},
     "timeline": {"measure": "share", "by": "auto"},
     "stories": {"sort": "widest", "limit": 5},
@@ -103,7 +103,10 @@ class Library:
         """A private copy that the asker owns, of the sections that they may see. It is not scheduled."""
         original = self.get(report)
         record = self._unsaved(name, original.days, {})
-        record.selection, record.sections = original.selection, [s for s in original.sections if s["options"] is not None]
+        record.selection, record.sections = (
+            original.selection,
+            [s for s in original.sections if s["options"] is not None],
+        )
         return self._shown(self._saved_anew(record))
 
     @transaction.atomic
@@ -162,7 +165,9 @@ class Library:
                 record.sections.append(section)
             else:
                 old = record.sections[_place(record, replacing)]
-                record.sections[replacing - 1] = section | {"filters": section["filters"] if filters else old["filters"]}
+                record.sections[replacing - 1] = section | {
+                    "filters": section["filters"] if filters else old["filters"]
+                }
             if len(record.sections) > MOST_SECTIONS:
                 raise InputError(f"A report has at most {MOST_SECTIONS} sections.")
             record.save(update_fields=["sections"])

@@ -4,8 +4,6 @@ import hashlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date
-from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,10 +12,10 @@ from newsglass.reports.scope import Scope
 from newsglass.store.atomic import atomic_file
 from newsglass.store.corpus import Corpus
 from newsglass.store.gazetteers import Gazetteers
-from newsglass.store.records import entities, places
+from newsglass.store.records import entities, models, places
 from newsglass.store.records.reading import source_groups
 
-COSTLY_SECONDS = 0.1
+COSTLY_SECONDS = 0.5
 
 _BLOCK = TypeAdapter(Block)
 
@@ -25,6 +23,7 @@ _BLOCK = TypeAdapter(Block)
 def state(scope: Scope) -> str:
     """All that a stored section may depend on besides its filters and options. Readers who see the same share it."""
     corpus = scope.snapshot.corpus
+    ontologies = models.Ontology.objects.filter(corpus_id=corpus.id).order_by("id")
     return _digest(
         scope.snapshot.manifest,
         corpus.home.settings.time_zone,
@@ -36,6 +35,7 @@ def state(scope: Scope) -> str:
         places.read_corrections(corpus.id),
         [(file.name, file.stat().st_mtime_ns) for file in Gazetteers(corpus.home.path).files()],
         source_groups(corpus.id),
+        list(ontologies.values_list("name", "token", "weights", "switched_off", "additions")),
     )
 
 

@@ -28,8 +28,8 @@ def table_of(frame: pl.DataFrame, columns: Mapping[str, Column], link: Callable[
 
 
 def ranking(title: str, caption: str, table: Table) -> Block:
-    """Bars for the second column."""
-    return Block(title, caption, table=table, chart=Chart("bars", (1,)))
+    """Bars for the second column, if there is anything to compare."""
+    return Block(title, caption, table=table, chart=Chart("bars", (1,)) if len(table.rows) > 1 else None)
 
 
 def step(by: str) -> str | None:
@@ -63,7 +63,9 @@ def course(
     return Block(title, ", ".join(filter(None, parts)), table=table, chart=Chart(kind, tuple(range(1, drawn + 1)), by))
 
 
-def lines(subject: Subject, title: str, what: str, frame: pl.DataFrame, names: Mapping[int, str], shares: bool) -> Block:
+def lines(
+    subject: Subject, title: str, what: str, frame: pl.DataFrame, names: Mapping[int, str], shares: bool
+) -> Block:
     """A line for each of the frame's `id`."""
     if frame.is_empty():
         return Block(title)

@@ -51,7 +51,13 @@ class Permission(StrEnum):
 
 
 _ADDS = {
-    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.SAVE_SELECTIONS, Permission.CLIP, Permission.COMPOSE_REPORTS, Permission.READ),
+    Role.VIEWER: (
+        Permission.OWN_ACCOUNT,
+        Permission.SAVE_SELECTIONS,
+        Permission.CLIP,
+        Permission.COMPOSE_REPORTS,
+        Permission.READ,
+    ),
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,

@@ -44,4 +44,8 @@ def clip(request: HttpRequest, document_id: int) -> HttpResponse:
     if "quietly" in form:
         return HttpResponse(status=204)
     back = form.get("next", "")
-    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else page.link("document", document_id))
+    return redirect(
+        back
+        if back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+        else page.link("document", document_id)
+    )

@@ -2,10 +2,10 @@
 
 from django.http import HttpRequest, HttpResponseBase
 
+from newsglass.reports.timeline import period_unit
 from newsglass.reports.voice import MOST_COMPARED
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
-from newsglass.reports.timeline import period_unit
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import counted, percent, span
 from newsglass.web.page import Page, open_page

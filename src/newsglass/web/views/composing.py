@@ -63,17 +63,24 @@ def section(request: HttpRequest) -> HttpResponse:
     report = _editable(reports, page.value("report")) if page.value("report") else None
     if number and not (report and number <= len(report.sections)):
         raise NotFoundError("There is no such section.")
-    old = report.sections[number - 1] if report and number else {"selection": page.value("saved")}
+    old: dict[str, Any] = report.sections[number - 1] if report and number else {"selection": page.value("saved")}
     kind, choices = kind_named(name := old.get("kind") or page.value("kind") or "summary"), reports.choices(name)
     narrowing = page.without("saved").without("since").without("until")
-    given = {o.name: page.values(f"o-{o.name}") if o.form == "choices" else page.value(f"o-{o.name}") for o in kind.options}
+    given = {
+        o.name: page.values(f"o-{o.name}") if o.form == "choices" else page.value(f"o-{o.name}") for o in kind.options
+    }
     if request.method == "POST":
-        given = {o.name: form.getlist(f"o-{o.name}") if o.form == "choices" else form.get(f"o-{o.name}", "") for o in kind.options}
+        given = {
+            o.name: form.getlist(f"o-{o.name}") if o.form == "choices" else form.get(f"o-{o.name}", "")
+            for o in kind.options
+        }
         old = old | {"title": form.get("title", ""), "selection": form.get("selection"), "table": "table" in form}
         filters = None if number else narrowing.selection
         try:
             target = report.id if report else form.get("report", "")
-            changed = reports.add(target, kind.name, old["title"], old["selection"], filters, old["table"], number or None, **given)
+            changed = reports.add(
+                target, kind.name, old["title"], old["selection"], filters, old["table"], number or None, **given
+            )
             return redirect(unfiltered(page, "edit-report", changed.id))
         except InputError as error:
             problem = str(error)

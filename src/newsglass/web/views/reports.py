@@ -78,7 +78,7 @@ def send(request: HttpRequest, report_id: int) -> HttpResponse:
         "rhythms": RHYTHMS,
         "formats": _ATTACHMENTS,
         "attached": report.sending.formats if report.sending else ["docx"],
-        "is_own": not report.id or report.owner == request.user.get_username(),
+        "is_own": report.editable and report.owner in (None, request.user.get_username()),
         "next_turn": reports.next_sending(report_id),
     }
     return render(request, "reports/send.html", context, status=400 if problem else 200)

@@ -51,7 +51,9 @@ def bar(values: Sequence[float | None], least: float, most: float) -> SafeString
     for value, (top, height, paint) in zip(values, [(1, 9, ""), (12, 3, "#9aa3b5")], strict=False):
         start, end = (100 * (at - least) / (most - least or 1) for at in sorted((0, value or 0)))
         colour = paint or COLOURS[(value or 0) < 0]
-        parts.append(f'<rect x="{start:.2f}%" width="{end - start:.2f}%" y="{top}" height="{height}" rx="2" fill="{colour}"/>')
+        parts.append(
+            f'<rect x="{start:.2f}%" width="{end - start:.2f}%" y="{top}" height="{height}" rx="2" fill="{colour}"/>'
+        )
     return mark_safe(f'<svg width="100%" height="{5 * len(values) + 6}" aria-hidden="true">{"".join(parts)}</svg>')
 
 

@@ -38,10 +38,12 @@ def place_map(block: Block, links: Sequence[str]) -> SafeString:
         circle = f'<circle class="place" cx="{x}" cy="{y}" r="{radius:.1f}"><title>{tip(table, at, 2)}</title></circle>'
         parts.append(linked(circle, links[at] if links else ""))
         top = round(y - radius - 4)
-        if len(labelled) < _LABELS and all(abs(x - a) > 90 or abs(top - b) > 14 for a, b in labelled):
+        if len(labelled) < _LABELS and all(abs(x - a) > 90 or abs(top - b) > 24 for a, b in labelled):
             labelled[x, top] = escape(table.rows[at][0])
-    parts += [f'<text class="name" x="{x}" y="{y}" text-anchor="middle">{name}</text>' for (x, y), name in labelled.items()]
-    return picture(block, *_SIZE.tolist(), parts)
+    parts += [
+        f'<text class="name" x="{x}" y="{y}" text-anchor="middle">{name}</text>' for (x, y), name in labelled.items()
+    ]
+    return picture(block, _SIZE[0], _SIZE[1], parts)
 
 
 def _outline(ring: NDArray[np.int64]) -> str:

@@ -1,10 +1,10 @@
 """A report as a message: a page for e-mail, a few lines for a chat, and the files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from newsglass.delivery.message import Message
-from newsglass.reports.composed.content import Block, Edition, writable
+from newsglass.reports.composed.content import Edition
 from newsglass.reports.composed.output.files import as_file
 from newsglass.reports.composed.output.page import as_page
 from newsglass.reports.composed.output.text import as_text
@@ -26,5 +26,3 @@ def as_message(edition: Edition, formats: Sequence[str]) -> Message:
         {"kind": "report", "url": link, "sections": [asdict(block) for block in edition.blocks]},
         {edition.file_name(name): as_file(edition, name) for name in formats},
     )
-
-

@@ -21,7 +21,9 @@ _FOLDER = Path(__file__).parent
 
 def as_article(edition: Edition, medium: Medium = "app") -> SafeString:
     blocks = [_viewed(block, edition, medium) for block in edition.blocks]
-    return _engine().get_template("article.html").render(Context({"edition": edition, "blocks": blocks, "medium": medium}))
+    return (
+        _engine().get_template("article.html").render(Context({"edition": edition, "blocks": blocks, "medium": medium}))
+    )
 
 
 def as_page(edition: Edition, medium: Medium = "file") -> str:
@@ -64,7 +66,9 @@ def _viewed(block: Block, edition: Edition, medium: Medium) -> dict[str, Any]:
 
 
 def _row(table: Table, at: int, columns: int) -> dict[str, Any]:
-    (label, _), *cells = [(c.shown(cell), c.is_number) for c, cell in zip(table.columns[:columns], table.rows[at], strict=False)]
+    (label, _), *cells = [
+        (c.shown(cell), c.is_number) for c, cell in zip(table.columns[:columns], table.rows[at], strict=False)
+    ]
     return {"label": label, "cells": cells}
 
 

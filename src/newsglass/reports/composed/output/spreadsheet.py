@@ -12,6 +12,8 @@ TEXT, MUTED, LINE, ACCENT, WASH = "#171c28", "#596275", "#e2e5ec", COLOURS[0], "
 PATTERNS = {"date": "d mmm yyyy", "count": "#,##0", "number": "#,##0.00", "share": "0.0%", "score": "+0.00;-0.00;0.00"}
 BOOK_OPTIONS = {"in_memory": True, "default_format_properties": {"font_name": FONT, "font_size": 10}}
 WIDTH = 640
+# Around each date on an axis: LibreOffice shows as many as fit, however closely.
+GAP = "\u00a0" * 3
 
 _MOST_BARS = 25
 _LABELS = {"name": FONT, "size": 9, "color": MUTED}
@@ -66,22 +68,33 @@ class Sheet:
         chart, unit = self.book.add_chart({"type": kind}), table.columns[drawn.values[0]].unit
         last = top + (min(len(table.rows), _MOST_BARS) if kind == "bar" else len(table.rows))
         for column, colour in zip(drawn.values, COLOURS if kind == "line" else (ACCENT, "#b4bbc9"), strict=False):
-            series = {"name": [self.name, top, column], "values": [self.name, top + 1, column, last, column]}
+            series: dict[str, Any] = {"name": [self.name, top, column], "values": [self.name, top + 1, column, last, column]}
             series["categories"] = [self.name, top + 1, 0, last, 0]
+            below = {"fill": {"color": COLOURS[1]}}
+            if kind != "line" and unit == "score":
+                series["points"] = [below if (value or 0) < 0 else None for value in table.numbers(column)[: last - top]]
             chart.add_series(series | _look(kind, colour, unit, len(table.rows)))
         ticks = axes.value_ticks(axes.drawn_values(block), unit)
         categories = {"num_font": _LABELS | {"rotation": 360}, "line": {"color": "#c9ceda"}, "label_position": "low"}
         categories |= {"major_tick_mark": "none", "text_axis": True}
-        values = {"num_font": _LABELS, "line": {"none": True}, "major_tick_mark": "none", "min": ticks[0], "max": ticks[-1]}
+        values = {
+            "num_font": _LABELS,
+            "line": {"none": True},
+            "major_tick_mark": "none",
+            "min": ticks[0],
+            "max": ticks[-1],
+        }
         if kind == "bar":
             chart.set_y_axis(categories | {"reverse": True, "interval_unit": 1, "num_font": _LABELS | {"color": TEXT}})
             chart.set_x_axis({"visible": False, "major_gridlines": {"visible": False}, "min": None if ticks[0] else 0})
         else:
-            pattern = axes.date_pattern(block) if table.columns[0].unit == "date" else "General"
+            pattern = f'"{GAP}"{axes.date_pattern(block)}"{GAP}"' if table.columns[0].unit == "date" else "General"
             chart.set_x_axis(categories | {"num_format": pattern, "interval_unit": axes.label_interval(last - top)})
             coarse = "0%" if unit == "share" and ticks[1] - ticks[0] >= 0.01 else PATTERNS[unit]
             grid = {"visible": True, "line": {"color": LINE}}
-            chart.set_y_axis(values | {"num_format": coarse, "major_unit": ticks[1] - ticks[0], "major_gridlines": grid})
+            chart.set_y_axis(
+                values | {"num_format": coarse, "major_unit": ticks[1] - ticks[0], "major_gridlines": grid}
+            )
         chart.set_title({"none": True})
         chart.set_legend({"position": "bottom", "font": _LABELS} if len(drawn.values) > 1 else {"none": True})
         chart.set_chartarea({"border": {"none": True}})
@@ -96,7 +109,7 @@ def chart_height(block: Block) -> int:
     series = len(block.chart.values)
     if block.chart.kind in ("columns", "lines"):
         return 220 + 16 * series * (series > 1)
-    return min(840, 30 * series + min(len(block.table.rows), _MOST_BARS) * (14 + 10 * series))
+    return min(840, 36 * series + min(len(block.table.rows), _MOST_BARS) * (13 + 10 * series))
 
 
 def _look(kind: str, colour: str, unit: Unit, rows: int) -> dict[str, Any]:

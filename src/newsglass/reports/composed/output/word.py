@@ -123,7 +123,11 @@ def _set_up(document: Document, edition: Edition) -> None:
     facts.title, facts.author, facts.comments = writable(edition.title), "Newsglass", ""
     facts.created = facts.modified = edition.created.astimezone(UTC)
     for name, (size, colour, bold, before, after, stays) in _STYLES.items():
-        style: Any = document.styles[name] if name in document.styles else document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style: Any = (
+            document.styles[name]
+            if name in document.styles
+            else document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        )
         for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:tabs | w:pPr/w:contextualSpacing"):
             inherited.getparent().remove(inherited)
         style.font.name, style.font.size, style.font.bold = FONT, Pt(size), bold
@@ -157,7 +161,9 @@ def _run(paragraph: Paragraph, text: str, language: str = "") -> Any:
     """The language decides the spelling check, and which forms of Chinese characters are shown."""
     run = paragraph.add_run(writable(text)).element
     if language:
-        run.get_or_add_rPr().append(_element("lang", **{"eastAsia" if language in ("ja", "zh", "ko") else "val": language}))
+        run.get_or_add_rPr().append(
+            _element("lang", **{"eastAsia" if language in ("ja", "zh", "ko") else "val": language})
+        )
     return run
 
 

@@ -14,11 +14,26 @@ from docx.oxml.ns import nsdecls, qn
 from docx.text.paragraph import Paragraph
 from lxml import etree
 
-from newsglass.reports.composed.content import Block, writable
-from newsglass.reports.composed.output.spreadsheet import BOOK_OPTIONS, WIDTH, Sheet, chart_height
+from newsglass.reports.composed.content import Block, Column, Table, writable
+from newsglass.reports.composed.output import axes
+from newsglass.reports.composed.output.spreadsheet import BOOK_OPTIONS, GAP, WIDTH, Sheet, chart_height
 
 _EMU_PER_PIXEL = 9525
 _LONGEST_LABEL = 48
+# XlsxWriter leaves out what Excel 2007 took to be off, and other readers take to be on: after which, what and its value.
+_UNSAID = (
+    ("c:lang", "roundedCorners", "0"),
+    (".//c:grouping", "varyColors", "0"),
+    (".//c:barChart/c:ser/c:spPr", "invertIfNegative", "0"),
+    (".//c:lineChart/c:ser/c:val", "smooth", "0"),
+    (".//c:dPt/c:idx", "invertIfNegative", "0"),
+    (".//c:dLbls/c:txPr", "showLegendKey", "0"),
+    *((".//c:showVal", name, "0") for name in ("showBubbleSize", "showPercent", "showSerName", "showCatName")),
+    (".//c:scaling", "delete", "0"),
+    (".//c:majorTickMark", "minorTickMark", "none"),
+    (".//c:legend/c:layout", "overlay", "0"),
+    (".//c:plotVisOnly", "dispBlanksAs", "gap"),
+)
 _INLINE = (
     f'<w:drawing {nsdecls("w", "wp", "a", "c", "r")}><wp:inline><wp:extent cx="{{}}" cy="{{}}"/>'
     '<wp:docPr id="{}" name="Chart"/><a:graphic>'
@@ -33,6 +48,15 @@ def add_chart(paragraph: Paragraph, block: Block, number: int) -> None:
     book = _workbook(block)
     with zipfile.ZipFile(io.BytesIO(book)) as archive:
         space = etree.fromstring(archive.read("xl/charts/chart1.xml"))
+    for path, name, value in _UNSAID:
+        for before in space.findall(path, space.nsmap):
+            if before.getparent().find(qn(f"c:{name}")) is None:
+                before.addnext(etree.Element(qn(f"c:{name}"), val=value))
+    # An unknown value must be no point at all, or it is drawn as zero.
+    for point in space.xpath("//c:numCache/c:pt[c:v = '']", namespaces=space.nsmap):
+        point.getparent().remove(point)
+    for label in space.findall(".//c:dLbls/c:txPr/a:bodyPr", space.nsmap):
+        label.set("wrap", "none")
     data = Part(PackURI(f"/word/embeddings/chart{number}.xlsx"), CONTENT_TYPE.SML_SHEET, book, document.package)
     chart = Part(PackURI(f"/word/charts/chart{number}.xml"), CONTENT_TYPE.DML_CHART, None, document.package)
     source = etree.Element(qn("c:externalData"), {qn("r:id"): chart.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)})
@@ -46,12 +70,16 @@ def add_chart(paragraph: Paragraph, block: Block, number: int) -> None:
 
 def _workbook(block: Block) -> bytes:
     assert block.table
-    rows = tuple((_short(label) if isinstance(label, str) else label, *rest) for label, *rest in block.table.rows)
+    first, *others = block.table.columns
+    # In a document, LibreOffice would show dates as their serial numbers.
+    pattern = axes.date_pattern(block) if first.unit == "date" else ""
+    rows = [(f"{GAP}{axes.date_label(label, pattern)}{GAP}" if pattern else _short(str(label)), *rest) for label, *rest in block.table.rows]
+    table = Table((Column(first.name), *others), tuple(rows))
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, BOOK_OPTIONS) as book:
         sheet = Sheet(book, "Data")
-        sheet.table(replace(block.table, rows=rows), 0)
-        sheet.cells.insert_chart(0, len(block.table.columns) + 1, sheet.chart(block, 0))
+        sheet.table(table, 0)
+        sheet.cells.insert_chart(0, len(block.table.columns) + 1, sheet.chart(replace(block, table=table), 0))
     return output.getvalue()
 
 

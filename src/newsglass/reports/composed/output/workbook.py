@@ -31,7 +31,9 @@ def as_xlsx(edition: Edition) -> bytes:
             if block.table or block.entries:
                 number += 1
                 name = re.sub(r"[^\w ,.-]+|_", "", f"{number} {block.title}").encode("utf-16-le")[:62]
-                sheet = _sheet(book, name.decode("utf-16-le", "ignore").strip(), block.title, block.caption or edition.subtitle)
+                sheet = _sheet(
+                    book, name.decode("utf-16-le", "ignore").strip(), block.title, block.caption or edition.subtitle
+                )
                 link = f"internal:'{sheet.name}'!A1"
                 if block.table:
                     _table(sheet, block, block.table)
@@ -58,7 +60,7 @@ def _outline(front: Sheet, row: int, block: Block, link: str) -> int:
     """A block's lines on the front sheet. Returns the next free row."""
     if block.title:
         colour = {"font_color": ACCENT, "underline": 1} if link else {}
-        front.write(row, 0, block.title, "text", link, bold=True, font_size=11, **colour)
+        front.write(row, 0, block.title, "text", link, bold=True, **colour)
         row += 1
     for text, style in ((block.caption, {"font_color": MUTED}), (block.notice, {"italic": True}), (block.text, {})):
         for paragraph in filter(None, text.splitlines()):
@@ -69,8 +71,9 @@ def _outline(front: Sheet, row: int, block: Block, link: str) -> int:
     for figure in block.figures:
         front.write(row, 0, figure.label, "text", "", **_RULED)
         front.write(row, 1, figure.value, figure.unit, "", bold=True, **_RULED)
-        front.write(row, 2, figure.detail, "text", "", font_color=MUTED, indent=1, **_RULED)
+        front.write(row, 2, figure.detail, "text", "", font_color=MUTED, align="left", indent=1, **_RULED)
         row += 1
+    front.cells.set_row(row, 6)
     return row + 1
 
 
@@ -88,7 +91,9 @@ def _table(sheet: Sheet, block: Block, table: Table) -> None:
     sheet.cells.set_row(top, _height([(c.name, width - 3) for c, width in zip(table.columns, widths, strict=True)]))
     sheet.cells.repeat_rows(top)
     if block.chart:
-        sheet.cells.insert_chart(3, 0, sheet.chart(block, top), {"description": writable(block.title), "object_position": 3})
+        sheet.cells.insert_chart(
+            3, 0, sheet.chart(block, top), {"description": writable(block.title), "object_position": 3}
+        )
     else:
         sheet.cells.freeze_panes(top + 1, 0)
         sheet.cells.autofilter(top, 0, top + len(table.rows), len(table.columns) - 1)
@@ -102,13 +107,15 @@ def _entries(sheet: Sheet, block: Block, edition: Edition) -> None:
     for at, (name, width) in enumerate(columns):
         sheet.header(3, at, name)
         sheet.cells.set_column(at, at, width)
+    sheet.header(3, len(columns), "Link")
     for row, entry in enumerate(block.entries, 4):
         texts = [entry.title, entry.byline, entry.text, entry.note][: len(columns)]
         url = entry.url if 0 < len(entry.url) < _LONGEST_URL else edition.address + entry.link
         scheme, _, rest = writable(url).partition(":")
-        sheet.write(row, 0, entry.title, "text", f"{scheme.lower()}:{rest}", bold=True, font_color=ACCENT, **_RULED)
-        for at, text in enumerate(texts[1:], 1):
-            sheet.write(row, at, text, "text", "", **_RULED)
+        # LibreOffice does not wrap a link, so the headline is not one.
+        sheet.write(row, len(columns), "Open", "text", f"{scheme.lower()}:{rest}", font_color=ACCENT, underline=1, **_RULED)
+        for at, text in enumerate(texts):
+            sheet.write(row, at, text, "text", "", bold=not at, **_RULED)
         sheet.cells.set_row(row, _height([(text, width) for text, (_, width) in zip(texts, columns, strict=True)]))
     sheet.cells.freeze_panes(4, 0)
     sheet.cells.repeat_rows(3)

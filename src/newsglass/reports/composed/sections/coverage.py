@@ -8,7 +8,19 @@ import polars as pl
 from newsglass.reports.composed.content import Block, Column, Figure
 from newsglass.reports.composed.kinds import Choices, Option, Subject, section
 from newsglass.reports.composed.period import Period, day_of
-from newsglass.reports.composed.tables import BY, DOCUMENTS, LIMIT, MEASURE, SHARES, course, lines, ranking, step, step_of_lines, table_of
+from newsglass.reports.composed.tables import (
+    BY,
+    DOCUMENTS,
+    LIMIT,
+    MEASURE,
+    SHARES,
+    course,
+    lines,
+    ranking,
+    step,
+    step_of_lines,
+    table_of,
+)
 from newsglass.reports.numbers import numeric_fields
 from newsglass.reports.saved_selections import SavedSelections
 from newsglass.reports.scope import Scope
@@ -16,7 +28,13 @@ from newsglass.reports.selection import Selection
 from newsglass.reports.wording import counted, language_name, percent
 from newsglass.store.records.owning import Asker
 
-_FACETS = {"source": "Sources", "group": "Groups of sources", "author": "Authors", "tag": "Tags", "language": "Languages"}
+_FACETS = {
+    "source": "Sources",
+    "group": "Groups of sources",
+    "author": "Authors",
+    "tag": "Tags",
+    "language": "Languages",
+}
 _STATISTICS = {"sum": "Total", "mean": "Mean", "median": "Median"}
 
 
@@ -54,7 +72,9 @@ def _saved(scope: Scope) -> Choices:
     return {str(saved.id): saved.name for saved in SavedSelections(scope.snapshot.corpus, Asker(scope.expert)).all()}
 
 
-@section("voice", "Share of voice", Option("selections", "Saved selections", "choices", _saved), MEASURE, BY, stored=False)
+@section(
+    "voice", "Share of voice", Option("selections", "Saved selections", "choices", _saved), MEASURE, BY, stored=False
+)
 def voice(subject: Subject, selections: list[str], measure: str, by: str) -> Block:
     totals, longer = subject.selection.compare(*selections), subject.over_time()
     frame = longer.selection.compare_timeline(*selections, by=step_of_lines(longer, by))
@@ -71,7 +91,9 @@ def sources(subject: Subject, facet: str, limit: int) -> Block:
     frame = subject.selection.facet(facet).head(limit)
     names = pl.Series([language_name(v) if facet == "language" else v for v in frame["value"]], dtype=pl.String)
     columns = {"name": Column(facet.capitalize()), **SHARES}
-    table = table_of(frame.with_columns(name=names), columns, lambda row: subject.link("/search", **{facet: row["value"]}))
+    table = table_of(
+        frame.with_columns(name=names), columns, lambda row: subject.link("/search", **{facet: row["value"]})
+    )
     return ranking(_FACETS[facet], "Share of documents", table)
 
 

@@ -35,7 +35,11 @@ def stories(subject: Subject, sort: str, limit: int) -> Block:
 
 
 def _sorts(scope: Scope) -> Choices:
-    ends = {f"{end}:{c.name}": f"{end.capitalize()} {c.name}" for c in scope.criteria.values() for end in ("highest", "lowest")}
+    ends = {
+        f"{end}:{c.name}": f"{end.capitalize()} {c.name}"
+        for c in scope.criteria.values()
+        for end in ("highest", "lowest")
+    }
     return {"relevance": "Best match", "newest": "Newest", "oldest": "Oldest", **ends}
 
 
@@ -48,7 +52,11 @@ def documents(subject: Subject, sort: str, limit: int) -> Block:
 
 @section("spread", "Who was first", LIMIT)
 def spread(subject: Subject, limit: int) -> Block:
-    columns = {"source": Column("Source"), "day": Column("First on", "date"), "hours_later": Column("Hours later", "number")}
+    columns = {
+        "source": Column("Source"),
+        "day": Column("First on", "date"),
+        "hours_later": Column("Hours later", "number"),
+    }
     columns |= DOCUMENTS | {"reprints": Column("Reprints", "count")}
     frame = subject.selection.spread().head(limit)
     table = table_of(frame, columns, lambda row: address(subject.snapshot, f"/documents/{row['document']}"))

@@ -12,7 +12,9 @@ from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.reports.wording import ENTITY_TYPES, counted, signed
 from newsglass.store.accounts.roles import Permission
 
-_CRITERION = Option("criterion", "Criterion", choices=lambda scope: {str(c.id): c.name for c in scope.criteria.values()})
+_CRITERION = Option(
+    "criterion", "Criterion", choices=lambda scope: {str(c.id): c.name for c in scope.criteria.values()}
+)
 _PLACES = ("country", "region", "town")
 _GROUPS = {by: by.capitalize() for by in ("source", "group", "author", "tag", "topic", "theme", *_PLACES)}
 _ENTITY = Option("entity", "Name or id of the entity", "line")
@@ -95,7 +97,7 @@ def _scores(subject: Subject, criterion: str) -> ScoreReports:
 
 def _course(longer: Subject, within: ScoreReports, reports: ScoreReports, by: str) -> Block:
     frame, mean = reports.timeline(step(by)), within.overall().row(0, named=True)
-    title = f"{_name(reports)} over time"
+    title = _name(reports) + " over time" * bool(reports.criterion.id)
     if not frame["documents"].sum():
         return Block(title)
     block = course(longer, title, _scale(reports) + ",", frame, _SCORES)

@@ -4,12 +4,21 @@ from datetime import timedelta
 
 import polars as pl
 
-from newsglass.reports.selection import Selection
-
 from newsglass.reports.composed.content import Block, Chart, Column
 from newsglass.reports.composed.kinds import Choices, Option, Subject, section
-from newsglass.reports.composed.tables import BY, DOCUMENTS, LIMIT, MEASURE, SHARES, lines, ranking, step_of_lines, table_of
+from newsglass.reports.composed.tables import (
+    BY,
+    DOCUMENTS,
+    LIMIT,
+    MEASURE,
+    SHARES,
+    lines,
+    ranking,
+    step_of_lines,
+    table_of,
+)
 from newsglass.reports.scope import Scope
+from newsglass.reports.selection import Selection
 from newsglass.reports.today import hot_topics
 from newsglass.reports.topics import topic_shares
 from newsglass.reports.wording import moment, span
@@ -31,7 +40,9 @@ def trends(subject: Subject, level: str, measure: str, by: str) -> Block:
     names = dict(_largest(subject, level, _LINES).select("id", "name").iter_rows())
     subject = subject.over_time()
     frame = subject.selection.topic_timeline(list(names), step_of_lines(subject, by))
-    return lines(subject, f"Top {_LEVELS[level].lower()} over time", "Share of documents", frame, names, measure == "share")
+    return lines(
+        subject, f"Top {_LEVELS[level].lower()} over time", "Share of documents", frame, names, measure == "share"
+    )
 
 
 @section("rising", "Rising topics", LIMIT)
