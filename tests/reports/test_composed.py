@@ -3,7 +3,6 @@ import json
 import re
 import shutil
 import subprocess
-import zipfile
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -18,7 +17,6 @@ from newsglass.jobs.runner import _schedule_preparing
 from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.work import do_job
 from newsglass.reports.composed import prepared
-from newsglass.reports.composed.output.files import as_file
 from newsglass.reports.composed.period import Period
 from newsglass.reports.composed.turns import Sending
 from newsglass.store.accounts.roles import Role
@@ -79,7 +77,12 @@ def test_text_stays_text_and_the_files_open_in_libreoffice(eventful, tmp_path):
         eventful.reports.write("digest", tmp_path / name)
     note = AWKWARD.strip()
     assert note in [paragraph.text for paragraph in docx.Document(tmp_path / "a.docx").paragraphs]
-    assert CalamineWorkbook.from_path(tmp_path / "b.xlsx", load_merged_cells=False).get_sheet_by_index(1).to_python()[-1][-2] == note
+    assert (
+        CalamineWorkbook.from_path(tmp_path / "b.xlsx")
+        .get_sheet_by_index(1)
+        .to_python()[-1][-2]
+        == note
+    )
     assert not re.search("<b>(prosecutors|Паводок)|<r>", (tmp_path / "c.html").read_text("utf-8"))
     with pytest.raises(InputError, match="print it"):
         eventful.reports.write("digest", tmp_path / "d.pdf")

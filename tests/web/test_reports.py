@@ -2,13 +2,13 @@ import io
 import json
 import re
 import zipfile
-
-import pytest
-from python_calamine import CalamineWorkbook
-from newsglass.reports.composed.output.files import as_file
 from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+from python_calamine import CalamineWorkbook
+
+from newsglass.reports.composed.output.files import as_file
 from newsglass.store.accounts.credentials import issue_token
 
 
@@ -117,7 +117,11 @@ def test_every_kind_of_section_is_written_in_every_format(analysed, visit, tmp_p
     analysed.selections.save("One", analysed.select(word))
     analysed.selections.save("All", analysed.select())
     analysed.reports.create("Whole", days=0, empty=True)
-    given = {"text": {"text": "A word <b>first</b>"}, "voice": {"selections": ["one", "All"]}, "context": {"selection": "One"}}
+    given = {
+        "text": {"text": "A word <b>first</b>"},
+        "voice": {"selections": ["one", "All"]},
+        "context": {"selection": "One"},
+    }
     kinds = [kind for kind in analysed.reports.kinds() if entity or not kind.name.startswith("tone")]
     for kind in kinds:
         options = {"entity": entity[0]} if kind.name.startswith("tone") else given.get(kind.name, {})
@@ -129,7 +133,7 @@ def test_every_kind_of_section_is_written_in_every_format(analysed, visit, tmp_p
         parts = [name for name in word_file.namelist() if re.fullmatch(r"word/charts/chart\d+.xml", name)]
         assert len(parts) == len(charted)
         assert all(b"<c:numCache>" in word_file.read(name) for name in parts)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(as_file(edition, "xlsx")), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(as_file(edition, "xlsx")))
     sheet = book.get_sheet_by_name(next(name for name in book.sheet_names if name.endswith(" Top topics")))
     assert [topics["name"][0], pytest.approx(topics["share"][0]), topics["documents"][0]] in sheet.to_python()
     assert not re.search(r'<script|<link|src=|href="/|var\(', as_file(edition, "html").decode())
@@ -139,8 +143,6 @@ def test_every_kind_of_section_is_written_in_every_format(analysed, visit, tmp_p
         assert not block.table.links or client.get(block.table.links[0]).status_code == 200, block.title
     for block in analysed.reports.edition("Whole", since="1990", until="1990").blocks:
         assert block.notice or block.text or block.title in ("Key figures", "Words", "Share of voice"), block
-
-
 
 
 def test_an_empty_corpus_and_odd_requests_get_a_page_or_a_message(visit, workspace, add):

@@ -68,11 +68,16 @@ class Sheet:
         chart, unit = self.book.add_chart({"type": kind}), table.columns[drawn.values[0]].unit
         last = top + (min(len(table.rows), _MOST_BARS) if kind == "bar" else len(table.rows))
         for column, colour in zip(drawn.values, COLOURS if kind == "line" else (ACCENT, "#b4bbc9"), strict=False):
-            series: dict[str, Any] = {"name": [self.name, top, column], "values": [self.name, top + 1, column, last, column]}
+            series: dict[str, Any] = {
+                "name": [self.name, top, column],
+                "values": [self.name, top + 1, column, last, column],
+            }
             series["categories"] = [self.name, top + 1, 0, last, 0]
             below = {"fill": {"color": COLOURS[1]}}
             if kind != "line" and unit == "score":
-                series["points"] = [below if (value or 0) < 0 else None for value in table.numbers(column)[: last - top]]
+                series["points"] = [
+                    below if (value or 0) < 0 else None for value in table.numbers(column)[: last - top]
+                ]
             chart.add_series(series | _look(kind, colour, unit, len(table.rows)))
         ticks = axes.value_ticks(axes.drawn_values(block), unit)
         categories = {"num_font": _LABELS | {"rotation": 360}, "line": {"color": "#c9ceda"}, "label_position": "low"}

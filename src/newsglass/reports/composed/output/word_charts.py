@@ -20,7 +20,7 @@ from newsglass.reports.composed.output.spreadsheet import BOOK_OPTIONS, GAP, WID
 
 _EMU_PER_PIXEL = 9525
 _LONGEST_LABEL = 48
-# XlsxWriter leaves out what Excel 2007 took to be off, and other readers take to be on: after which, what and its value.
+# XlsxWriter omits what Excel 2007 took to be off and other readers take to be on. Each goes after a sibling.
 _UNSAID = (
     ("c:lang", "roundedCorners", "0"),
     (".//c:grouping", "varyColors", "0"),
@@ -73,7 +73,10 @@ def _workbook(block: Block) -> bytes:
     first, *others = block.table.columns
     # In a document, LibreOffice would show dates as their serial numbers.
     pattern = axes.date_pattern(block) if first.unit == "date" else ""
-    rows = [(f"{GAP}{axes.date_label(label, pattern)}{GAP}" if pattern else _short(str(label)), *rest) for label, *rest in block.table.rows]
+    rows = [
+        (f"{GAP}{axes.date_label(label, pattern)}{GAP}" if pattern else _short(str(label)), *rest)
+        for label, *rest in block.table.rows
+    ]
     table = Table((Column(first.name), *others), tuple(rows))
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, BOOK_OPTIONS) as book:

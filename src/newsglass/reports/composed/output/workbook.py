@@ -113,7 +113,9 @@ def _entries(sheet: Sheet, block: Block, edition: Edition) -> None:
         url = entry.url if 0 < len(entry.url) < _LONGEST_URL else edition.address + entry.link
         scheme, _, rest = writable(url).partition(":")
         # LibreOffice does not wrap a link, so the headline is not one.
-        sheet.write(row, len(columns), "Open", "text", f"{scheme.lower()}:{rest}", font_color=ACCENT, underline=1, **_RULED)
+        sheet.write(
+            row, len(columns), "Open", "text", f"{scheme.lower()}:{rest}", font_color=ACCENT, underline=1, **_RULED
+        )
         for at, text in enumerate(texts):
             sheet.write(row, at, text, "text", "", bold=not at, **_RULED)
         sheet.cells.set_row(row, _height([(text, width) for text, (_, width) in zip(texts, columns, strict=True)]))
