@@ -26,9 +26,11 @@ from newsglass.store.uploads import Uploads
 
 # The methods import what is heavy when they need it, so that each command pays only for its own work.
 if TYPE_CHECKING:
+    from newsglass.classifiers import Classifiers
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
     from newsglass.delivery.channels import Channels
+    from newsglass.focusing import FocusedCrawls
     from newsglass.ontologies import Ontologies
     from newsglass.ontology.concepts import Ontology
     from newsglass.pages.page import ParsedPage
@@ -104,6 +106,20 @@ class Workspace:
         from newsglass.ontologies import Ontologies
 
         return Ontologies(self._corpus)
+
+    @property
+    def classifiers(self) -> Classifiers:
+        """Train classifiers, classify texts and pages, and label the corpus."""
+        from newsglass.classifiers import Classifiers
+
+        return Classifiers(self._corpus)
+
+    @property
+    def focus(self) -> FocusedCrawls:
+        """Crawl across sites for what an ontology describes."""
+        from newsglass.focusing import FocusedCrawls
+
+        return FocusedCrawls(self._corpus)
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
@@ -250,6 +266,7 @@ class Workspace:
         about: str | int | Iterable[str | int] | None = None,
         score: Names = None,
         story: int | Iterable[int] | None = None,
+        category: Names = None,
         originals: bool = False,
         ontology: File | None = None,
         concept: Names = None,
@@ -277,6 +294,7 @@ class Workspace:
             place=several(place, str),
             about=several(about, str),
             story=several(story, read_id),
+            category=several(category, str),
             originals=bool(originals),
             ontology=self._ontology(ontology),
             concept=several(concept, str),

@@ -79,7 +79,7 @@ def test_text_stays_text_and_the_files_open_in_libreoffice(eventful, tmp_path):
     assert note in [paragraph.text for paragraph in docx.Document(tmp_path / "a.docx").paragraphs]
     assert (
         CalamineWorkbook.from_path(tmp_path / "b.xlsx")
-        .get_sheet_by_index(1)
+        .get_sheet_by_index(1, load_merged_cells=False)
         .to_python()[-1][-2]
         == note
     )

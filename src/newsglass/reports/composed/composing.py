@@ -143,7 +143,7 @@ def _as_parameters(layers: Sequence[Filters]) -> dict[str, Any] | None:
             found[name] = [f"{c.criterion}{c.comparison}{c.value:f}" for c in value] + found.get(name, [])
         elif name in ("query", "originals", "source", "group", "language", "ontology", "concept") and name not in found:
             found[name] = value
-        elif name in ("author", "tag", "topic", "story", "entity", "place", "about") and len(value) == 1:
+        elif name in ("author", "tag", "topic", "story", "category", "entity", "place", "about") and len(value) == 1:
             found[name] = [*found.get(name, []), *value]
         else:
             return None

@@ -34,6 +34,7 @@ _FACETS = {
     "author": "Authors",
     "tag": "Tags",
     "language": "Languages",
+    "category": "Categories",
 }
 _STATISTICS = {"sum": "Total", "mean": "Mean", "median": "Median"}
 
@@ -86,7 +87,7 @@ def voice(subject: Subject, selections: list[str], measure: str, by: str) -> Blo
     return replace(block, figures=tuple(figures))
 
 
-@section("sources", "Sources, authors, tags or languages", Option("facet", "List", choices=_FACETS), LIMIT)
+@section("sources", "Sources, authors, tags or categories", Option("facet", "List", choices=_FACETS), LIMIT)
 def sources(subject: Subject, facet: str, limit: int) -> Block:
     frame = subject.selection.facet(facet).head(limit)
     names = pl.Series([language_name(v) if facet == "language" else v for v in frame["value"]], dtype=pl.String)

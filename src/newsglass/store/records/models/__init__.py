@@ -1,3 +1,4 @@
+from newsglass.store.records.models.classifiers import Classifier
 from newsglass.store.records.models.crawling import (
     Alias,
     Crawl,
@@ -14,7 +15,7 @@ from newsglass.store.records.models.delivery import Attachment, Channel, Deliver
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
-from newsglass.store.records.models.ontologies import Ontology
+from newsglass.store.records.models.ontologies import Find, Focus, Ontology
 from newsglass.store.records.models.places import PlaceCorrection
 from newsglass.store.records.models.reports import Clip, Exclusion, Report
 from newsglass.store.records.models.selections import SavedSelection
@@ -26,6 +27,7 @@ __all__ = [
     "Attachment",
     "Body",
     "Channel",
+    "Classifier",
     "Clip",
     "Corpus",
     "Crawl",
@@ -36,6 +38,8 @@ __all__ = [
     "Entity",
     "Exclusion",
     "Expert",
+    "Find",
+    "Focus",
     "Host",
     "Job",
     "Label",
