@@ -134,7 +134,9 @@ def test_every_kind_of_section_is_written_in_every_format(analysed, visit, tmp_p
         assert len(parts) == len(charted)
         assert all(b"<c:numCache>" in word_file.read(name) for name in parts)
     book = CalamineWorkbook.from_filelike(io.BytesIO(as_file(edition, "xlsx")))
-    sheet = book.get_sheet_by_name(next(name for name in book.sheet_names if name.endswith(" Top topics")), load_merged_cells=False)
+    sheet = book.get_sheet_by_name(
+        next(name for name in book.sheet_names if name.endswith(" Top topics")), load_merged_cells=False
+    )
     assert [topics["name"][0], pytest.approx(topics["share"][0]), topics["documents"][0]] in sheet.to_python()
     assert not re.search(r'<script|<link|src=|href="/|var\(', as_file(edition, "html").decode())
     assert json.loads(as_file(edition, "json"))["title"] == as_file(edition, "text").decode().split()[0] == "Whole"

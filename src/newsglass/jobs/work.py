@@ -60,6 +60,8 @@ def _classifier(corpus: Corpus, request: Any, progress: Progress) -> object:
     if card.applied:
         Jobs(corpus).submit_analysis()
     return card
+
+
 def _report(corpus: Corpus, request: Any, progress: Progress) -> object:
     from newsglass.jobs.reporting import prepare_costly, send_scheduled
 
