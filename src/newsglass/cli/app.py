@@ -7,14 +7,18 @@ import typer
 
 from newsglass.cli import (
     channels,
+    classifiers,
+    clips,
     entities,
     exploring,
+    focusing,
     following,
     loading,
     maintenance,
     ontologies,
     places,
     rating,
+    reports,
     selections,
     serving,
     stories,
@@ -34,9 +38,14 @@ app = typer.Typer(
 for group in (serving, loading, following, exploring, stories, rating, texts, maintenance):
     app.add_typer(group.app)
 app.add_typer(channels.app, name="channels")
+app.add_typer(classifiers.app, name="classify")
 app.add_typer(entities.app, name="entities")
+app.add_typer(focusing.app, name="focus")
 app.add_typer(places.app, name="places")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(clips.app, name="clips")
+app.add_typer(reports.writing)
+app.add_typer(reports.app, name="reports")
 app.add_typer(selections.app, name="selections")
 app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")

@@ -17,6 +17,7 @@ from newsglass.reports.place_lookup import meant_place
 from newsglass.store.atlas import current_atlas
 from newsglass.store.directory import current_directory
 from newsglass.store.records.criteria import Criterion, named, read_criteria
+from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.ratings import at_work
 from newsglass.store.records.topics import Topic, read_topics, standing_for
 from newsglass.store.search.query import Phrase, sought_phrases
@@ -52,7 +53,9 @@ class Scope:
 
     @cached_property
     def mask_without_concepts(self) -> Mask:
-        mask = self._period & self._outlets & self._labelled("author") & self._labelled("tag")
+        mask = (
+            self._period & self._outlets & self._labelled("author") & self._labelled("tag") & self._labelled("category")
+        )
         if self.filters.topic:
             about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
             mask &= self.snapshot.mask_of(about["row"].to_numpy())
@@ -61,6 +64,9 @@ class Scope:
             mask &= self.snapshot.mask_of(pairs.filter(pl.col("entity").is_in(self.chosen_entities))["row"].to_numpy())
         if self.filters.story:
             mask &= self.snapshot.stories["story"].is_in(self.filters.story).to_numpy()
+        if self.filters.relevant_to:
+            marked = np.array(irrelevant_to(self.filters.relevant_to), np.int64)
+            mask &= ~self.snapshot.mask_of(self.snapshot.rows_of(marked))
         mask = reduce(operator.and_, self._placed, mask)
         for condition in self.filters.score:
             compare = _COMPARISONS[condition.comparison]
@@ -74,7 +80,7 @@ class Scope:
         Outlets that are selected for their own sake are a share of all outlets.
         """
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
-        has_subject = has_subject or self.filters.story
+        has_subject = has_subject or self.filters.story or self.filters.category
         return (
             self._period & self._outlets
             if has_subject or self.concepts or self._placed or self.filters.score
@@ -165,7 +171,10 @@ class Scope:
         if not (wanted := getattr(self.filters, facet)):
             return np.ones(self.snapshot.size, dtype=np.bool_)
         labels = self.snapshot.labels(facet)
-        return self.snapshot.mask_of(labels.rows[_meant(labels.values, wanted)[labels.codes]])
+        meant = _meant(labels.values, wanted)
+        if facet == "category":
+            meant |= _meant(labels.values.str.replace("^[^:]*:", ""), wanted)
+        return self.snapshot.mask_of(labels.rows[meant[labels.codes]])
 
 
 def _dated(bound: date, compare: Callable[[pl.Expr, date], pl.Expr]) -> pl.Expr:

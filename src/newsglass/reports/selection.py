@@ -23,6 +23,7 @@ from newsglass.reports import (
     timeline,
     today,
     topics,
+    voice,
 )
 from newsglass.reports.export import Output
 from newsglass.reports.filters import Filters, Moment, read_bound
@@ -66,11 +67,20 @@ class Selection:
         place: str | int | None = None,
         about: str | int | None = None,
         story: int | None = None,
+        category: str | None = None,
     ) -> "Selection":
-        """Those of the documents that also have this author, tag, topic, entity, place or story."""
+        """Those of the documents that also have this author, tag, topic, entity, place, story or category."""
         return Selection(
             Narrowed(
-                self._scope, author=author, tag=tag, topic=topic, entity=entity, place=place, about=about, story=story
+                self._scope,
+                author=author,
+                tag=tag,
+                topic=topic,
+                entity=entity,
+                place=place,
+                about=about,
+                story=story,
+                category=category,
             )
         )
 
@@ -117,6 +127,17 @@ class Selection:
         """`id`, `period`, `until`, `documents`, and their `share` of the `total` that is selected."""
         return topics.topic_timeline(self._scope, ids, by)
 
+    def compare(self, *saved: str | int) -> pl.DataFrame:
+        """Share of voice among two to five saved selections, within this one.
+
+        `id`, `name`, `sources`, `documents`, and their `share` of the `total` of all the compared.
+        """
+        return voice.share_of_voice(self._scope, saved)
+
+    def compare_timeline(self, *saved: str | int, by: str | None = None) -> pl.DataFrame:
+        """The same for each `period`, without the sources."""
+        return voice.voice_timeline(self._scope, saved, by)
+
     def rising(self) -> pl.DataFrame:
         """`id`, `name`, `documents` and `share` from `since` to `until`, and the `previous_share`."""
         return rising.rising(self._scope)
@@ -145,7 +166,7 @@ class Selection:
         return today.day_report(self._scope, read.date() if isinstance(read, datetime) else read, limit)
 
     def facet(self, name: str) -> pl.DataFrame:
-        """`value`, `documents` and `share` for each "source", "author", "tag", "language" or "group"."""
+        """`value`, `documents` and `share` for each "source", "author", "tag", "language", "group" or "category"."""
         return facets.facet(self._scope, name)
 
     def entities(

@@ -27,6 +27,7 @@ _SECTIONS = {
     "map": Permission.READ,
     "criteria": Permission.READ,
     "ontologies": Permission.READ,
+    "reports": Permission.COMPOSE_REPORTS,
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
@@ -38,11 +39,12 @@ _SECTION_OF = {
     "story": "stories",
     "entity": "entities",
     "document": "search",
-    "selections": "search",
     "concordance": "search",
     "correct-place": "map",
     "ontology": "ontologies",
     "suggestions": "ontologies",
+    "start-focus": "ontologies",
+    "focus": "ontologies",
     "ontology-source": "ontologies",
     "preview": "import",
     "follow": "sources",
@@ -64,7 +66,12 @@ _SECTION_OF |= dict.fromkeys(
     ],
     "criteria",
 )
+_SECTION_OF |= dict.fromkeys(
+    ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
+    "reports",
+)
 _FILTERED_VIEWS = (
+    "compare",
     "overview",
     "search",
     "topics",
@@ -138,7 +145,7 @@ class Layout:
     def carried(self) -> list[tuple[str, str]]:
         kept = [
             (name, value)
-            for name in (*REQUIREMENTS, "saved", "originals", "ontology", "concept", *_DISPLAY)
+            for name in (*REQUIREMENTS, "saved", "originals", "ontology", "concept", "compare", *_DISPLAY)
             for value in self.filtered.values(name)
         ]
         return [("corpus", self.page.workspace.corpus), *kept]

@@ -3,14 +3,18 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_ontologies, api_pages, api_selections, api_stories, problems
+from newsglass.web import api_criteria, api_ontologies, api_pages, api_reports, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
     account,
     channels,
+    clips,
+    comparing,
+    composing,
     criteria,
     entities,
+    focusing,
     imports,
     jobs,
     ontologies,
@@ -18,6 +22,7 @@ from newsglass.web.views import (
     pages,
     places,
     rating,
+    reports,
     search,
     selections,
     sources,
@@ -34,6 +39,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
+api.add_router("", api_reports.router)
 api.add_router("/selections", api_selections.router)
 api.add_router("/ontologies", api_ontologies.router)
 api.add_router("", api_stories.router)
@@ -46,6 +52,16 @@ urlpatterns = [
     path("export/<slug:what>.<slug:file_format>", search.export, name="export"),
     path("selections", selections.selections, name="selections"),
     path("selections/<int:selection_id>", selections.change, name="change-selection"),
+    path("selections/<int:selection_id>/irrelevant", selections.irrelevant, name="irrelevant"),
+    path("compare", comparing.compare, name="compare"),
+    path("clips", clips.clips, name="clips"),
+    path("documents/<int:document_id>/clip", clips.clip, name="clip"),
+    path("reports", reports.all_reports, name="reports"),
+    path("reports/section", composing.section, name="report-section"),
+    path("reports/<int:report_id>", reports.one_report, name="report"),
+    path("reports/<int:report_id>.<slug:file_format>", reports.download, name="download-report"),
+    path("reports/<int:report_id>/edit", composing.edit, name="edit-report"),
+    path("reports/<int:report_id>/send", reports.send, name="send-report"),
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
@@ -91,6 +107,9 @@ urlpatterns = [
     path("ontologies/<int:ontology_id>/suggestions", ontologies.suggestions, name="suggestions"),
     path("ontologies/<int:ontology_id>/skos", ontologies.skos, name="skos"),
     path("ontologies/<int:ontology_id>/delete", ontologies.delete, name="delete-ontology"),
+    path("ontologies/<int:ontology_id>/crawl", focusing.start, name="start-focus"),
+    path("ontologies/crawls/<int:crawl_id>", focusing.one_crawl, name="focus"),
+    path("ontologies/crawls/<int:crawl_id>/control", focusing.control, name="control-focus"),
     path("channels", channels.channels, name="channels"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),

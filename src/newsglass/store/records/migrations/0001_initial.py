@@ -306,6 +306,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Focus",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts", models.JSONField()),
+                ("started", models.DateTimeField(auto_now_add=True)),
+                ("max_pages", models.PositiveIntegerField()),
+                ("max_seconds", models.FloatField()),
+                ("max_depth", models.PositiveSmallIntegerField()),
+                ("patience", models.PositiveSmallIntegerField()),
+                ("threshold", models.FloatField()),
+                ("state", models.CharField(default="running", max_length=8)),
+                ("reason", models.TextField(blank=True)),
+                ("seconds", models.FloatField(default=0)),
+                ("outcomes", models.JSONField(default=dict)),
+                ("error", models.TextField(blank=True)),
+                ("met_depth", models.BooleanField(default=False)),
+                ("met_patience", models.BooleanField(default=False)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Find",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("relevance", models.FloatField()),
+                ("concepts", models.JSONField()),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "focus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.focus"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Label",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -330,6 +364,11 @@ class Migration(migrations.Migration):
                 ("additions", models.JSONField(default=list)),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
             ],
+        ),
+        migrations.AddField(
+            model_name="focus",
+            name="ontology",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.ontology"),
         ),
         migrations.CreateModel(
             name="Part",
@@ -370,6 +409,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("shared", models.BooleanField(default=False)),
+                ("selection", models.BigIntegerField(null=True)),
+                ("days", models.PositiveIntegerField(default=7)),
+                ("sections", models.JSONField(default=list)),
+                ("sending", models.JSONField(null=True)),
+                ("last_sent", models.DateTimeField(null=True)),
+                ("channels", models.ManyToManyField(related_name="+", to="records.channel")),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -395,6 +458,17 @@ class Migration(migrations.Migration):
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Exclusion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "selection",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.savedselection"),
                 ),
             ],
         ),
@@ -512,6 +586,7 @@ class Migration(migrations.Migration):
             name="Link",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("misses", models.PositiveSmallIntegerField(null=True)),
                 ("key", models.BinaryField(max_length=16)),
                 ("url", models.TextField()),
                 (
@@ -546,6 +621,12 @@ class Migration(migrations.Migration):
                     models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
                 ),
                 (
+                    "focus",
+                    models.ForeignKey(
+                        db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, to="records.focus"
+                    ),
+                ),
+                (
                     "host",
                     models.ForeignKey(
                         db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, to="records.host"
@@ -553,7 +634,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "subscription",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.subscription"),
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="records.subscription"
+                    ),
                 ),
             ],
         ),
@@ -576,6 +659,45 @@ class Migration(migrations.Migration):
                 ("expert", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.expert")),
                 ("topic", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.topic")),
             ],
+        ),
+        migrations.CreateModel(
+            name="Clip",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starred", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                ("picked", models.DateTimeField(null=True)),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("owner", "document"), name="one_clip_per_document")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Classifier",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("file", models.CharField(max_length=64)),
+                ("threshold", models.FloatField(default=0.5)),
+                ("applied", models.BooleanField(default=False)),
+                ("trained", models.DateTimeField()),
+                ("details", models.JSONField()),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("corpus", "name"), name="one_classifier_per_name")],
+            },
         ),
         migrations.CreateModel(
             name="Alias",
@@ -630,6 +752,14 @@ class Migration(migrations.Migration):
             model_name="expert",
             constraint=models.UniqueConstraint(fields=("criterion", "name"), name="one_expert_per_name"),
         ),
+        migrations.AddIndex(
+            model_name="find",
+            index=models.Index(fields=["focus", "-relevance"], name="best_finds"),
+        ),
+        migrations.AddConstraint(
+            model_name="find",
+            constraint=models.UniqueConstraint(fields=("focus", "document"), name="one_find_per_document"),
+        ),
         migrations.AddConstraint(
             model_name="label",
             constraint=models.UniqueConstraint(
@@ -639,6 +769,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="ontology",
             constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_ontology_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="exclusion",
+            constraint=models.UniqueConstraint(fields=("selection", "document"), name="one_exclusion_per_document"),
         ),
         migrations.AddConstraint(
             model_name="schedule",
@@ -678,6 +812,14 @@ class Migration(migrations.Migration):
             model_name="link",
             index=models.Index(
                 condition=models.Q(("interval__isnull", False)), fields=["subscription", "role"], name="polled"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="link",
+            index=models.Index(
+                condition=models.Q(("focus__isnull", False)),
+                fields=["focus", "outcome", "host", "rank"],
+                name="focused",
             ),
         ),
         migrations.AddConstraint(
