@@ -70,6 +70,10 @@ class Settings(BaseSettings):
     max_robots_bytes: PositiveInt = 500 * 2**10
     entity_models: ByLanguage = {}
     kept_models: PositiveInt = 10
+    policy_fetch_seconds: float = Field(5, gt=0, le=3_600)
+    policy_cache_seconds: float = Field(3_600, ge=0, le=31_536_000)
+    policy_log_days: int = Field(30, ge=0, le=36_500)
+    policy_log_rows: int = Field(1_000_000, ge=1, le=10**12)
     max_text_chars: PositiveInt = 5_000_000
     max_page_bytes: PositiveInt = 15 * 2**20
     max_ontology_bytes: PositiveInt = 200 * 2**20

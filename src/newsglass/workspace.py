@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from newsglass.pipeline.following import FollowSummary
     from newsglass.pipeline.gazetteers import LoadSummary
     from newsglass.pipeline.importing import ImportSummary
+    from newsglass.policies.policy import Policy
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
@@ -297,6 +298,13 @@ class Workspace:
         from newsglass.delivery.channels import Channels
 
         return Channels(self._home, Asker(self.expert))
+
+    @property
+    def policy(self) -> Policy:
+        """Which groups of users may open which web pages."""
+        from newsglass.policies.policy import Policy
+
+        return Policy(self._corpus)
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

@@ -14,6 +14,7 @@ from newsglass.cli import (
     maintenance,
     ontologies,
     places,
+    policies,
     rating,
     selections,
     serving,
@@ -36,6 +37,7 @@ for group in (serving, loading, following, exploring, stories, rating, texts, ma
 app.add_typer(channels.app, name="channels")
 app.add_typer(entities.app, name="entities")
 app.add_typer(places.app, name="places")
+app.add_typer(policies.app, name="policy")
 app.add_typer(ontologies.app, name="ontology")
 app.add_typer(selections.app, name="selections")
 app.add_typer(topics.app, name="topics")

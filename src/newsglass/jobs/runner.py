@@ -21,6 +21,7 @@ from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
+from newsglass.store.records.decisions import forget_old_decisions
 from newsglass.store.records.models import Job, Subscription
 
 _POLL_SECONDS = 0.25
@@ -54,6 +55,7 @@ def _serve_queue(home: Home, stopping: threading.Event) -> None:
                 scheduling_due = time.monotonic() + _SCHEDULE_SECONDS
                 settle_abandoned(home)
                 queue_due(home)
+                forget_old_decisions(home.settings)
                 _schedule_analyses(home, checked)
             if job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
                 with suppress(Timeout), holding(home, job.id):

@@ -3,7 +3,8 @@
 import os
 import secrets
 import threading
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,6 +21,8 @@ _SECRET = "secret.key"
 class Home:
     path: Path
     settings: Settings
+    # What is to be finished while the records can still be reached.
+    closing: ExitStack = field(default_factory=ExitStack, repr=False)
 
     @property
     def database(self) -> Path:
@@ -54,6 +57,7 @@ class Home:
         global _open
         with _opening:
             if _open is self:
+                self.closing.close()
                 database.disconnect()
                 _open = None
 

@@ -30,6 +30,7 @@ _SECTIONS = {
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
+    "policy": Permission.MANAGE_POLICY,
 }
 _SECTION_OF = {
     "topic": "topics",
@@ -49,6 +50,8 @@ _SECTION_OF = {
     "try-page": "sources",
     "blocks": "search",
     "source": "sources",
+    "policy-trial": "policy",
+    "policy-log": "policy",
 }
 _SECTION_OF |= dict.fromkeys(
     [

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_ontologies, api_pages, api_selections, api_stories, problems
+from newsglass.web import api_criteria, api_ontologies, api_pages, api_policy, api_selections, api_stories, problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
@@ -17,6 +17,7 @@ from newsglass.web.views import (
     overview,
     pages,
     places,
+    policy,
     rating,
     search,
     selections,
@@ -34,6 +35,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
+api.add_router("/policy", api_policy.router)
 api.add_router("/selections", api_selections.router)
 api.add_router("/ontologies", api_ontologies.router)
 api.add_router("", api_stories.router)
@@ -101,6 +103,9 @@ urlpatterns = [
     path("sources/source", sources.source, name="source"),
     path("sources/page", pages.try_page, name="try-page"),
     path("documents/<int:document_id>/blocks", pages.blocks, name="blocks"),
+    path("policy", policy.rules, name="policy"),
+    path("policy/try", policy.trial, name="policy-trial"),
+    path("policy/log", policy.log, name="policy-log"),
     path("jobs", jobs.jobs, name="jobs"),
     path("jobs/analyse", jobs.analyse, name="analyse"),
     path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),

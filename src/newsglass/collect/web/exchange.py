@@ -18,6 +18,8 @@ class Request:
     credentials: str = field(default="", repr=False)
     # A body to post.
     json: bytes | None = field(default=None, repr=False)
+    # If any are given, a body that declares another content type is not downloaded.
+    wanted_types: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -155,7 +155,9 @@ async def _read(request: Request, answer: aiohttp.ClientResponse) -> Response:
         return Response(request.url, answer.status, location=location, retry_after=_seconds(header("Retry-After")))
     body = bytearray()
     refused = bool(request.limit_setting) and (answer.content_length or 0) > request.max_bytes
-    if not refused and not header("Content-Type").startswith(_UNREADABLE):
+    kind = header("Content-Type").lower()
+    is_wanted = not (kind and request.wanted_types) or kind.startswith(request.wanted_types)
+    if not refused and is_wanted and not kind.startswith(_UNREADABLE):
         while len(body) <= request.max_bytes and (chunk := await answer.content.readany()):
             body += chunk
     if refused or (request.limit_setting and len(body) > request.max_bytes):

@@ -41,6 +41,8 @@ class Permission(StrEnum):
     RUN_JOBS = "run_jobs"
     ALERTS = "alerts"
     MANAGE_CHANNELS = "manage_channels"
+    ASK_POLICY = "ask_policy"
+    MANAGE_POLICY = "manage_policy"
     MANAGE_USERS = "manage_users"
 
     @property
@@ -60,6 +62,6 @@ _ADDS = {
         Permission.RATE,
         Permission.ALERTS,
     ),
-    Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
-    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.MANAGE_CHANNELS, Permission.DELETE_CRITERIA),
+    Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS, Permission.ASK_POLICY),
+    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.MANAGE_CHANNELS, Permission.MANAGE_POLICY, Permission.DELETE_CRITERIA),
 }

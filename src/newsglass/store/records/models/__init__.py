@@ -16,6 +16,7 @@ from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.ontologies import Ontology
 from newsglass.store.records.models.places import PlaceCorrection
+from newsglass.store.records.models.policies import ListedAddress, LoggedDecision, Policy, PolicyGroup
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
@@ -37,11 +38,15 @@ __all__ = [
     "Job",
     "Label",
     "Link",
+    "ListedAddress",
+    "LoggedDecision",
     "Membership",
     "Ontology",
     "Original",
     "Part",
     "PlaceCorrection",
+    "Policy",
+    "PolicyGroup",
     "Rating",
     "Refinement",
     "Revision",
