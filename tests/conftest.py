@@ -202,3 +202,22 @@ def eventful(tmp_path, eventful_home):
     """A home with `events()` and `notices()`."""
     with newsglass.open(shutil.copytree(eventful_home, tmp_path / "home")) as news:
         yield news
+
+
+@pytest.fixture(scope="session")
+def policed_home(tmp_path_factory, empty_home):
+    folder = tmp_path_factory.mktemp("policed")
+    with newsglass.open(shutil.copytree(empty_home, folder / "home")) as news:
+        news.classifiers.train("subjects", write_jsonl(folder / "rows.jsonl", articles(80)), label="subject", seconds=1)
+        news.policy.use("subjects")
+        news.policy.set_group("pupils", ["ann", "10.1.0.0/16"], {"football": "deny", "banks": "warn"})
+        news.policy.set_group("staff", ["bob", "10.1.2.3"])
+        return news.home
+
+
+@pytest.fixture
+def policed(open_crawling, policed_home, site):
+    """A home whose pupils are denied football and warned of banks. `site` has a page at `/SUBJECT`."""
+    for number, row in enumerate(articles(4, start=200), 200):
+        site.publish(number, f"/{row['subject']}")
+    return open_crawling(policed_home)
