@@ -69,6 +69,9 @@ class Settings(BaseSettings):
     max_sitemap_levels: PositiveInt = 3
     max_robots_bytes: PositiveInt = 500 * 2**10
     entity_models: ByLanguage = {}
+    embeddings: bool = False
+    embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    max_training_texts: PositiveInt = 50_000
     kept_models: PositiveInt = 10
     policy_fetch_seconds: float = Field(5, gt=0, le=3_600)
     policy_cache_seconds: float = Field(3_600, ge=0, le=31_536_000)
