@@ -125,7 +125,10 @@ def test_the_policy_follows_its_classifier_and_keeps_it(policed, site, tmp_path,
     policed.policy.set_group("staff", classes={"news": "warn", "football": "allow"})
     policed.policy.set_group("pupils", classes={"news": "warn"})
     found = [policed.policy.decide(url, user=user) for user in ("ann", "bob")]
-    assert [(one.action, one.label, one.cached) for one in found] == [("deny", "football", False), ("warn", "news", True)]
+    assert [(one.action, one.label, one.cached) for one in found] == [
+        ("deny", "football", False),
+        ("warn", "news", True),
+    ]
     (policed.home / "models" / card.file).unlink()
     policed.policy.add_addresses("allow", f"{site.url}/space")
     assert policed.policy.decide(f"{site.url}/space").action == "allow"
@@ -179,7 +182,7 @@ def test_the_commands(policed, site, tmp_path):
     run("list", "deny", "--file", tmp_path / "list.txt")
     run("list", "warn", "b.example", "c.example")
     run("unlist", "http://www.c.example/")
-    assert run("list") == "warn\tb.example\ndeny\txn--c1ajx0d.xn--p1ai\n"
+    assert run("list") == f"warn\tb.example\ndeny\t{'игры.рф'.encode('idna').decode()}\n"
     run("remove", "staff")
     assert [group["name"] for group in json.loads(run("show", "--json"))["groups"]] == ["everyone", "pupils"]
     policed.policy.decide("b.example", user="cy", log=True)

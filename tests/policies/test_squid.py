@@ -37,7 +37,13 @@ def test_every_line_gets_one_answer_and_names_stay_text(policed, site):
     name = "<b>7 «Б»</b>"
     policed.policy.set_group(name, "DOM\\Анна К")
     policed.policy.add_addresses("deny", site.url, name)
-    lines = ["", "GET", "GET http://[ - -", f"GET {site.url} - - - nobody", f"GET {site.url} {quote('DOM' + chr(92) + 'анна к')}"]
+    lines = [
+        "",
+        "GET",
+        "GET http://[ - -",
+        f"GET {site.url} - - - nobody",
+        f"GET {site.url} {quote('DOM' + chr(92) + 'анна к')}",
+    ]
     answers = answers_to(policed, *lines)
     assert [answer.split()[0] for answer in answers] == ["BH", "BH", "ERR", "ERR", "ERR"]
     assert "&lt;b&gt;7 &#171;&#1041;&#187;" in unquote(answers[-1].split()[1])
@@ -87,6 +93,7 @@ def squid(policed):
             cache_log {folder}/cache.log
             netdb_filename none
             pinger_enable off
+            udp_incoming_address 127.0.0.1
             cache deny all
             shutdown_lifetime 0 seconds
             auth_param basic program /usr/lib/squid/basic_fake_auth
@@ -122,7 +129,8 @@ def test_squid_denies_one_group_a_page_that_another_gets(squid, policed, site):
     path = "/a%20b%2520%D1%8F?q=1%262"
     site[path] = site["/football"]
     status, shown = ask("ann", site.url + path)
-    assert (status, "Access is denied. The page is classed as football" in shown) == (403, True)
+    assert status == 403
+    assert "Access is denied. The page is classed as football" in shown
     assert ask("bob", site.url + path) == (200, site["/football"])
     assert [(visit.path, visit.headers["Cookie"]) for visit in site.visits] == [(path, None), (path, "user=bob")]
     assert [ask("ann", f"{site.url}/banks")[0] for _ in range(2)] == [403, 200]

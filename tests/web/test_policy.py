@@ -14,7 +14,11 @@ def test_an_administrator_edits_tries_and_reads_the_log(visit, policed, site):
     assert (group.members, group.classes) == (["cy", "10.2.0.0/16"], {"space": "deny"})
     assert (group.defaults, policed.policy.addresses(group.name)) == ({"unknown": "warn"}, {"b.example": "deny"})
     refused = client.post(address, rules | {"members": "dee\nann"})
-    assert (refused.status_code, "already in the group pupils" in refused.text, "dee" in refused.text) == (400, True, True)
+    assert (refused.status_code, "already in the group pupils" in refused.text, "dee" in refused.text) == (
+        400,
+        True,
+        True,
+    )
     for form in ({"address": f"{site.url}/space"}, {"file": SimpleUploadedFile("a.html", site["/space"].encode())}):
         tried = client.post("/policy/try", form).text
         assert (tried.count(">Deny<"), tried.count(">Allow<")) == (1, 3)

@@ -16,8 +16,8 @@ from newsglass.collect.web.fetcher import Fetcher
 from newsglass.collect.web.urls import MAX_URL_CHARS
 from newsglass.pages.decoding import decode_page
 from newsglass.pages.page import ParsedPage
-from newsglass.policies.addresses import Target, read_target
 from newsglass.pipeline.classifying.predicting import Classifier
+from newsglass.policies.addresses import Target, read_target
 from newsglass.settings import Settings
 
 _CACHED_PAGES = 100_000
@@ -91,7 +91,9 @@ class Findings:
         kind = response.content_type.lower()
         if not response.ok:
             finding = Finding("unreachable", problem=response.problem)
-        elif kind.startswith(_PAGE_TYPES) or (not kind and response.body[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")):
+        elif kind.startswith(_PAGE_TYPES) or (
+            not kind and response.body[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+        ):
             finding = self._read(lambda: ParsedPage(decode_page(response.body, kind or None, url), url), classifier)
         else:
             finding = Finding("files")

@@ -72,6 +72,8 @@ def _row(decision: Decision) -> dict[str, object]:
     """One text that the database refuses must not lose the batch."""
     values = {name: getattr(decision, name) for name in _FIELDS}
     return {
-        name: value[:_MAX_CHARS].replace("\0", "").encode(errors="replace").decode() if isinstance(value, str) else value
+        name: value[:_MAX_CHARS].replace("\0", "").encode(errors="replace").decode()
+        if isinstance(value, str)
+        else value
         for name, value in values.items()
     }

@@ -47,7 +47,7 @@ class Warnings:
 
 
 class SquidHelper:
-    """A question is `[CHANNEL] METHOD URL [USER [CLIENT [ACCEPT [GROUP]]]]`, each percent-encoded, or `-` if unknown."""
+    """A question is `[CHANNEL] METHOD URL [USER [CLIENT [ACCEPT [GROUP]]]]`, percent-encoded, `-` if unknown."""
 
     def __init__(self, judge: Judge, answers: BinaryIO) -> None:
         self._judge, self._answers = judge, answers

@@ -32,7 +32,9 @@ def write_setup(folder: Path, home: Path, corpus: str) -> Path:
     # Squid's user has no folder of its own for compiled code.
     command = ["/usr/bin/env", f"XDG_CACHE_HOME={home / 'cache'}", sys.executable, "-P", "-m", "newsglass"]
     command += ["--home", str(home), "--corpus", corpus, "policy", "squid"]
-    options = f"ttl=0 negative_ttl=0 cache=0 concurrency={CONCURRENCY} children-max=1 children-startup=1 queue-size=5000"
+    options = (
+        f"ttl=0 negative_ttl=0 cache=0 concurrency={CONCURRENCY} children-max=1 children-startup=1 queue-size=5000"
+    )
     folder.mkdir(parents=True, exist_ok=True)
     if not page.exists():
         page.write_text(_PAGE, encoding="utf-8")
@@ -41,7 +43,8 @@ def write_setup(folder: Path, home: Path, corpus: str) -> Path:
         "    %#>rm %#>ru %#un %#>a %#{Accept}>h %#DATA \\\n"
         f"    {' '.join(map(_argument, command))}\n"
         "acl newsglass external newsglass\n"
-        f"deny_info {page} newsglass\n"
+        "# Squid looks for the page below its own folder of error pages, hence the way up.\n"
+        f"deny_info {'../' * 8}..{page} newsglass\n"
         "http_access deny !newsglass\n",
         encoding="utf-8",
     )

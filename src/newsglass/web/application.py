@@ -59,6 +59,8 @@ def create_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSG
         "WORKSPACE": workspace,
         "ALLOWED_HOSTS": [*_LOOPBACK, *hosts, *named],
         "CSRF_TRUSTED_ORIGINS": [f"https://{name}" for name in named],
+        # The API takes a page's HTML as JSON, whose escapes may triple it.
+        "DATA_UPLOAD_MAX_MEMORY_SIZE": max(3 * workspace.settings.max_page_bytes, 2**22),
         "SESSION_COOKIE_NAME": f"newsglass_{suffix}",
     }
     for name, value in (_SETTINGS | of_this_home).items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.classifiers import Card, load_model
 from newsglass.text.language import detect_each
+
+if TYPE_CHECKING:
+    from newsglass.pages.page import ParsedPage
 
 _BATCH = 2_000
 
@@ -56,7 +59,10 @@ class Classifier:
         if len(html) > self._max_page_bytes:
             limit = f"{self._max_page_bytes:,} bytes. NEWSGLASS_MAX_PAGE_BYTES sets the limit"
             raise InputError(f"The page is larger than {limit}.")
-        page = ParsedPage(html if isinstance(html, str) else decode_page(html, content_type, url), url)
+        source = html if isinstance(html, str) else decode_page(html, content_type, url)
+        return self.classify_parsed(ParsedPage(source, url))
+
+    def classify_parsed(self, page: "ParsedPage") -> Verdict:
         structure = page.structure if self.model.features.structure else {}
         return self.classify_documents([Document(page.title, page.text, structure=structure)])[0]
 

@@ -63,5 +63,10 @@ _ADDS = {
         Permission.ALERTS,
     ),
     Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS, Permission.ASK_POLICY),
-    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.MANAGE_CHANNELS, Permission.MANAGE_POLICY, Permission.DELETE_CRITERIA),
+    Role.ADMINISTRATOR: (
+        Permission.MANAGE_USERS,
+        Permission.MANAGE_CHANNELS,
+        Permission.MANAGE_POLICY,
+        Permission.DELETE_CRITERIA,
+    ),
 }

@@ -101,6 +101,8 @@ def change_classifier(card: Card, **values: object) -> None:
 
 
 def delete_classifier(corpus: Corpus, card: Card) -> None:
+    if models.Policy.objects.filter(classifier_id=card.id).exists():
+        raise InputError(f"The access policy uses “{card.name}”. Give the policy another classifier, or none, first.")
     models.Classifier.objects.filter(id=card.id).delete()
     delete_unused_files(corpus.home)
 

@@ -51,7 +51,11 @@ def rules(request: HttpRequest) -> HttpResponse:
             "field": case,
             "label": label,
             "chosen": typed(case, group.defaults.get(case, INHERIT)),
-            "inherited": None if group.name == EVERYONE else everyone.defaults[case] if case != "other" else "as everyone",
+            "inherited": None
+            if group.name == EVERYONE
+            else everyone.defaults[case]
+            if case != "other"
+            else "as everyone",
         }
         for case, label in _CASES.items()
     ]
@@ -101,7 +105,9 @@ def trial(request: HttpRequest) -> HttpResponse:
         html = files[0].read(workspace.settings.max_page_bytes + 1) if files else None
         method = "CONNECT" if "tunnel" in form else "GET"
         try:
-            context["decisions"] = [policy.decide(typed, html, group=one.name, method=method) for one in policy.groups()]
+            context["decisions"] = [
+                policy.decide(typed, html, group=one.name, method=method) for one in policy.groups()
+            ]
         except InputError as error:
             context["problem"] = str(error)
     return render(request, "policy/trial.html", context)
@@ -115,5 +121,10 @@ def log(request: HttpRequest) -> HttpResponse:
         policy.clear_log()
         return redirect(page.link("policy-log"))
     decisions = policy.log(asked.get("action"), asked.get("of"), asked.get("find", "").strip(), _SHOWN)
-    context = {"decisions": decisions, "groups": policy.groups(), "actions": ACTIONS, "is_cut": len(decisions) == _SHOWN}
+    context = {
+        "decisions": decisions,
+        "groups": policy.groups(),
+        "actions": ACTIONS,
+        "is_cut": len(decisions) == _SHOWN,
+    }
     return render(request, "policy/log.html", context)

@@ -216,6 +216,31 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
         ),
         migrations.CreateModel(
+            name="Classifier",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("file", models.CharField(max_length=64)),
+                ("threshold", models.FloatField(default=0.5)),
+                ("applied", models.BooleanField(default=False)),
+                ("trained", models.DateTimeField()),
+                ("details", models.JSONField()),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Alias",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BinaryField(max_length=16)),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Crawler",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -317,6 +342,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LoggedDecision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(db_index=True)),
+                ("action", models.CharField(max_length=8)),
+                ("basis", models.CharField(max_length=16)),
+                ("reason", models.TextField()),
+                ("url", models.TextField()),
+                ("method", models.TextField()),
+                ("group", models.TextField()),
+                ("user", models.TextField(null=True)),
+                ("client", models.TextField(null=True)),
+                ("label", models.TextField(null=True)),
+                ("confidence", models.FloatField(null=True)),
+                ("judged", models.CharField(max_length=8, null=True)),
+                ("cached", models.BooleanField()),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="records.corpus"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Ontology",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -345,6 +395,56 @@ class Migration(migrations.Migration):
                     "criterion",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="records.criterion"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "revision",
+                    models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=32),
+                ),
+                (
+                    "classifier",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="records.classifier",
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="records.corpus"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PolicyGroup",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("members", models.JSONField(default=list)),
+                ("classes", models.JSONField(default=dict)),
+                ("defaults", models.JSONField(default=dict)),
+                ("policy", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.policy")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ListedAddress",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("entry", models.TextField()),
+                ("action", models.CharField(max_length=8)),
+                (
+                    "group",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.policygroup"
                     ),
                 ),
             ],
@@ -575,36 +675,13 @@ class Migration(migrations.Migration):
                 ("topic", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.topic")),
             ],
         ),
-        migrations.CreateModel(
-            name="Classifier",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=100)),
-                ("file", models.CharField(max_length=64)),
-                ("threshold", models.FloatField(default=0.5)),
-                ("applied", models.BooleanField(default=False)),
-                ("trained", models.DateTimeField()),
-                ("details", models.JSONField()),
-                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("corpus", "name"), name="one_classifier_per_name")],
-            },
+        migrations.AddConstraint(
+            model_name="classifier",
+            constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_classifier_per_name"),
         ),
-        migrations.CreateModel(
-            name="Alias",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.BinaryField(max_length=16)),
-                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
-                (
-                    "corpus",
-                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("key", "corpus"), name="one_document_per_alias")],
-            },
+        migrations.AddConstraint(
+            model_name="alias",
+            constraint=models.UniqueConstraint(fields=("key", "corpus"), name="one_document_per_alias"),
         ),
         migrations.AddConstraint(
             model_name="criterion",
@@ -653,6 +730,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="ontology",
             constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_ontology_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="policygroup",
+            constraint=models.UniqueConstraint(fields=("policy", "name"), name="one_policy_group_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="listedaddress",
+            constraint=models.UniqueConstraint(fields=("group", "entry"), name="one_action_per_listed_address"),
         ),
         migrations.AddConstraint(
             model_name="schedule",
