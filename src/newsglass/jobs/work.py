@@ -62,6 +62,12 @@ def _classifier(corpus: Corpus, request: Any, progress: Progress) -> object:
     return card
 
 
+def _report(corpus: Corpus, request: Any, progress: Progress) -> object:
+    from newsglass.jobs.reporting import prepare_costly, send_scheduled
+
+    return send_scheduled(corpus, request) if request else prepare_costly(corpus, progress)
+
+
 _WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
     "import": _import,
     "analyze": _analyze,
@@ -69,4 +75,5 @@ _WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
     "topics": _analyze,
     "places": _places,
     "classifier": _classifier,
+    "report": _report,
 }

@@ -15,9 +15,10 @@ from newsglass.store.records.models.delivery import Attachment, Channel, Deliver
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
-from newsglass.store.records.models.ontologies import Ontology
+from newsglass.store.records.models.ontologies import Find, Focus, Ontology
 from newsglass.store.records.models.places import PlaceCorrection
 from newsglass.store.records.models.policies import ListedAddress, LoggedDecision, Policy, PolicyGroup
+from newsglass.store.records.models.reports import Clip, Exclusion, Report
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
@@ -28,6 +29,7 @@ __all__ = [
     "Body",
     "Channel",
     "Classifier",
+    "Clip",
     "Corpus",
     "Crawl",
     "Crawler",
@@ -35,7 +37,10 @@ __all__ = [
     "Delivery",
     "Document",
     "Entity",
+    "Exclusion",
     "Expert",
+    "Find",
+    "Focus",
     "Host",
     "Job",
     "Label",
@@ -51,6 +56,7 @@ __all__ = [
     "PolicyGroup",
     "Rating",
     "Refinement",
+    "Report",
     "Revision",
     "RobotsFile",
     "SavedSelection",
