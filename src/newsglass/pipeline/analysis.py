@@ -1,14 +1,15 @@
 """Brings a corpus's derived data up to date with its records."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from filelock import Timeout
 
+from newsglass.pipeline.lanes import Lanes, in_turn
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
-from newsglass.pipeline.step import Run, SegmentStep, Select
+from newsglass.pipeline.step import Run, SegmentStep, Select, Step
 from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
 from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.steps.finer import FINER, refine_topics
@@ -37,31 +38,19 @@ def _stop_workers(run: Run) -> None:
     run.workers.stop()
 
 
-STEPS: tuple[Callable[[Run], None], ...] = (
+PLAN: tuple[Step, ...] = (
     FACTS,
     TOKENS,
-    learn_new_forms,
-    MENTIONS,
-    NAMES,
-    open_gazetteer,
-    TOPONYMS,
+    Lanes((MENTIONS, NAMES), (learn_new_forms, WORDS)),
+    Lanes((open_gazetteer, TOPONYMS, TONE, learn_homes, PLACES, offer_tone), (ENTITIES, link_entities)),
     _stop_workers,
-    WORDS,
-    ENTITIES,
-    link_entities,
-    learn_homes,
-    PLACES,
-    TONE,
-    offer_tone,
-    find_stories,
-    STORIES,
-    update_index,
-    train_topics,
-    TOPICS,
+    Lanes((find_stories, STORIES, train_topics, TOPICS), (update_index,)),
     # Last, because a selection may filter by what any other step finds.
     refine_topics,
     FINER,
 )
+# The same steps for whoever runs one at a time.
+STEPS = tuple(in_turn(PLAN))
 
 
 @dataclass(frozen=True)
@@ -136,7 +125,7 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Selec
     segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
     run = Run(corpus, request, Manifest(folder, segments), workers, progress, select)
     try:
-        for step in STEPS:
+        for step in PLAN if workers.count > 1 else STEPS:
             step(run)
     finally:
         workers.stop()

@@ -36,6 +36,9 @@ class Run:
     notes: list[str] = field(default_factory=list)
 
 
+Step = Callable[[Run], None]
+
+
 @dataclass(frozen=True)
 class SegmentStep:
     """Computes tables from one segment, so segments can be worked on side by side.

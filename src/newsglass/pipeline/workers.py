@@ -1,6 +1,7 @@
 """Spreads work over the machine's cores."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
@@ -13,6 +14,9 @@ from newsglass.settings import Settings
 from newsglass.store.home import Home, open_home
 
 Result = TypeVar("Result")
+
+# Each worker has one core. Threads of its own would only spin while they wait for another.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1"}
 
 
 def worker_count(settings: Settings) -> int:
@@ -30,6 +34,7 @@ class Workers:
         self.count = worker_count(home.settings)
         self._home = home
         self._pool: Executor | None = None
+        self._starting = threading.Lock()
 
     def map(self, work: Callable[..., Result], tasks: Sequence[tuple[Any, ...]], *, heavy: bool) -> Iterator[Result]:
         """Results in order. Work that is not heavy is done here, sooner than a process would start."""
@@ -40,15 +45,17 @@ class Workers:
 
     def submit(self, work: Callable[..., Result], *task: object) -> Future[Result]:
         """After a worker has died, this starts new ones."""
-        with suppress(BrokenExecutor):
+        with self._starting:
+            with suppress(BrokenExecutor):
+                return self._started().submit(work, *task)
+            self.stop()
             return self._started().submit(work, *task)
-        self.stop()
-        return self._started().submit(work, *task)
 
     def _started(self) -> Executor:
         if self._pool is None:
             arguments = (str(self._home.path), os.getpid())
-            self._pool = loky.ProcessPoolExecutor(self.count, initializer=attach, initargs=arguments, env=LARGE_TASKS)
+            env = LARGE_TASKS | _ONE_THREAD
+            self._pool = loky.ProcessPoolExecutor(self.count, initializer=attach, initargs=arguments, env=env)
         return self._pool
 
     def stop(self) -> None:

@@ -47,4 +47,4 @@ def _weights_in_use(corpus: Corpus, segment: Segment) -> int:
     return model.VERSION
 
 
-TONE = SegmentStep("tone", 1, "Reading the tone", compute, (WORDS, MENTIONS), _weights_in_use, in_workers=False)
+TONE = SegmentStep("tone", 1, "Reading the tone", compute, (WORDS, MENTIONS), _weights_in_use)
