@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from newsglass.compiling import kernel
 
 Codes = NDArray[np.uint32]
 Ints = NDArray[np.int64]
@@ -80,12 +81,12 @@ def flag_table(groups: Iterable[str]) -> Ints:
     return word_table(flags)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def extended(key: int, code: int) -> int:
     return (key * 8191 + code) & 0xFFFFFFFFFFFF
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def look_up(table: Ints, key: int) -> int:
     mask = len(table) - 1
     slot = (key ^ key >> 11) & mask
@@ -94,7 +95,7 @@ def look_up(table: Ints, key: int) -> int:
     return table[slot, 1]  # type: ignore[no-any-return]
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def read_words(
     codes: Codes, spans: Ints, kinds: NDArray[np.uint8], lowered: Codes, table: Ints, flags: Ints, words: Ints
 ) -> int:

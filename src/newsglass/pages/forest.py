@@ -6,10 +6,10 @@ that a row passes strikes out the leaves on its lower side. The first leaf that 
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from newsglass.compiling import kernel
 from newsglass.pages.alphabet import Floats
 
 # The powers of two below 2 ** 32 all leave different remainders by this.
@@ -36,7 +36,7 @@ class Forest:
         return np.asarray(1 / (1 + np.exp(-scores[: len(rows)])))
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _add_scores(
     features: NDArray[np.uint16],
     thresholds: Floats,

@@ -3,10 +3,10 @@
 Visiting a page's nodes from Python would take longer than all the rest of extraction.
 """
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from newsglass.compiling import kernel
 from newsglass.pages.alphabet import (
     COLON,
     DIGIT,
@@ -63,7 +63,7 @@ _NONE, _NOFOLLOW = key_of("display:none"), key_of("nofollow")
 _SR_ONLY, _VISUALLY_HIDDEN, _READER = key_of("sr-only"), key_of("visually-hidden"), key_of("screen-reader-text")
 
 
-@numba.njit(nogil=True, cache=True, boundscheck=True)
+@kernel(boundscheck=True)
 def _lists(codes: Codes, start: int, end: int, separator: int, wanted: tuple[int, int, int]) -> bool:
     """Whether one of the parts of an attribute's value has one of the keys."""
     key = 0
@@ -78,7 +78,7 @@ def _lists(codes: Codes, start: int, end: int, separator: int, wanted: tuple[int
     return False
 
 
-@numba.njit(nogil=True, cache=True, boundscheck=True)
+@kernel(boundscheck=True)
 def _read_attributes(
     codes: Codes, at: int, table: Ints, element: int, names: Ints, named: int, link: Ints
 ) -> tuple[int, int, int]:
@@ -109,7 +109,7 @@ def _read_attributes(
     return at + 1, style, named
 
 
-@numba.njit(nogil=True, cache=True, boundscheck=True)
+@kernel(boundscheck=True)
 def _read_text(
     codes: Codes, at: int, kinds: NDArray[np.uint8], style: int, text: Codes, size: int, block: Ints
 ) -> tuple[int, int, int]:
@@ -140,7 +140,7 @@ def _read_text(
     return at, size, added
 
 
-@numba.njit(nogil=True, cache=True, boundscheck=True)
+@kernel(boundscheck=True)
 def scan(
     codes: Codes,
     kinds: NDArray[np.uint8],
@@ -257,7 +257,7 @@ def scan(
     return count, block, linked, named, size
 
 
-@numba.njit(nogil=True, cache=True, boundscheck=True)
+@kernel(boundscheck=True)
 def _clear(row: Ints) -> None:
     for column in range(len(row)):
         row[column] = 0

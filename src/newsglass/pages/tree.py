@@ -1,12 +1,12 @@
 """Compiled loops over a page's elements, in which a parent comes before its children."""
 
-import numba
 import numpy as np
 
+from newsglass.compiling import kernel
 from newsglass.pages.alphabet import Floats, Ints
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def hand_down_highest(parents: Ints, values: Floats) -> None:
     """Each row becomes the highest of its own and its ancestors'."""
     for element in range(1, len(parents)):
@@ -14,7 +14,7 @@ def hand_down_highest(parents: Ints, values: Floats) -> None:
             values[element, column] = max(values[element, column], values[parents[element], column])
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def hand_down_sums(parents: Ints, values: Floats) -> None:
     for element in range(1, len(parents)):
         for column in range(values.shape[1]):

@@ -4,9 +4,10 @@ A sense gains from each other name as much as that name is likely to lie near it
 says to another leaves out what it heard from that one, so two wrong guesses cannot talk each other up.
 """
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from newsglass.compiling import kernel
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -23,7 +24,7 @@ _ROUNDS = 3
 _AT_ONCE = 800
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def weigh(
     documents: Integers, bounds: Integers, doubts: Floats, senses: Integers, weights: Floats, traits: Floats
 ) -> tuple[Integers, Floats]:
@@ -54,7 +55,7 @@ def weigh(
     return best, certainty
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _supported(bounds: Integers, doubts: Floats, senses: Integers, weights: Floats, traits: Floats) -> Floats:
     names, size, low = len(doubts), len(senses), bounds[0]
     bonds = np.empty((size, size))
@@ -83,7 +84,7 @@ def _supported(bounds: Integers, doubts: Floats, senses: Integers, weights: Floa
     return support
 
 
-@numba.njit(nogil=True, cache=True, inline="always")
+@kernel(inline="always")
 def _bond(traits: Floats, one: int, other: int) -> float:
     squared, bond = _squared_distance(traits, one, other), 0.0
     if traits[one, COUNTRY] == traits[other, COUNTRY]:
@@ -98,7 +99,7 @@ def _bond(traits: Floats, one: int, other: int) -> float:
     return bond
 
 
-@numba.njit(nogil=True, cache=True, inline="always")
+@kernel(inline="always")
 def _squared_distance(traits: Floats, one: int, other: int) -> float:
     squared = 0.0
     for axis in (X, Y, Z):

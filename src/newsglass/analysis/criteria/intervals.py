@@ -6,7 +6,6 @@ not shrink with more documents, since all documents on a topic share the error i
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -14,6 +13,7 @@ from scipy.special import stdtrit
 
 from newsglass.analysis.criteria.panel import Table
 from newsglass.analysis.criteria.scores import Column, Scores
+from newsglass.compiling import kernel
 
 Indices = NDArray[np.integer]
 
@@ -79,7 +79,7 @@ def _squared_quantile(freedom: Table | int) -> Table:
     return squared
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _totals(rows: Indices, groups: Indices, count: int, values: Column, coverage: Column) -> Table:
     totals = np.zeros((count, 5))
     for member in range(len(rows)):
@@ -93,7 +93,7 @@ def _totals(rows: Indices, groups: Indices, count: int, values: Column, coverage
     return totals
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _loads(
     rows: Indices,
     groups: Indices,

@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-import numba
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -20,6 +19,7 @@ from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
 from newsglass.analysis.passages import Passages
+from newsglass.compiling import kernel
 from newsglass.errors import NewsglassError
 
 Table = NDArray[np.floating[Any]]
@@ -186,7 +186,7 @@ def _terms(passages: Passages) -> tuple[pl.Series, csr_array]:
     return terms, csr_array((np.ones(len(indices)), indices, indptr), shape=(len(passages), len(terms)))
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _distinct(codes: NDArray[np.int64], bounds: NDArray[np.int64], count: int) -> tuple[Any, Any]:
     last_seen, indptr, kept = np.full(count, -1), np.zeros(len(bounds), np.int64), 0
     for document in range(len(bounds) - 1):

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.analysis.stories.likeness import Scene, compare
 from newsglass.analysis.stories.vectors import Floats, Ints, Vectors
 from newsglass.analysis.stories.window import NEW
+from newsglass.compiling import kernel
 
 # Two groups are compared through this many documents of each, so a merge costs the same however large they are.
 _SAMPLE = 6
@@ -50,7 +50,7 @@ def roots_of(groups: Groups) -> Ints:
     return roots
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def merge(vectors: Vectors, scene: Scene, groups: Groups, pairs: Ints, likeness: Floats, least: float) -> None:
     """Join the groups at the ends of each link that is at least this strong, if they are as alike on average.
 

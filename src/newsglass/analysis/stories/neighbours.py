@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.analysis.stories.likeness import Scene, compare
 from newsglass.analysis.stories.vectors import Floats, Ints, Vectors
+from newsglass.compiling import kernel
 
 _KEYS = 14
 # So a rare word finds a document from long ago, and a common one only the latest.
@@ -49,7 +49,7 @@ def find_links(vectors: Vectors, scene: Scene, index: Index, seekers: NDArray[np
     return Links(pairs[distinct].astype(np.int32), *found[seeker[distinct], rank[distinct]].T)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _offer(items: Ints, values: Floats, item: int, value: float) -> None:
     """Put an item in its place in a list that holds the greatest values, in place of the least."""
     at = len(items) - 1
@@ -59,7 +59,7 @@ def _offer(items: Ints, values: Floats, item: int, value: float) -> None:
     items[at], values[at] = item, value
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _keys(vectors: Vectors) -> tuple[Ints, Floats]:
     shape = len(vectors.starts) - 1, _KEYS
     features, weights = np.full(shape, -1, np.int32), np.zeros(shape, np.float32)
@@ -71,7 +71,7 @@ def _keys(vectors: Vectors) -> tuple[Ints, Floats]:
     return features, weights
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _neighbours(
     vectors: Vectors, scene: Scene, index: Index, seekers: NDArray[np.int64], groups: Ints
 ) -> tuple[Ints, Floats]:

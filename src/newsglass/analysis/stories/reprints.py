@@ -1,6 +1,5 @@
 """Tells a copy from another report of the same event, by the runs of words that two texts share."""
 
-import numba
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 from newsglass.analysis.stories.neighbours import Links
 from newsglass.analysis.stories.vectors import Ints
 from newsglass.analysis.stories.window import Window
+from newsglass.compiling import kernel
 
 _LEAST_COSINE = 0.25
 _MOST_WORDS = 3000
@@ -41,7 +41,7 @@ def reprint_pairs(window: Window, own: NDArray[np.bool_], links: Links) -> Ints:
     return found
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _overlaps(
     words: Ints, ids: NDArray[np.uint32], own: NDArray[np.bool_], offsets: NDArray[np.int64], pairs: Ints
 ) -> Ints:

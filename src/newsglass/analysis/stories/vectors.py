@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from newsglass.analysis.stories.window import Window
+from newsglass.compiling import kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
@@ -71,7 +71,7 @@ def vectors_of(window: Window, own: NDArray[np.bool_]) -> Vectors:
     return Vectors(*counted, main_place, documents_with)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _count(
     terms: Ints,
     ids: NDArray[np.uint32],
@@ -118,7 +118,7 @@ def _count(
     return starts, features[:end], weights[:end], headline[:end]
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _weigh(
     starts: NDArray[np.int64], features: Ints, weights: Floats, headline: Floats, rarity: Floats, unseen: float
 ) -> None:

@@ -1,6 +1,5 @@
 """Whether a document tells good or bad news, from its words, their negations, and what rises or falls."""
 
-import numba
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 from newsglass.analysis.passages import Passages
 from newsglass.analysis.tone.context import Places
 from newsglass.analysis.tone.model import Floats, ToneModel
+from newsglass.compiling import kernel
 from newsglass.text.entities.tagger import Mentions
 from newsglass.text.negation import BEFORE, NOT_NEGATIONS
 
@@ -56,7 +56,7 @@ def _negations(passages: Passages, language: str) -> _Flags:
     return negates
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _replaced(ids: NDArray[np.uint32], starts: Places, ends: Places, form: int) -> NDArray[np.uint32]:
     ids = ids.copy()
     for name in range(len(starts)):
@@ -65,7 +65,7 @@ def _replaced(ids: NDArray[np.uint32], starts: Places, ends: Places, form: int) 
     return ids
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _weigh(
     ids: NDArray[np.uint32],
     offsets: NDArray[np.int64],
@@ -99,7 +99,7 @@ def _weigh(
     return sums, sizes
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _amount(tokens: NDArray[np.uint32], change: int, is_word: _Flags, ends_clause: _Flags, wanted: Floats) -> int:
     """The place of the amount nearest to a change in its clause, or -1."""
     found, reach = -1, _CHANGE_REACH

@@ -1,12 +1,12 @@
 """The tone towards a name: a small network pools the words of its sentence by where they stand from it."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.analysis.passages import Passages
 from newsglass.analysis.tone.context import REACH, Places, pauses, shapes, windows
 from newsglass.analysis.tone.model import Floats, ToneModel, positions
+from newsglass.compiling import kernel
 from newsglass.text.entities.tagger import Mentions
 
 CLASSES = ("negative", "neutral", "positive")
@@ -35,7 +35,7 @@ def name_tone(passages: Passages, language: str, model: ToneModel, mentions: Men
     return odds
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _pool(
     ids: NDArray[np.uint32],
     spans: Places,

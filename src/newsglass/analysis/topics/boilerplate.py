@@ -6,12 +6,12 @@ they are computed is part of the model's format.
 
 import zlib
 
-import numba
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from newsglass.analysis.passages import Passages
+from newsglass.compiling import kernel
 
 Hashes = NDArray[np.uint64]
 
@@ -109,7 +109,7 @@ def _codes(lexicon: pl.DataFrame) -> Hashes:
     return codes
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _runs(codes: Hashes, ids: NDArray[np.uint32], offsets: NDArray[np.int64]) -> tuple[Hashes, NDArray[np.int32]]:
     """For each token, the hash of the run that ends there (or 0) and the position where that run starts."""
     hashes, starts = np.zeros(len(ids), np.uint64), np.zeros(len(ids), np.int32)

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from newsglass.compiling import kernel
 
 Matrix = NDArray[np.float32]
 _Indices = NDArray[np.int32]
@@ -21,13 +22,13 @@ _ENTRIES_PER_TASK = 100_000
 _TINY = np.float32(1e-20)
 
 
-def _over_rows(kernel: Callable[..., None], sparse: csr_array, rows: Matrix, *arguments: Any) -> None:
+def _over_rows(loop: Callable[..., None], sparse: csr_array, rows: Matrix, *arguments: Any) -> None:
     # One set of types, so that each kernel is compiled once.
     indptr, indices = sparse.indptr.astype(np.int32, copy=False), sparse.indices.astype(np.int32, copy=False)
     cuts = [0, *np.searchsorted(indptr, range(_ENTRIES_PER_TASK, sparse.nnz, _ENTRIES_PER_TASK)), len(rows)]
 
     def run(first: int, last: int) -> None:
-        kernel(indptr[first : last + 1], indices, sparse.data, rows[first:last], *arguments)
+        loop(indptr[first : last + 1], indices, sparse.data, rows[first:last], *arguments)
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, len(cuts) - 1)) as pool:
         list(pool.map(run, cuts, cuts[1:]))
@@ -49,7 +50,7 @@ def refine(bag: csr_array, rows: Matrix, columns: Matrix, rounds: int, sparsing:
     _over_rows(_refine, bag, rows, columns, rounds, np.float32(sparsing))
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _product(indptr: _Indices, indices: _Indices, data: Matrix, result: Matrix, dense: Matrix) -> None:
     for row in range(len(result)):
         for entry in range(indptr[row], indptr[row + 1]):
@@ -58,7 +59,7 @@ def _product(indptr: _Indices, indices: _Indices, data: Matrix, result: Matrix, 
                 result[row, topic] += value * dense[column, topic]
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _refine(
     indptr: _Indices, indices: _Indices, data: Matrix, rows: Matrix, columns: Matrix, rounds: int, sparsing: np.float32
 ) -> None:

@@ -1,9 +1,9 @@
 """From the scores of labels to the best spans."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from newsglass.compiling import kernel
 from newsglass.text.entities.network import Matrix
 
 # Label 0 is outside any name, and 1 + 4 * kind + place is inside one. The kinds are the three types and then all
@@ -13,7 +13,7 @@ FIRST, INNER, LAST, ONLY = range(4)
 LABELS = 1 + 4 * KINDS
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def best_spans(scores: Matrix) -> NDArray[np.int64]:
     """Rows of start, end and kind: the disjoint spans whose labels have the highest sum, by Viterbi's search."""
     count = len(scores)

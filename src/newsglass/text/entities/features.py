@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from newsglass.compiling import kernel
 from newsglass.text.entities.characters import code_points
 from newsglass.text.spelling import tidy
 
@@ -68,7 +68,7 @@ def _shape(character: str) -> str:
     return "-" if unicodedata.category(character) == "Pd" else character
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def find(keys: Hashes, key: int) -> int:
     """One more than the key's place among the sorted keys, or 0 if it is not there."""
     low, size = 0, len(keys)
@@ -79,20 +79,20 @@ def find(keys: Hashes, key: int) -> int:
     return low + 1 if size and keys[low] == key else 0
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _mix(state: int, value: int) -> int:
     state = ((state ^ value) * 0x5BD1E995 + 1) & 0xFFFFFFFF
     return state ^ (state >> 15)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _hash(state: int, points: Hashes, start: int, end: int) -> int:
     for at in range(start, end):
         state = _mix(state, int(points[at]))
     return state
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _whole(spellings: _Spellings) -> Hashes:
     hashes = np.empty(len(spellings.bounds) - 1, np.uint32)
     for form in range(len(hashes)):
@@ -100,7 +100,7 @@ def _whole(spellings: _Spellings) -> Hashes:
     return hashes
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _look_up(spellings: _Spellings, words: Hashes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Each form's longest beginning that is a known word as written, capitalised or in lower case, and how it fits."""
     written, lower, upper, _, bounds = spellings
@@ -119,7 +119,7 @@ def _look_up(spellings: _Spellings, words: Hashes) -> tuple[NDArray[np.int64], N
     return rows, matches
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _features(spellings: _Spellings, matches: NDArray[np.int64]) -> Hashes:
     _, lower, _, shapes, bounds = spellings
     hashes = np.zeros((len(matches), _COLUMNS), np.uint32)

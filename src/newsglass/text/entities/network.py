@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from newsglass.compiling import kernel
 from newsglass.text.entities.features import Hashes, describe, find
 
 Matrix = NDArray[np.float32]
@@ -71,7 +71,7 @@ def load(language: str) -> Network:
         return Network(**arrays)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def word_vectors(rows: NDArray[np.int64], codes: NDArray[np.uint8], codebooks: Matrix) -> Matrix:
     books, _, width = codebooks.shape
     vectors = np.zeros((len(rows), books * width), np.float32)
@@ -99,7 +99,7 @@ def _product(inputs: Matrix, matrix: Matrix) -> Matrix:
     return outputs
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _summed(hashes: Hashes, features: Hashes, vectors: NDArray[np.int8]) -> Matrix:
     sums = np.zeros((len(hashes), vectors.shape[1]), np.float32)
     for form in range(len(hashes)):
@@ -110,7 +110,7 @@ def _summed(hashes: Hashes, features: Hashes, vectors: NDArray[np.int8]) -> Matr
     return sums
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _with_neighbours(states: Matrix, messages: Matrix, bias: Matrix, step: int) -> Matrix:
     """Add to each state what it hears from `step` tokens to its left, from itself and from as far to its right."""
     width = states.shape[1]

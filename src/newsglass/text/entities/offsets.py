@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from newsglass.compiling import kernel
 from newsglass.text.entities.characters import code_points
 from newsglass.text.entities.tagger import TYPES, Mentions
 from newsglass.text.tokens import Tokens
@@ -55,7 +55,7 @@ def token_places(texts: Sequence[str], tokens: Tokens) -> tuple[_Places, _Places
     return _locate(*code_points(texts), points[bounds[:-1]], np.diff(bounds), tokens.ids, tokens.offsets)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel()
 def _locate(
     text: NDArray[np.uint32],
     bounds: _Places,

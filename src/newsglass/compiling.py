@@ -1,0 +1,31 @@
+"""Compiles the hot loops with Numba, and keeps the machine code for the next process."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba  # noqa: TID251
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(**options: object) -> Callable[[Function], Function]:
+    """`numba.njit`, cached and free of the GIL. A kernel may use the kernels, classes and constants of its own folder.
+
+    Numba names a cache after the function. It unpickles the cached signatures before it checks that they are current,
+    which fails once a class in them has been renamed, and it misses changes in other files. So the name is made to
+    change with the folder's source, and what an earlier version left is never opened.
+    """
+
+    def compiled(function: Function) -> Function:
+        function.__qualname__ += f"_{_source_digest(Path(function.__code__.co_filename).parent)}"
+        return cast(Function, numba.njit(nogil=True, cache=True, no_cfunc_wrapper=True, **options)(function))
+
+    return compiled
+
+
+@cache
+def _source_digest(folder: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).hexdigest()[:8]
