@@ -1,14 +1,17 @@
 """Time `import` and `analyze` from an empty home against a plain script, then the commands and pages on the result.
 
-    python benchmarks/main_job.py DATA
+    PYTHONPATH=. python benchmarks/main_job.py DATA [--job-only]
 
-Both get the same JSON Lines file, without its language column. A page is timed over HTTP from a freshly started
+Both get the same JSON Lines file, without its language column. slovnet, which needs natasha, tags an even sample on one
+core; its time is scaled to the whole file, divided by the number of cores and added to the script's. The steps are
+timed in a run of their own, in turn and in one process. A page is timed over HTTP from a freshly started
 server, the first time that it is asked for, each with a query or id that nothing has cached.
 """
 
 import argparse
 import gzip
 import json
+import math
 import os
 import re
 import statistics
@@ -18,28 +21,74 @@ import tempfile
 import time
 import urllib.parse
 import urllib.request
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from commands import measure, newsglass
+from threadpoolctl import threadpool_limits
 
+from training.entities.teach import slovnet
+
+SLOVNET_EVERY = 50
 QUERIES = ["Пригожин", "метро", '"уборка снега"', "ДТП OR авария", "в", "суд -арест", "мобилиз*", "title:Зенит"]
 
 
 def compare(file, folder, topics):
-    def ours(home, env=None):
-        return measure(newsglass(home, "import", file), newsglass(home, "analyze", "--topics", topics), env=env)
+    def ours(home):
+        return measure(newsglass(home, "import", file), newsglass(home, "analyze", "--topics", topics))
 
     (folder / "index").mkdir()
     peer = [sys.executable, Path(__file__).with_name("main_job_peer.py"), file, folder / "index", str(topics)]
-    fresh = os.environ | {"NUMBA_CACHE_DIR": str(folder / "compiled")}
+    # Every later run, `time_steps` too, finds the kernels that the first one compiles.
+    os.environ["NUMBA_CACHE_DIR"] = str(folder / "compiled")
     figures = {
-        "Newsglass, first run after installing": ours(folder / "first", fresh),
-        "Newsglass": ours(folder / "home", fresh),
+        "Newsglass, first run after installing": ours(folder / "first"),
+        "Newsglass": ours(folder / "home"),
         "pymorphy3, Tantivy and NMF": measure(peer),
     }
+    plain, tagging = figures["pymorphy3, Tantivy and NMF"][0], time_slovnet(file)
+    figures["The same with slovnet, scaled from a sample"] = plain + tagging / os.cpu_count(), math.nan
     print("| | Wall s | Times ours | Peak GB |\n|---|---|---|---|")
     for name, (seconds, memory) in figures.items():
-        print(f"| {name} | {seconds:.1f} | {seconds / figures['Newsglass'][0]:.1f} | {memory:.2f} |")
+        print(f"| {name} | {seconds:.1f} | {seconds / figures['Newsglass'][0]:.1f} | {memory:.2f} |".replace("nan", ""))
+    print(f"\nslovnet alone would take {tagging:.0f} CPU s.")
+
+
+def time_slovnet(file):
+    """CPU seconds for the whole file, without loading the model."""
+    with file.open(encoding="utf-8") as lines:
+        texts = [f"{row['title']}\n{row['text']}" for row in map(json.loads, lines)]
+    # Texts of like length waste least on padding.
+    sample, tag = sorted(texts[::SLOVNET_EVERY], key=len), slovnet()
+    with threadpool_limits(1):
+        start = time.process_time()
+        list(tag(sample))
+    return (time.process_time() - start) * sum(map(len, texts)) / sum(map(len, sample))
+
+
+def time_steps(file, home, topics):
+    from newsglass import open as open_workspace
+
+    os.environ["NEWSGLASS_WORKERS"] = "1"
+    spent = Counter()
+
+    def timed(name, work, *arguments):
+        start = time.process_time()
+        work(*arguments)
+        spent[name] += time.process_time() - start
+
+    with open_workspace(home) as news:
+        from newsglass.pipeline import analysis
+
+        analysis.STEPS = [partial(timed, getattr(s, "name", None) or s.__name__, s) for s in analysis.STEPS]
+        timed("import", news.import_files, file)
+        news.analyze(topics=topics)
+    del os.environ["NEWSGLASS_WORKERS"]
+    print("\n| Step | CPU s |\n|---|---|")
+    for name, seconds in [*spent.items(), ("all", spent.total())]:
+        if seconds >= 0.05:
+            print(f"| {name} | {seconds:.1f} |")
 
 
 def time_commands(home):
@@ -83,6 +132,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds news/ru_fontanka.jsonl.gz")
     parser.add_argument("--topics", type=int, default=100)
+    parser.add_argument("--job-only", action="store_true", help="leave out the commands and the pages")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, gzip.open(options.data / "news/ru_fontanka.jsonl.gz") as lines:
         folder = Path(scratch)
@@ -91,8 +141,10 @@ def main():
                 del row["language"]
                 print(json.dumps(row, ensure_ascii=False), file=file)
         compare(folder / "news.jsonl", folder, options.topics)
-        time_commands(folder / "home")
-        time_pages(folder / "home")
+        time_steps(folder / "news.jsonl", folder / "steps", options.topics)
+        if not options.job_only:
+            time_commands(folder / "home")
+            time_pages(folder / "home")
 
 
 if __name__ == "__main__":

@@ -128,7 +128,9 @@ def test_many_small_imports_leave_few_segments_and_every_document_once(analysed,
 
 def test_a_new_version_of_a_step_recomputes_that_step_and_its_dependants_alone(analysed, monkeypatch):
     before = files(analysed)
-    monkeypatch.setattr(analysis, "STEPS", tuple(replace(s, version=99) if s is FACTS else s for s in analysis.STEPS))
+    steps = tuple(replace(s, version=99) if s is FACTS else s for s in analysis.STEPS)
+    for order in ("PLAN", "STEPS"):
+        monkeypatch.setattr(analysis, order, steps)
     analysed.analyze()
     made = {path.parent.name.split("-")[0] for path in files(analysed).keys() - before.keys()}
     assert "facts" in made

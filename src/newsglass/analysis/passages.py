@@ -30,18 +30,18 @@ def join(batches: Sequence[Passages]) -> Passages:
     """Put batches together over one sorted lexicon of the forms in use, which hides where they had been cut."""
     columns = ["form", "word", "term", "lemma", "kind"]
     tokens = [batch.ids[batch.offsets[0] : batch.offsets[-1]] for batch in batches]
-    used = [
-        batch.lexicon.select(columns).with_row_index("old").filter(np.bincount(ids, minlength=len(batch.lexicon)) > 0)
-        for batch, ids in zip(batches, tokens, strict=True)
-    ]
-    lexicon = pl.concat(used).select(columns).unique().sort(columns).with_row_index("new")
+    used = [np.bincount(ids, minlength=len(batch.lexicon)) > 0 for batch, ids in zip(batches, tokens, strict=True)]
+    rows = pl.concat([batch.lexicon.select(columns) for batch in batches]).with_row_index("old")
+    lexicon = rows.filter(np.concatenate(used)).group_by(columns).agg("old").sort(columns)
+    new = np.zeros(len(rows), np.uint32)
+    new[lexicon["old"].explode(empty_as_null=False).to_numpy()] = np.repeat(
+        np.arange(len(lexicon)), lexicon["old"].list.len().to_numpy()
+    )
+    firsts = np.cumsum([0, *map(len, used[:-1])])
     joined = np.concatenate(tokens)
     parts = np.split(joined, np.cumsum([len(ids) for ids in tokens[:-1]], dtype=np.int64))
-    for batch, rows, ids in zip(batches, used, parts, strict=True):
-        pairs = rows.join(lexicon, on=columns, nulls_equal=True)
-        new = np.zeros(len(batch.lexicon), np.uint32)
-        new[pairs["old"].to_numpy()] = pairs["new"].to_numpy()
-        ids[:] = new[ids]
+    for first, ids in zip(firsts, parts, strict=True):
+        ids[:] = new[first:].take(ids)
     offsets = np.concatenate([[0], *(np.diff(batch.offsets) for batch in batches)]).cumsum(dtype=np.int64)
     sources = np.concatenate([batch.sources for batch in batches])
-    return Passages(lexicon.drop("new"), joined, offsets, sources)
+    return Passages(lexicon.drop("old"), joined, offsets, sources)

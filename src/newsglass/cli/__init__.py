@@ -5,9 +5,11 @@ import os
 import sys
 
 from newsglass.errors import InputError, NewsglassError
+from newsglass.pipeline.collector import collect_seldom
 
 
 def main() -> None:
+    collect_seldom()
     from newsglass.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):

@@ -1,8 +1,15 @@
 """Python's cycle collector, during work that makes many small objects and no cycles."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def collect_seldom() -> None:
+    """For a process of our own. By default, its imports and its exit spend a third of their time on the search."""
+    gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

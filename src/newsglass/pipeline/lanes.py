@@ -30,9 +30,11 @@ class Lanes:
                 while wait([side], _SECONDS_BETWEEN_REPORTS).not_done:
                     if watch.latest:
                         run.progress(*watch.latest)
-            finally:
-                # Nothing may go on writing once the analysis has given up its lock.
+            except BaseException:
+                # Leaving the block waits for the side lane, which must not write once the analysis has ended.
                 watch.is_cancelled = True
+                run.workers.stop()
+                raise
         side.result()
         run.draft = _merged(before, run.draft, aside.draft)
         run.notes += aside.notes

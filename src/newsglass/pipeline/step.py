@@ -55,6 +55,8 @@ class SegmentStep:
     inputs: Callable[[Corpus, Segment], object] | None = None
     # False for a step that is light, or that uses all cores by itself.
     in_workers: bool = True
+    # Frees what `compute` keeps from one segment to the next. A worker calls it on turning to another step.
+    unload: Callable[[], None] | None = None
 
     def output(self, corpus: Corpus, segment: Segment) -> str:
         inputs = self.inputs(corpus, segment) if self.inputs else None
@@ -68,7 +70,8 @@ class SegmentStep:
         tasks = [(self, run.corpus.home.path, run.corpus.name, segment) for segment in pending]
         if tasks:
             run.progress(self.activity, 0)
-        for finished, _ in enumerate(run.workers.map(run_on_segment, tasks, heavy=self.in_workers), start=1):
+        results = run.workers.map(run_on_segment, tasks, heavy=self.in_workers, unload=self.unload)
+        for finished, _ in enumerate(results, start=1):
             run.progress(self.activity, finished / len(tasks))
         done = (replace(s, outputs={**s.outputs, self.name: self.output(run.corpus, s)}) for s in run.draft.segments)
         run.draft = replace(run.draft, segments=tuple(done))

@@ -98,8 +98,11 @@ def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.D
     def has(at: np.ndarray, pattern: str) -> np.ndarray:
         inside = (at >= firsts) & (at < limits)
         # Few of the forms stand next to a name, so only those are tried.
-        forms, codes = np.unique(tokens.ids[np.where(inside, at, 0)], return_inverse=True)
-        return inside & fits(tokens.forms.gather(forms), pattern)[codes]
+        ids, fitting = tokens.ids[np.where(inside, at, 0)], np.zeros(len(tokens.forms), np.bool_)
+        fitting[ids] = True
+        forms = np.flatnonzero(fitting)
+        fitting[forms] = fits(tokens.forms.gather(forms), pattern)
+        return inside & fitting[ids]
 
     # «Ньюпорттағы» is a place whatever kind of name the tagger took it for, while «Линда» only looks like a case.
     is_name = spans.select(pl.any_horizontal("person", "organisation", "location")).to_series().to_numpy()

@@ -23,6 +23,8 @@ MOST_WORDS = 7
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _LONGEST = 200
+# Each byte takes some forty while it is hashed, and this many strings stay in the processor's cache.
+_AT_ONCE = 1000
 _POWERS = np.cumprod(np.concatenate([np.ones(1, np.uint64), np.full(4 * _LONGEST, _BASE)]))
 # Kazakh names are also written in the Russian alphabet, and some Latin letters do not decompose.
 _LETTERS = dict(zip("қғұүөәңіһøłđıヶ", "кгууоанихoldiケ", strict=True)) | {"ß": "ss", "æ": "ae", "&": "and"}
@@ -44,14 +46,19 @@ class Pieces:
         lengths = np.diff(bounds)
         if not lengths.any():
             return cls(np.zeros(len(lengths), np.uint64), _POWERS[lengths])
-        content = np.frombuffer(column.buffers()[2], np.uint8)[bounds[0] : bounds[-1]]
-        following = np.repeat(bounds[1:], lengths) - np.arange(bounds[0] + 1, bounds[-1] + 1)
-        sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(content * _POWERS[following])])
-        return cls(np.diff(sums[bounds - bounds[0]]), _POWERS[lengths])
+        content = np.frombuffer(column.buffers()[2], np.uint8)
+        hashes = [_hashes(content, bounds[at : at + _AT_ONCE + 1]) for at in range(0, len(lengths), _AT_ONCE)]
+        return cls(np.concatenate(hashes), _POWERS[lengths])
 
     def after(self, keys: Keys, pieces: NDArray[np.integer]) -> Keys:
         """Each key, extended by one of the pieces."""
         return np.asarray(keys * self.shifts[pieces] + self.hashes[pieces])
+
+
+def _hashes(content: NDArray[np.uint8], bounds: NDArray[np.int64]) -> Keys:
+    following = np.repeat(bounds[1:], np.diff(bounds)) - np.arange(bounds[0] + 1, bounds[-1] + 1)
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(content[bounds[0] : bounds[-1]] * _POWERS[following])])
+    return np.diff(sums[bounds - bounds[0]])
 
 
 def spelled(names: pl.Series) -> pl.Series:

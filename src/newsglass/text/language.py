@@ -75,6 +75,11 @@ def detect_each(texts: Sequence[str]) -> list[str | None]:
     return [_confirmed(codes[at], text) if _LETTER.search(text) else None for at, text in zip(best, texts, strict=True)]
 
 
+def unload_model() -> None:
+    """Free its 90 MB until it is needed again."""
+    _model.cache_clear()
+
+
 def _confirmed(code: str, text: str) -> str:
     return (kazakh_or_russian(text) or code) if code in ("kk", "ru") and len(text) <= _HEADLINE else code
 

@@ -1,7 +1,7 @@
 """Quick look-ups in the pymorphy3 dictionary, which skip the objects and the guesswork of a full parse."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from newsglass.text.reading import Kind
@@ -18,6 +18,8 @@ _KINDS: dict[str, Kind] = {
 # Only a form in -х, such as Ивановых, is taken as such a plural.
 _OTHER_PERSON = re.compile("(?:Name|Surn).* (?:plur,gent|plur,accs|sing,voct)")
 _IN_USE = 0.05
+# Words come in alphabetical order, so the spellings and the cases of one are close together.
+_RECENT_WORDS = 64
 _UNUSUAL = re.compile("impr|ADJS|Infr|Arch|Erro|Dist|Slng|(?:Name|Surn|Patr).* plur")
 
 
@@ -36,8 +38,11 @@ class _Tag(NamedTuple):
 
     own: str
     lemma: str
+    is_other_person: bool
+    is_unusual: bool
 
 
+@lru_cache(_RECENT_WORDS)
 def look_up(word: str) -> list[Entry]:
     """The readings of a lower-case word, the most frequent first; none if the dictionary lacks it."""
     analyzer = _analyzer()
@@ -46,7 +51,7 @@ def look_up(word: str) -> list[Entry]:
     for spelling, places in dictionary.words.similar_items(word, analyzer.char_substitutes):
         for paradigm, index in places:
             tag, kind, name, declines = _traits(paradigm, index)
-            if _OTHER_PERSON.search(tag.own) and not word.endswith("х"):
+            if tag.is_other_person and not word.endswith("х"):
                 continue
             lemma = dictionary.build_normal_form(paradigm, index, spelling)
             found.setdefault((lemma, kind, name, declines), []).append(tag)
@@ -61,6 +66,7 @@ def look_up(word: str) -> list[Entry]:
     return sorted(entries, key=lambda entry: _rank(entry, word, entries[entry]), reverse=True)
 
 
+@lru_cache(_RECENT_WORDS)
 def guess(word: str) -> tuple[str, Kind]:
     """The likeliest lemma and kind of a lower-case word that the dictionary lacks."""
     parse = _analyzer().parse(word)[0]
@@ -83,7 +89,7 @@ def tags(word: str, lemma: str) -> list[Any]:
 
 def _rank(entry: Entry, word: str, tags: list[_Tag]) -> tuple[float, ...]:
     """Most forms have no recorded frequencies. Then usual grammar wins, and next the lemma that is known to be used."""
-    is_usual = not all(_UNUSUAL.search(tag.own) for tag in tags)
+    is_usual = not all(tag.is_unusual for tag in tags)
     use = 0
     if _frequencies().has_keys_with_prefix(f"{entry.lemma}:"):
         use = 1 if _frequencies().prob(entry.lemma, tags[0].lemma) >= _IN_USE else -1
@@ -97,7 +103,8 @@ def _traits(paradigm: int, index: int) -> tuple[_Tag, Kind, str | None, bool]:
     kind: Kind = "name" if name else _KINDS.get(tag.POS, "other")
     if tag.grammemes & {"Apro", "Ques", "Dmns"}:
         kind = "stop"
-    return _Tag(str(tag), str(lemma_tag)), kind, name, tag.POS == "NOUN" and "Fixd" not in tag.grammemes
+    grammar = _Tag(str(tag), str(lemma_tag), bool(_OTHER_PERSON.search(str(tag))), bool(_UNUSUAL.search(str(tag))))
+    return grammar, kind, name, tag.POS == "NOUN" and "Fixd" not in tag.grammemes
 
 
 def _frequencies() -> Any:

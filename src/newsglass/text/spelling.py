@@ -30,6 +30,8 @@ def tidy(form: str) -> str:
 
 def fold(form: str) -> str:
     """The form without case, ё, width, stress marks, look-alike letters, invisible characters or whitespace."""
+    if _ALREADY_TIDY.fullmatch(form):
+        return form.lower().replace("ё", "е")
     return tidy(tidy(form).casefold()).replace("ё", "е")
 
 

@@ -1,12 +1,12 @@
 """A name apart from its grammar, and the shorter names that can stand for it."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple, Self
 
 from newsglass.analysis.entities import russian_names
+from newsglass.analysis.entities.memory import remembered
 from newsglass.analysis.entities.russian_names import FEMALE, MALE, PATRONYMIC
-from newsglass.analysis.entities.stems import CACHED_WORDS, stem
+from newsglass.analysis.entities.stems import stem
 from newsglass.text import japanese
 from newsglass.text.kazakh import words as kazakh
 from newsglass.text.spelling import fold
@@ -69,7 +69,7 @@ class Name(NamedTuple):
         return self.type == PERSON and len(self.words) > 1 and (len(self.words[0]) > 1 or self.language == "ja")
 
 
-@lru_cache(CACHED_WORDS // 2)
+@remembered(large=True)
 def read_name(tokens: str, kind: str, language: str, acts_as_woman: bool = False) -> Name:
     """The name in a mention's tokens, which have a space between each two."""
     tokens = _KAZAKH_ENDING.sub("", tokens) if language == "kk" else tokens
@@ -191,7 +191,7 @@ def _joined(tokens: str) -> str:
     return _POSSESSIVE.sub("", tokens).replace(" - ", "-").replace(" ' ", "'").replace(" ’ ", "’")
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def _folded(token: str) -> str:
     return fold(token).replace(".", "") if any(map(str.isalnum, token)) else ""
 

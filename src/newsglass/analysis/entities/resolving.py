@@ -1,7 +1,6 @@
 """Gives each mention its name, and a short form the full name that its document has for it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -10,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from newsglass.analysis.entities.equivalents import known_as, listed, without_country
+from newsglass.analysis.entities.memory import remembered
 from newsglass.analysis.entities.names import (
     ORGANISATION,
     PERSON,
@@ -21,7 +21,6 @@ from newsglass.analysis.entities.names import (
     short_names,
 )
 from newsglass.analysis.entities.spellings import choose_spellings
-from newsglass.analysis.entities.stems import CACHED_WORDS
 
 _FEMININE_VERB = "^[а-яё]{2,}[аеиоуыя]ла(сь)?$|шла$"
 # After another verb, the name may be its object.
@@ -73,7 +72,7 @@ def name_mentions(mentions: pl.DataFrame, forms: pl.Series, ids: NDArray[np.uint
     return Named(positions["position"].to_numpy(), table)
 
 
-@lru_cache(CACHED_WORDS // 2)
+@remembered(large=True)
 def _base_form(tokens: str, name: Name) -> str:
     return found.spelling if (found := listed(name)) else base_form(tokens, name)
 

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
+from newsglass.analysis.entities.memory import remembered
 from newsglass.analysis.entities.russian_readings import Reading, nominative, parses
-from newsglass.analysis.entities.stems import CACHED_WORDS
 from newsglass.text import russian_dictionary
 
 MALE, FEMALE = "m", "f"
@@ -44,7 +43,7 @@ def gender(words: Sequence[str], acts_as_woman: bool) -> str:
     return FEMALE if undeclined or (acts_as_woman and match[2] == "а") else ""
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def is_given_name(word: str) -> bool:
     """Whether the dictionary has this lower-case word as a given name, and not also as a surname."""
     return bool(_personal(word)) and not any("Surn" in reading.tag for reading in parses(word))
@@ -107,7 +106,7 @@ def _agreeing(words: list[str]) -> list[str]:
     return [*(_agreed(word, noun) for word in words[:-1]), nominative(head, noun)]
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def _like_known(word: str) -> str:
     """The dictionary lacks many adjectives in -ский, so one that it has stands in for those."""
     match = _RELATIONAL.fullmatch(word)
@@ -129,7 +128,7 @@ def _agreement(adjective: str, noun: Reading) -> Reading | None:
     return None
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def _given(word: str, sex: str) -> str:
     names = [reading for reading in _personal(word.lower()) if not sex or _TAGS[sex] in reading.tag]
     if len(word) <= 2 or not names or any(reading.case == "nomn" for reading in names):
@@ -162,17 +161,17 @@ def _declined_alike(given: str, surname: str, sex: str) -> str | None:
     return first[1] if first and last and first[2] == last[2] and first[2] not in "ы ой" and sex != FEMALE else None
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def _given_genders(word: str) -> str:
     return "".join(sex for sex, tag in _TAGS.items() if any(tag in reading.tag for reading in _personal(word)))
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def _personal(word: str) -> list[Reading]:
     readings = [r for r in parses(word) if ("Name" in r.tag or "Patr" in r.tag) and "sing" in r.tag and r.is_known]
     return [reading for reading in readings if "voct" not in reading.tag]
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def _readings(word: str, *parts: str) -> list[Reading]:
     return [reading for reading in parses(word.lower()) if reading.part in parts]

@@ -1,9 +1,9 @@
 """The grammar of a Russian word as plain values, which are many times quicker to compare than pymorphy3's own."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
-from newsglass.analysis.entities.stems import CACHED_WORDS
+from newsglass.analysis.entities.memory import remembered
 from newsglass.text import russian_dictionary
 
 # The singulars whose nominative is the lemma, and so needs no inflecting.
@@ -23,7 +23,7 @@ class Reading(NamedTuple):
     parse: Any
 
 
-@lru_cache(CACHED_WORDS // 2)
+@remembered(large=True)
 def parses(word: str) -> list[Reading]:
     """Those of a lower-case word, the likeliest first."""
     found = russian_dictionary.parse(word)
@@ -47,12 +47,12 @@ def _grammar(tag: Any) -> tuple[frozenset[str], str | None, str | None, str | No
     return frozenset(map(str, tag.grammemes)), part, _SECOND_CASES.get(case or "", case), number, gender
 
 
-@lru_cache(CACHED_WORDS // 2)
+@remembered(large=True)
 def _inflected(parse: Any) -> str:
     return str((parse.inflect({"nomn"}) or parse).word)
 
 
-@lru_cache(CACHED_WORDS // 2)
+@remembered(large=True)
 def _respelt(word: str, listed: str) -> str:
     own, theirs = word.lower().replace("ё", "е"), listed.replace("ё", "е")
     shared = next(length for length in range(len(own), -1, -1) if own[:length] == theirs[:length])

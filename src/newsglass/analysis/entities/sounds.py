@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
-from newsglass.analysis.entities.stems import CACHED_WORDS
+from newsglass.analysis.entities.memory import remembered
 
 _CYRILLIC = "а a ә a б b в v г g ғ g д d е e ж j з z и i і i й i к k қ k л l м m н n ң n о o ө o п p р r с s т t у u"
 _CYRILLIC += " ұ u ү u ф f х h һ h ц ts ч C ш j щ j ы i э e ю iu я ia"
@@ -20,7 +19,7 @@ _DOUBLE = re.compile(r"(.)\1+")
 _ALIKE = str.maketrans("lmz", "rns", "aeiou")
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def sound(word: str, language: str) -> str:
     """The same for Токаев, Tokayev, Tokaev and Tokajew. Final vowels are left out, since stems have none."""
     if language == "de":
@@ -33,7 +32,7 @@ def sound(word: str, language: str) -> str:
     return _DOUBLE.sub(r"\1", _GLIDE.sub("", latin)).rstrip("aeiou") or word
 
 
-@lru_cache(CACHED_WORDS)
+@remembered()
 def outline(word: str, language: str) -> str:
     """Only the consonants, and those that scripts confuse as one: the same for Trump, Трамп and トランプ."""
     return _DOUBLE.sub(r"\1", sound(word, language).translate(_ALIKE)).rstrip("s") or word

@@ -5,7 +5,8 @@ are stripped until nothing looks like one: a stem need not be a word, only the s
 """
 
 import re
-from functools import lru_cache
+
+from newsglass.analysis.entities.memory import remembered
 
 _RUSSIAN = re.compile("(.{3,}?)(?:[аеийоуыъьюя]|[аеиоыя]м|[аиыя]х)*(?:[ео]го)?")
 _RUSSIAN_COUNTRY = re.compile("(.{2,}и)(?:[ияю]|ей)")
@@ -15,10 +16,8 @@ _KAZAKH = re.compile(
     "(.{4,}?)(?:[ндт](?:ың|ің|[ыі]|[ае]н)|н?[дт][ае](?:ғы|гі)?|[ғқ]а|[гк]е|[мбп]ен|(?<=[ыі])н[ае]?|(?<=[ео]в)[ае])*"
 )
 
-CACHED_WORDS = 2**17
 
-
-@lru_cache(CACHED_WORDS)
+@remembered()
 def stem(word: str, language: str, is_place: bool, is_last: bool) -> str:
     """`word` is folded. Kazakh and German inflect only the last word of a name."""
     if language == "ru":

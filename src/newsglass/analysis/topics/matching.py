@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from newsglass.analysis.topics.kmeans import unit_rows
@@ -60,6 +59,9 @@ def _themes(model: TopicModel) -> csr_array:
 
 
 def _pair(before: csr_array, after: csr_array, least: float) -> dict[int, int]:
+    # Slow to import, and a first model is matched with none.
+    from scipy.optimize import linear_sum_assignment
+
     likeness = (unit_rows(after.tocsr()) @ unit_rows(before.tocsr()).T).toarray()
     # Unlike pairs count for nothing, so two of them never outbid one true match.
     new, old = linear_sum_assignment(np.maximum(likeness - least, 0), maximize=True)

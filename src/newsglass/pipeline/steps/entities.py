@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from newsglass.analysis.entities.linking import family, link_family
+from newsglass.analysis.entities.memory import forget_names
 from newsglass.analysis.entities.names import Name, is_vague
 from newsglass.analysis.entities.resolving import name_mentions
 from newsglass.pipeline.collector import without_collector
@@ -17,6 +18,8 @@ from newsglass.store.columns.manifest import Segment, read_manifest
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.entities import read_families, register_names, save_links
+
+_FAMILIES_BETWEEN_REPORTS = 1000
 
 
 def _read_names(corpus: Corpus, segment: Segment) -> Tables:
@@ -48,7 +51,7 @@ def _identify(corpus: Corpus, segment: Segment) -> Tables:
     }
 
 
-NAMES = SegmentStep("names", 2, "Reading names", _read_names, (MENTIONS,))
+NAMES = SegmentStep("names", 2, "Reading names", _read_names, (MENTIONS,), unload=forget_names)
 # In one process, segment after segment, so that the same documents always get the same ids.
 ENTITIES = SegmentStep("entities", 1, "Linking names", _identify, (NAMES,), in_workers=False)
 
@@ -69,6 +72,9 @@ def link_entities(run: Run) -> None:
     related = stored.filter(pl.col("family").is_duplicated()).sort("family")
     related = related.select("family", "id", "key", "documents", "abbreviated")
     links: dict[int, int] = {}
-    for _, members in groupby(related.iter_rows(), itemgetter(0)):
+    count = related["family"].n_unique()
+    for done, (_, members) in enumerate(groupby(related.iter_rows(), itemgetter(0))):
+        if not done % _FAMILIES_BETWEEN_REPORTS:
+            run.progress(ENTITIES.activity, done / count)
         links |= link_family(member[1:] for member in members)
     save_links({id_: links.get(id_) for id_, old in stored.select("id", "linked_to").rows() if links.get(id_) != old})

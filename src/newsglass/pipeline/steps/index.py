@@ -22,7 +22,8 @@ def index_key(segment: Segment) -> str:
 def update_index(run: Run) -> None:
     name = f"index-{VERSION}-{run.corpus.generation}"
     run.draft = replace(run.draft, index=name)
-    engine: Engine = TantivyEngine(run.draft.folder / name, run.workers.count)
+    # One core is left to the steps that run beside this one.
+    engine: Engine = TantivyEngine(run.draft.folder / name, max(1, run.workers.count - 1))
     engine.create()
     indexed = engine.searcher().segments()
     wanted = {index_key(segment): segment for segment in run.draft.segments}

@@ -14,7 +14,7 @@ from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.reading import read_columns
 from newsglass.store.records.segments import known_languages
-from newsglass.text.language import detect_languages
+from newsglass.text.language import detect_languages, unload_model
 from newsglass.text.tokens import tokenize
 
 
@@ -54,4 +54,4 @@ def _tokenize(documents: Sequence[tuple[str, str]], languages: Sequence[str | No
     return pl.concat(forms), grouped.take(np.argsort(np.concatenate(list(rows_by_language.values()))))
 
 
-TOKENS = SegmentStep("tokens", 2, "Reading the texts", compute)
+TOKENS = SegmentStep("tokens", 2, "Reading the texts", compute, unload=unload_model)

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 import polars as pl
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from newsglass.store.columns.files import Tables
@@ -45,7 +44,8 @@ class TokenRuns:
         return TokenRuns(self.ids[kept], np.searchsorted(kept, self.offsets))
 
     def spelled(self, spellings: pl.Series) -> pa.Array:
-        """Titles and texts in turn, with each token spelled as given for its form and a space between tokens."""
-        tokens = spellings.to_arrow().cast(pa.large_string()).take(self.ids)
-        runs = pa.LargeListArray.from_arrays(self.offsets, tokens)
-        return pc.binary_join(runs, pa.scalar(" ", pa.large_string()))
+        """Titles and texts in turn, with each token spelled as given for its form and a space after it."""
+        tokens = (spellings + " ").to_arrow().cast(pa.large_string()).take(self.ids)
+        _, bounds, content = tokens.buffers()
+        cuts = np.frombuffer(bounds, np.int64)[self.offsets]
+        return pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), content)

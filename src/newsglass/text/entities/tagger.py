@@ -77,6 +77,8 @@ def _decode(scores: Matrix, words: NDArray[np.int64]) -> NDArray[np.int64]:
     depth = np.bincount(starts[is_long], minlength=len(words) + 1) - np.bincount(
         ends[is_long], minlength=len(words) + 1
     )
-    is_surname = np.isin(words, words[ends[is_long & (kinds == _PERSON)] - 1], kind="sort")
-    scores[is_surname & (np.cumsum(depth[:-1]) == 0), 1 + 4 * _PERSON + ONLY] += _SURNAME_BONUS
+    surnames = words[ends[is_long & (kinds == _PERSON)] - 1]
+    # A table of their last bits rules out nearly every token, far sooner than a search would.
+    maybe = np.flatnonzero(np.isin(words & 0xFFFF, surnames & 0xFFFF, kind="table") & (np.cumsum(depth[:-1]) == 0))
+    scores[maybe[np.isin(words[maybe], surnames, kind="sort")], 1 + 4 * _PERSON + ONLY] += _SURNAME_BONUS
     return best_spans(scores)
