@@ -10,6 +10,8 @@ from newsglass.pipeline.lanes import Lanes, in_turn
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
 from newsglass.pipeline.step import Run, SegmentStep, Select, Step
+from newsglass.pipeline.steps.categories import CATEGORIES
+from newsglass.pipeline.steps.embeddings import EMBEDDINGS, embed_documents
 from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
 from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.steps.finer import FINER, refine_topics
@@ -45,6 +47,9 @@ PLAN: tuple[Step, ...] = (
     Lanes((open_gazetteer, TOPONYMS, TONE, learn_homes, PLACES, offer_tone), (ENTITIES, link_entities)),
     _stop_workers,
     Lanes((find_stories, STORIES, train_topics, TOPICS), (update_index,)),
+    embed_documents,
+    EMBEDDINGS,
+    CATEGORIES,
     # Last, because a selection may filter by what any other step finds.
     refine_topics,
     FINER,
@@ -124,8 +129,10 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Selec
     folder = corpus.folder
     segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
     run = Run(corpus, request, Manifest(folder, segments), workers, progress, select)
+    # Documents too few to be shared among the workers leave no core idle for long.
+    unseen = {segment.folder for segment in segments} - {segment.folder for segment in before.manifest.segments}
     try:
-        for step in PLAN if workers.count > 1 else STEPS:
+        for step in PLAN if min(workers.count, len(unseen)) > 1 else STEPS:
             step(run)
     finally:
         workers.stop()
