@@ -10,8 +10,11 @@ import numba  # noqa: TID251
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# No kernel is passed as a value, and the wrapper for that takes time to compile.
+_OPTIONS: dict[str, Any] = {"nogil": True, "cache": True, "no_cfunc_wrapper": True}
 
-def kernel(**options: object) -> Callable[[Function], Function]:
+
+def kernel(**options: Any) -> Callable[[Function], Function]:
     """`numba.njit`, cached and free of the GIL. A kernel may use the kernels, classes and constants of its own folder.
 
     Numba names a cache after the function. It unpickles the cached signatures before it checks that they are current,
@@ -21,7 +24,7 @@ def kernel(**options: object) -> Callable[[Function], Function]:
 
     def compiled(function: Function) -> Function:
         function.__qualname__ += f"_{_source_digest(Path(function.__code__.co_filename).parent)}"
-        return cast(Function, numba.njit(nogil=True, cache=True, no_cfunc_wrapper=True, **options)(function))
+        return cast(Function, numba.njit(**_OPTIONS, **options)(function))
 
     return compiled
 

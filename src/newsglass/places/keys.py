@@ -58,7 +58,8 @@ class Pieces:
 def _hashes(content: NDArray[np.uint8], bounds: NDArray[np.int64]) -> Keys:
     following = np.repeat(bounds[1:], np.diff(bounds)) - np.arange(bounds[0] + 1, bounds[-1] + 1)
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(content[bounds[0] : bounds[-1]] * _POWERS[following])])
-    return np.diff(sums[bounds - bounds[0]])
+    hashes: Keys = np.diff(sums[bounds - bounds[0]])
+    return hashes
 
 
 def spelled(names: pl.Series) -> pl.Series:
