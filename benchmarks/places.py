@@ -111,7 +111,7 @@ def time_analysis(news):
 
         return run
 
-    analysis.STEPS = tuple(map(timed, analysis.STEPS))
+    analysis.PLAN = analysis.STEPS = tuple(map(timed, analysis.STEPS))
     news.analyze()
     own = sum(spent[step] for step in (places.open_gazetteer, places.TOPONYMS, places.learn_homes, places.PLACES))
     others = sum(spent.values()) - own
