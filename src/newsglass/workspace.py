@@ -40,7 +40,10 @@ if TYPE_CHECKING:
     from newsglass.pipeline.following import FollowSummary
     from newsglass.pipeline.gazetteers import LoadSummary
     from newsglass.pipeline.importing import ImportSummary
+    from newsglass.policies.policy import Policy
+    from newsglass.reporting import Reports
     from newsglass.reports.alerts.desk import Alerts
+    from newsglass.reports.clips import Clips
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
     from newsglass.reports.mentions import Mention
@@ -318,11 +321,38 @@ class Workspace:
         return Alerts(self._corpus, Asker(self.expert))
 
     @property
+    def clips(self) -> Clips:
+        """Stars, notes and picks for the digest. After `as_expert` they are that user's."""
+        from newsglass.reports.clips import Clips
+
+        return Clips(self._corpus, Asker(self.expert))
+
+    @property
+    def reports(self) -> Reports:
+        """Compose, write, send and schedule reports. After `as_expert` they are as that user may see them."""
+        from newsglass.reporting import Reports
+
+        return Reports(self._corpus, Asker(self.expert))
+
+    def hits(self, documents: Iterable[int]) -> list[Hit]:
+        """These documents as search results, in the order given."""
+        from newsglass.reports.hits import as_hits
+
+        return as_hits(self._scope().snapshot, [(document, None) for document in documents])
+
+    @property
     def channels(self) -> Channels:
         """Where alerts and reports are sent: e-mail, Telegram, Slack and webhooks. All corpora share them."""
         from newsglass.delivery.channels import Channels
 
         return Channels(self._home, Asker(self.expert))
+
+    @property
+    def policy(self) -> Policy:
+        """Which groups of users may open which web pages."""
+        from newsglass.policies.policy import Policy
+
+        return Policy(self._corpus)
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

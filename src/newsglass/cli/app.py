@@ -9,6 +9,7 @@ from newsglass.cli import (
     alerts,
     channels,
     classifiers,
+    clips,
     entities,
     exploring,
     focusing,
@@ -17,7 +18,9 @@ from newsglass.cli import (
     maintenance,
     ontologies,
     places,
+    policies,
     rating,
+    reports,
     selections,
     serving,
     stories,
@@ -42,7 +45,11 @@ app.add_typer(classifiers.app, name="classify")
 app.add_typer(entities.app, name="entities")
 app.add_typer(focusing.app, name="focus")
 app.add_typer(places.app, name="places")
+app.add_typer(policies.app, name="policy")
 app.add_typer(ontologies.app, name="ontology")
+app.add_typer(clips.app, name="clips")
+app.add_typer(reports.writing)
+app.add_typer(reports.app, name="reports")
 app.add_typer(selections.app, name="selections")
 app.add_typer(topics.app, name="topics")
 app.add_typer(users.app, name="users")

@@ -36,7 +36,12 @@ _SETTINGS: dict[str, Any] = {
             "BACKEND": "django.template.backends.django.DjangoTemplates",
             "DIRS": [Path(__file__).parent / "templates"],
             "OPTIONS": {
-                "builtins": ["newsglass.web.formatting", "newsglass.web.layout"],
+                "builtins": [
+                    "newsglass.web.chart_sections",
+                    "newsglass.web.clipping",
+                    "newsglass.web.formatting",
+                    "newsglass.web.layout",
+                ],
                 "context_processors": ["django.template.context_processors.request", "newsglass.web.layout.layout"],
             },
         }
@@ -59,6 +64,8 @@ def create_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSG
         "WORKSPACE": workspace,
         "ALLOWED_HOSTS": [*_LOOPBACK, *hosts, *named],
         "CSRF_TRUSTED_ORIGINS": [f"https://{name}" for name in named],
+        # The API takes a page's HTML as JSON, whose escapes may triple it.
+        "DATA_UPLOAD_MAX_MEMORY_SIZE": max(3 * workspace.settings.max_page_bytes, 2**22),
         "SESSION_COOKIE_NAME": f"newsglass_{suffix}",
     }
     for name, value in (_SETTINGS | of_this_home).items():

@@ -28,9 +28,11 @@ _SECTIONS = {
     "map": Permission.READ,
     "criteria": Permission.READ,
     "ontologies": Permission.READ,
+    "reports": Permission.COMPOSE_REPORTS,
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
+    "policy": Permission.MANAGE_POLICY,
 }
 _SECTION_OF = {
     "topic": "topics",
@@ -39,7 +41,6 @@ _SECTION_OF = {
     "story": "stories",
     "entity": "entities",
     "document": "search",
-    "selections": "search",
     "concordance": "search",
     "correct-place": "map",
     "ontology": "ontologies",
@@ -52,6 +53,8 @@ _SECTION_OF = {
     "try-page": "sources",
     "blocks": "search",
     "source": "sources",
+    "policy-trial": "policy",
+    "policy-log": "policy",
 }
 _SECTION_OF |= dict.fromkeys(
     [
@@ -68,7 +71,12 @@ _SECTION_OF |= dict.fromkeys(
     "criteria",
 )
 _SECTION_OF |= dict.fromkeys(["alert", "rule", "new-rule", "channels"], "alerts")
+_SECTION_OF |= dict.fromkeys(
+    ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
+    "reports",
+)
 _FILTERED_VIEWS = (
+    "compare",
     "overview",
     "search",
     "topics",
@@ -142,7 +150,7 @@ class Layout:
     def carried(self) -> list[tuple[str, str]]:
         kept = [
             (name, value)
-            for name in (*REQUIREMENTS, "saved", "originals", "ontology", "concept", *_DISPLAY)
+            for name in (*REQUIREMENTS, "saved", "originals", "ontology", "concept", "compare", *_DISPLAY)
             for value in self.filtered.values(name)
         ]
         return [("corpus", self.page.workspace.corpus), *kept]

@@ -3,13 +3,26 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_alerts, api_criteria, api_ontologies, api_pages, api_selections, api_stories, problems
+from newsglass.web import (
+    api_alerts,
+    api_criteria,
+    api_ontologies,
+    api_pages,
+    api_policy,
+    api_reports,
+    api_selections,
+    api_stories,
+    problems,
+)
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
     account,
     alerts,
     channels,
+    clips,
+    comparing,
+    composing,
     criteria,
     entities,
     focusing,
@@ -19,7 +32,9 @@ from newsglass.web.views import (
     overview,
     pages,
     places,
+    policy,
     rating,
+    reports,
     search,
     selections,
     sources,
@@ -37,6 +52,8 @@ def health(request: HttpRequest) -> HttpResponse:
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
 api.add_router("/alerts", api_alerts.router)
+api.add_router("/policy", api_policy.router)
+api.add_router("", api_reports.router)
 api.add_router("/selections", api_selections.router)
 api.add_router("/ontologies", api_ontologies.router)
 api.add_router("", api_stories.router)
@@ -49,6 +66,16 @@ urlpatterns = [
     path("export/<slug:what>.<slug:file_format>", search.export, name="export"),
     path("selections", selections.selections, name="selections"),
     path("selections/<int:selection_id>", selections.change, name="change-selection"),
+    path("selections/<int:selection_id>/irrelevant", selections.irrelevant, name="irrelevant"),
+    path("compare", comparing.compare, name="compare"),
+    path("clips", clips.clips, name="clips"),
+    path("documents/<int:document_id>/clip", clips.clip, name="clip"),
+    path("reports", reports.all_reports, name="reports"),
+    path("reports/section", composing.section, name="report-section"),
+    path("reports/<int:report_id>", reports.one_report, name="report"),
+    path("reports/<int:report_id>.<slug:file_format>", reports.download, name="download-report"),
+    path("reports/<int:report_id>/edit", composing.edit, name="edit-report"),
+    path("reports/<int:report_id>/send", reports.send, name="send-report"),
     path("topics", topics.all_topics, name="topics"),
     path("topics/<int:topic_id>", topics.one_topic, name="topic"),
     path("topics/<int:topic_id>/rename", topics.rename, name="rename"),
@@ -112,6 +139,9 @@ urlpatterns = [
     path("sources/source", sources.source, name="source"),
     path("sources/page", pages.try_page, name="try-page"),
     path("documents/<int:document_id>/blocks", pages.blocks, name="blocks"),
+    path("policy", policy.rules, name="policy"),
+    path("policy/try", policy.trial, name="policy-trial"),
+    path("policy/log", policy.log, name="policy-log"),
     path("jobs", jobs.jobs, name="jobs"),
     path("jobs/analyse", jobs.analyse, name="analyse"),
     path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),

@@ -14,7 +14,7 @@ _LEAST_OVERLAP = 0.4
 _SERIES_DAYS = 3
 REMEMBERED_DAYS = 7
 # A rumour that has been told must not silence the day on which the thing happens. An event is told again when it takes
-# this many times the most that it has taken of a day, or when a series that it had not moved before does.
+# this many times the most that it has taken of a day, or when a word that is new to it does.
 _GROWTH = 3
 _TURN = 1.5
 
@@ -53,7 +53,7 @@ class Trace:
         if day <= self.told:
             return False
         most = max(self.shares[: day - self.told])
-        turned = (signal.surge.share for signal in group if self.keys.get(signal.key, day) >= day)
+        turned = (s.surge.share for s in group if s.family == "word" and self.keys.get(s.key, day) >= day)
         return group[0].surge.share >= _GROWTH * most or max(turned, default=0) >= _TURN * most
 
 

@@ -28,6 +28,8 @@ class Permission(StrEnum):
     OWN_ACCOUNT = "own_account"
     READ = "read"
     SAVE_SELECTIONS = "save_selections"
+    CLIP = "clip"
+    COMPOSE_REPORTS = "compose_reports"
     EXPORT = "export"
     RENAME_TOPICS = "rename_topics"
     REFINE_TOPICS = "refine_topics"
@@ -41,6 +43,8 @@ class Permission(StrEnum):
     RUN_JOBS = "run_jobs"
     ALERTS = "alerts"
     MANAGE_CHANNELS = "manage_channels"
+    ASK_POLICY = "ask_policy"
+    MANAGE_POLICY = "manage_policy"
     MANAGE_USERS = "manage_users"
 
     @property
@@ -49,7 +53,13 @@ class Permission(StrEnum):
 
 
 _ADDS = {
-    Role.VIEWER: (Permission.OWN_ACCOUNT, Permission.SAVE_SELECTIONS, Permission.READ),
+    Role.VIEWER: (
+        Permission.OWN_ACCOUNT,
+        Permission.SAVE_SELECTIONS,
+        Permission.CLIP,
+        Permission.COMPOSE_REPORTS,
+        Permission.READ,
+    ),
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,
@@ -60,6 +70,11 @@ _ADDS = {
         Permission.RATE,
         Permission.ALERTS,
     ),
-    Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
-    Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.MANAGE_CHANNELS, Permission.DELETE_CRITERIA),
+    Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS, Permission.ASK_POLICY),
+    Role.ADMINISTRATOR: (
+        Permission.MANAGE_USERS,
+        Permission.MANAGE_CHANNELS,
+        Permission.MANAGE_POLICY,
+        Permission.DELETE_CRITERIA,
+    ),
 }

@@ -18,6 +18,8 @@ from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.ontologies import Find, Focus, Ontology
 from newsglass.store.records.models.places import PlaceCorrection
+from newsglass.store.records.models.policies import ListedAddress, LoggedDecision, Policy, PolicyGroup
+from newsglass.store.records.models.reports import Clip, Exclusion, Report
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
@@ -30,6 +32,7 @@ __all__ = [
     "Body",
     "Channel",
     "Classifier",
+    "Clip",
     "Corpus",
     "Crawl",
     "Crawler",
@@ -37,6 +40,7 @@ __all__ = [
     "Delivery",
     "Document",
     "Entity",
+    "Exclusion",
     "Expert",
     "Find",
     "Focus",
@@ -44,14 +48,19 @@ __all__ = [
     "Job",
     "Label",
     "Link",
+    "ListedAddress",
+    "LoggedDecision",
     "Match",
     "Membership",
     "Ontology",
     "Original",
     "Part",
     "PlaceCorrection",
+    "Policy",
+    "PolicyGroup",
     "Rating",
     "Refinement",
+    "Report",
     "Revision",
     "RobotsFile",
     "SavedSelection",
