@@ -52,7 +52,7 @@ def real_series(news):
     return days, volumes, means, np.maximum(((counts - means) ** 2).sum(axis=1) / means.sum(axis=1), 1.001)[:, None]
 
 
-def ours(days, volumes, counts, least_share=0):
+def ours(days, volumes, counts, least_share):
     """Minus the logarithm of the chance, for each series and day."""
     starts = np.cumsum(volumes) - volumes
     flat = np.minimum(counts, volumes).ravel()
@@ -116,7 +116,7 @@ def main():
     for counts, day, share in zip(planted, when, shares, strict=True):
         extra = random.poisson(PLANTED_MULTIPLE * means[series, day] + share * volumes[day])
         counts[series, day] = np.minimum(counts[series, day] + extra, volumes[day])
-    methods = {"Newsglass": lambda counts: ours(days, volumes, counts)}
+    methods = {"Newsglass": lambda counts: ours(days, volumes, counts, SENSITIVITIES["normal"].least_share)}
     for unit, scale in (("counts", 1), ("shares", volumes)):
         for least in (0.01, 1):
             methods[f"mean + k sd of {unit}, sd at least {least}"] = lambda c, s=scale, d=least: deviations(c, s, d)
