@@ -19,6 +19,7 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import psutil
 from commands import newsglass
 from crawl import ENV
 from crawl_hosts import HOSTS
@@ -91,6 +92,11 @@ class Web:
         return f"http://{HOSTS[0]}:{self.port}/"
 
 
+def cpu_seconds(pid):
+    parent = psutil.Process(pid)
+    return sum(sum(process.cpu_times()[:2]) for process in [parent, *parent.children(recursive=True)])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -111,16 +117,17 @@ def main():
         with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as crawl:
             for line in crawl.stderr:
                 if line.startswith("New at"):
-                    first = first or time.perf_counter() - start
+                    first = first or (time.perf_counter() - start, len(web.fetched) + 1, cpu_seconds(crawl.pid))
                 else:
                     print(line, end="")
         seconds, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - cpu
         listed = subprocess.check_output(newsglass(home, "focus", "results", 1, "--json", "--limit", ARTICLES))
     kept = [int(json.loads(line)["url"].rpartition("/")[2]) - 10_000 in web.relevant for line in listed.splitlines()]
     ours, plain = (len(web.relevant.intersection(order)) for order in (web.fetched, web.breadth_first(arguments.pages)))
-    print(f"Relevant pages fetched: {ours} of {len(web.fetched) + 1}; breadth-first {plain}; {ours / plain:.1f} times")
+    print(f"Relevant pages fetched: {ours} of {len(web.fetched) + 1}; breadth-first {plain}")
     print(f"Kept {len(kept)}, of which {sum(kept)} are relevant, and {sum(kept[:100])} of the first 100")
-    print(f"First result after {first:.1f} s; in all {seconds:.0f} s and {cpu:.0f} CPU s")
+    print("First result after {:.1f} s, {} pages and {:.1f} CPU s".format(*first))
+    print(f"In all {seconds:.0f} s and {cpu:.0f} CPU s")
 
 
 if __name__ == "__main__":

@@ -38,10 +38,10 @@ def test_the_best_links_go_first_across_sites_and_only_relevant_pages_are_kept(n
     other["/news/10001"] = story("space", 1, {"/news/10002": "Next"})
     other["/news/10002"] = [Reply(status=503), story("space", 2)]
     told = []
-    started = news.focus.start("space", site.url, pages=24)
+    started = news.focus.start("space", site.url)
     done = news.focus.run(started.id, on_top=lambda place, result: told.append(result.url))
-    assert (done.state, done.reason, done.waiting) == ("ended", "It used its budget of 24 pages.", 0)
-    assert done.outcomes == {"listing": 1, "disallowed": 1, "added": 2, "irrelevant": 21}
+    assert (done.state, done.reason, done.waiting) == ("ended", "No links were left.", 0)
+    assert done.outcomes == {"listing": 1, "disallowed": 1, "added": 2, "irrelevant": 21, "failed": 1}
     assert "/secret" not in site.paths
     assert site.paths[:3] == ["/robots.txt", "/", "/misleading"]
     results = news.focus.results(done.id)

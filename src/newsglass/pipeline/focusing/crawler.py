@@ -3,6 +3,7 @@
 import secrets
 import time
 from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from newsglass.collect.web.exchange import Response
@@ -32,7 +33,7 @@ class FocusedCrawler(Crawler):
         self._pages_left = 1
         # A reader that is a thread must not use the records.
         judge_of(self._brief)
-        readers.prepare(warm_up, settings, self._brief)
+        readers.start_quickly(partial(warm_up, settings, self._brief))
 
     def _open_ledger(self) -> Ledger:
         self._ledger = FocusLedger(self._focus, self._corpus, self._settings, self.summary)
