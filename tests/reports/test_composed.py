@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import subprocess
+import zipfile
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -17,6 +18,7 @@ from newsglass.jobs.runner import _schedule_preparing
 from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.work import do_job
 from newsglass.reports.composed import prepared
+from newsglass.reports.composed.output.files import as_file
 from newsglass.reports.composed.period import Period
 from newsglass.reports.composed.turns import Sending
 from newsglass.store.accounts.roles import Role
@@ -58,6 +60,19 @@ def test_a_report_counts_its_period_and_compares_it_with_the_one_before(eventful
     assert [row[0] for row in found["Sources"].table.rows] == ["East", "South"]
     eventful.selections.remove("Orsk")
     assert all("deleted" in block.notice and block.is_empty for block in eventful.reports.edition("Dam").blocks)
+
+
+def test_a_day_without_documents_is_a_gap_in_a_documents_chart(eventful):
+    for name in ("Orsk", "ferry"):
+        eventful.selections.save(name, eventful.select(name))
+    eventful.reports.create("Voice", days=0, empty=True)
+    eventful.reports.add("Voice", "voice", selections=["Orsk", "ferry"], by="day")
+    edition = eventful.reports.edition("Voice")
+    shares = [share for column in (1, 2) for share in edition.blocks[0].table.numbers(column)]
+    with zipfile.ZipFile(io.BytesIO(as_file(edition, "docx"))) as file:
+        drawn = "".join(re.findall("<c:val>.*?</c:val>", file.read("word/charts/chart1.xml").decode()))
+    assert None in shares
+    assert [float(value) for value in re.findall("<c:v>(.*?)<", drawn)] == [s for s in shares if s is not None]
 
 
 def test_a_morning_covers_yesterday_and_today_so_far(eventful):

@@ -98,7 +98,7 @@ class Sheet:
             coarse = "0%" if unit == "share" and ticks[1] - ticks[0] >= 0.01 else PATTERNS[unit]
             grid = {"visible": True, "line": {"color": LINE}}
             chart.set_y_axis(
-                values | {"num_format": coarse, "major_unit": ticks[1] - ticks[0], "major_gridlines": grid}
+                values | {"num_format": coarse, "major_unit": round(ticks[1] - ticks[0], 12), "major_gridlines": grid}
             )
         chart.set_title({"none": True})
         chart.set_legend({"position": "bottom", "font": _LABELS} if len(drawn.values) > 1 else {"none": True})

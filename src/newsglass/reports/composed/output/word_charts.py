@@ -52,9 +52,7 @@ def add_chart(paragraph: Paragraph, block: Block, number: int) -> None:
         for before in space.findall(path, space.nsmap):
             if before.getparent().find(qn(f"c:{name}")) is None:
                 before.addnext(etree.Element(qn(f"c:{name}"), val=value))
-    # An unknown value must be no point at all, or it is drawn as zero.
-    for point in space.xpath("//c:numCache/c:pt[c:v = '']", namespaces=space.nsmap):
-        point.getparent().remove(point)
+    _drop_unknown(space, block)
     for label in space.findall(".//c:dLbls/c:txPr/a:bodyPr", space.nsmap):
         label.set("wrap", "none")
     data = Part(PackURI(f"/word/embeddings/chart{number}.xlsx"), CONTENT_TYPE.SML_SHEET, book, document.package)
@@ -66,6 +64,17 @@ def add_chart(paragraph: Paragraph, block: Block, number: int) -> None:
     drawing: Any = parse_xml(_INLINE.format(*size, number, document.relate_to(chart, RELATIONSHIP_TYPE.CHART)))
     drawing.find(f".//{qn('wp:docPr')}").set("descr", writable(f"{block.title}. {block.caption}"))
     paragraph.add_run().element.append(drawing)
+
+
+def _drop_unknown(space: Any, block: Block) -> None:
+    """XlsxWriter caches a blank cell as zero, and a document is drawn from the cache."""
+    assert block.table
+    assert block.chart
+    for column, cache in zip(block.chart.values, space.findall(".//c:val//c:numCache", space.nsmap), strict=True):
+        values = block.table.numbers(column)
+        for point in cache.findall(qn("c:pt")):
+            if values[int(point.get("idx"))] is None:
+                cache.remove(point)
 
 
 def _workbook(block: Block) -> bytes:
