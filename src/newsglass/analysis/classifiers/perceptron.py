@@ -1,11 +1,11 @@
 """A perceptron with one hidden layer, trained by AdaGrad with half of each text's features dropped."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from newsglass.analysis.classifiers.scorers import Floats, Perceptron
+from newsglass.compiling import kernel
 
 _INPUTS, _UNITS = 50_000, 64
 # Small sets get more passes, up to about this many texts in all.
@@ -28,7 +28,7 @@ def fit_perceptron(features: csr_array, truth: NDArray[np.bool_], several: bool)
     return Perceptron(hidden, output)
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _descend(
     indptr: NDArray[np.int64],
     indices: NDArray[np.uint32],

@@ -3,12 +3,12 @@
 All classes are trained in one pass over a text, with the weights stored by feature so that they lie side by side.
 """
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from newsglass.analysis.classifiers.scorers import Floats, Linear
+from newsglass.compiling import kernel
 
 _PASSES = 30
 _TOLERANCE = 0.02
@@ -26,7 +26,7 @@ def fit_svm(features: csr_array, truth: NDArray[np.bool_], cost: float) -> Linea
     return Linear(weights, intercepts)
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _descend(
     indptr: NDArray[np.int64],
     indices: NDArray[np.uint32],
