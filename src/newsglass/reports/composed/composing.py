@@ -30,8 +30,6 @@ Section = dict[str, Any]
 
 _NOT_FOR_THE_ROLE = "This section is not open to your role."
 _NOT_SHARED = "This section is about a saved selection that has been deleted, or that you may not see."
-# They are there to be filled, and say nothing while they are empty.
-_SHOWN_IF_FILLED = ("picks", "starred")
 
 
 @dataclass
@@ -84,14 +82,14 @@ class Composer:
     def _shown(self, section: Section) -> Block | None:
         kind = kind_named(section["kind"])
         if not may_see(self.reader, kind, section):
-            return Block(kind.label, notice=_NOT_FOR_THE_ROLE)
+            return None if kind.optional else Block(kind.label, notice=_NOT_FOR_THE_ROLE)
         if (saved := section["selection"] or self.report.selection) and not self._name_of(saved):
             return Block(kind.label, notice=_NOT_SHARED)
         try:
             block = self.block(section)
         except InputError as error:
             return Block(section["title"] or kind.label, notice=str(error))
-        if block.is_empty and kind.name in _SHOWN_IF_FILLED:
+        if block.is_empty and kind.optional:
             return None
         own = [self._name_of(section["selection"]), section["filters"]["text"] if section["filters"] else ""]
         block = replace(block, title=section["title"] or block.title, caption=_joined([*own, block.caption]))

@@ -115,6 +115,7 @@ class Kind:
     options: tuple[Option, ...]
     permission: Permission
     stored: bool
+    optional: bool
 
     def read(self, given: Mapping[str, Any], scope: Scope) -> dict[str, Any]:
         names = [option.name for option in self.options]
@@ -130,16 +131,17 @@ Build = Callable[..., Block]
 
 
 def section(
-    name: str, label: str, *options: Option, needs: Permission = Permission.READ, stored: bool = True
+    name: str, label: str, *options: Option, needs: Permission = Permission.READ, stored: bool = True, optional: bool = False
 ) -> Callable[[Build], Build]:
     """Register `build(subject, **options)`, from any module in `sections`.
 
     A reader without the permission `needs` is never shown it. Say `stored=False` if it reads records that
-    `prepared.state` does not cover, and it will be computed afresh each time.
+    `prepared.state` does not cover, and it will be computed afresh each time. An `optional` one is left out
+    without a notice when there is nothing in it for the reader.
     """
 
     def register(build: Build) -> Build:
-        _KINDS[name] = Kind(name, label, build, options, needs, stored)
+        _KINDS[name] = Kind(name, label, build, options, needs, stored, optional)
         return build
 
     return register

@@ -7,7 +7,7 @@ import numpy as np
 from newsglass.reports.clips import Clip
 from newsglass.reports.composed.content import Block, Column, Entry
 from newsglass.reports.composed.kinds import MOST_ROWS, Choices, Option, Subject, address, section
-from newsglass.reports.composed.tables import DOCUMENTS, LIMIT, table_of
+from newsglass.reports.composed.tables import DOCUMENTS, LIMIT, Row, table_of
 from newsglass.reports.hits import Hit, as_hits
 from newsglass.reports.scope import Scope
 from newsglass.reports.wording import counted, moment, span, web_address
@@ -20,18 +20,27 @@ _SUMMARY_SENTENCES = 2
 @section("stories", "Top stories", Option("sort", "Order", choices=_STORY_SORTS), LIMIT)
 def stories(subject: Subject, sort: str, limit: int) -> Block:
     found = subject.selection.stories(limit, sort=sort, least=1).to_dicts()
-    columns = read_columns(["id", "url"], id__in=[story["document"] for story in found])
-    urls = dict(zip(columns["id"], columns["url"], strict=True))
+    columns = read_columns(["id", "source", "url"], id__in=[story["document"] for story in found])
+    headed = {document: (source, url) for document, source, url in zip(*columns.values(), strict=True)}
     entries = []
     for story in found:
-        several = story["sources"] > 1
-        facts = [counted(story["documents"]), several and counted(story["sources"], "source")]
-        facts.append(story["first"] and span(story["first"], story["last"]))
-        facts.append(story["first_source"] and ("first in " if several else "") + story["first_source"])
-        byline, text = " · ".join(filter(None, facts)), " ".join(story["summary"][:_SUMMARY_SENTENCES])
-        link, url = address(subject.snapshot, f"/stories/{story['id']}"), web_address(urls[story["document"]])
-        entries.append(Entry(story["headline"] or "Untitled", byline, text, link, url, story["language"] or ""))
+        source, url = headed[story["document"]]
+        link, text = address(subject.snapshot, f"/stories/{story['id']}"), story["summary"][:_SUMMARY_SENTENCES]
+        title, language = story["headline"] or "Untitled", story["language"] or ""
+        entries.append(Entry(title, _story_byline(story, source), " ".join(text), link, web_address(url), language))
     return Block("Top stories", entries=tuple(entries))
+
+
+def _story_byline(story: Row, source: str | None) -> str:
+    """`source` is the headline's. A story may have more documents than the report's period and selection hold."""
+    facts = [
+        source,
+        (f"{story['documents']:,} of " if story["documents"] < story["total"] else "") + counted(story["total"]),
+        story["sources"] > 1 and counted(story["sources"], "source"),
+        story["first"] and span(story["first"], story["last"]),
+        story["first_source"] not in (None, source) and f"first in {story['first_source']}",
+    ]
+    return " · ".join(str(fact) for fact in facts if fact)
 
 
 def _sorts(scope: Scope) -> Choices:
@@ -71,14 +80,14 @@ def context(subject: Subject, limit: int) -> Block:
     return Block("Keyword in context", "The first match in each of the newest documents", table=table)
 
 
-@section("picks", "Documents picked for the digest", stored=False)
+@section("picks", "Documents picked for the digest", stored=False, optional=True)
 def picks(subject: Subject) -> Block:
     """Whatever their dates and the report's selection, in the order of picking."""
     picked = sorted((clip for clip in subject.clips() if clip.picked), key=lambda clip: str(clip.picked))
     return _clipped(subject, "Picked documents", picked)
 
 
-@section("starred", "Starred documents", stored=False)
+@section("starred", "Starred documents", stored=False, optional=True)
 def starred(subject: Subject) -> Block:
     clips = [clip for clip in subject.clips() if clip.starred]
     rows = subject.snapshot.rows_of(np.array([clip.document for clip in clips], np.int64))
