@@ -17,6 +17,7 @@ from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.ontologies import Find, Focus, Ontology
 from newsglass.store.records.models.places import PlaceCorrection
+from newsglass.store.records.models.policies import ListedAddress, LoggedDecision, Policy, PolicyGroup
 from newsglass.store.records.models.reports import Clip, Exclusion, Report
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
@@ -44,11 +45,15 @@ __all__ = [
     "Job",
     "Label",
     "Link",
+    "ListedAddress",
+    "LoggedDecision",
     "Membership",
     "Ontology",
     "Original",
     "Part",
     "PlaceCorrection",
+    "Policy",
+    "PolicyGroup",
     "Rating",
     "Refinement",
     "Report",
