@@ -131,7 +131,12 @@ Build = Callable[..., Block]
 
 
 def section(
-    name: str, label: str, *options: Option, needs: Permission = Permission.READ, stored: bool = True, optional: bool = False
+    name: str,
+    label: str,
+    *options: Option,
+    needs: Permission = Permission.READ,
+    stored: bool = True,
+    optional: bool = False,
 ) -> Callable[[Build], Build]:
     """Register `build(subject, **options)`, from any module in `sections`.
 
