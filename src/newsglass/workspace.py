@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
     from newsglass.reports.spread import Copies
+    from newsglass.store.accounts.team import Team
     from newsglass.topic_models import TopicModels
 
 File = str | os.PathLike[str]
@@ -118,6 +119,14 @@ class Workspace:
         from newsglass.focusing import FocusedCrawls
 
         return FocusedCrawls(self._corpus)
+
+    @property
+    def users(self) -> Team:
+        """The home's accounts, and the audit log."""
+        from newsglass.store.accounts.team import Team
+
+        self._home.ensure_open()
+        return Team()
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""

@@ -85,7 +85,7 @@ def test_users_and_tokens_are_managed_from_the_command_line(workspace):
     assert users("link", "desk", "--address", "https://news.example/").startswith("https://news.example/sign-in/")
     token = users("token", "desk", "feed").strip()
     assert credentials.token_owner(token).username == "desk"
-    assert users("list") == "desk\tanalyst\tfeed\n"
+    assert users("list") == "desk\tanalyst\tinvited\tfeed\n"
     users("revoke", "desk", "feed")
     assert credentials.token_owner(token) is None
     with pytest.raises(NotFoundError, match="no user named nobody"):

@@ -29,7 +29,12 @@ PAGES = {address: declared(view) for address, view in routes() if not address.st
 
 def test_every_view_declares_a_permission_and_few_are_public():
     assert None not in PAGES.values()
-    assert {address for address, needed in PAGES.items() if needed == PUBLIC} == {"/healthz", "/sign-in", "/sign-in/1"}
+    assert {address for address, needed in PAGES.items() if needed == PUBLIC} == {
+        "/healthz",
+        "/sign-in",
+        "/sign-in/1",
+        "/welcome/1",
+    }
     for _, router in api._routers:
         for view in router.path_operations.values():
             assert all(auth.permission for operation in view.operations for auth in operation.auth_callbacks)

@@ -57,8 +57,17 @@ def restore(
 
 
 @app.command()
-def check(ctx: typer.Context) -> None:
+def check(
+    ctx: typer.Context,
+    deploy: Annotated[bool, typer.Option("--deploy", help="Check the web app's security settings instead.")] = False,
+) -> None:
     """Check that the stores of all corpora agree."""
+    if deploy:
+        from newsglass.web.application import deployment_problems
+
+        problems = deployment_problems(workspace(ctx))
+        show("\n".join(problems) or "Django's deployment checks found no issues.")
+        raise typer.Exit(1 if problems else 0)
     with progress_bar() as progress:
         problems = workspace(ctx).check(progress)
     show("\n".join(problems) or "The stores agree.")

@@ -1,53 +1,96 @@
 """`newsglass users`: who may sign in to the web app and call the API."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from newsglass.cli.context import workspace
+from newsglass.cli.output import show, show_json, tell
 from newsglass.store.accounts.roles import Role
 
 if TYPE_CHECKING:
     from newsglass.store.accounts.models import User
 
-app = typer.Typer(help="Add users, and issue their sign-in links and API tokens.", no_args_is_help=True)
+app = typer.Typer(help="Manage users, their links and API tokens, and read the audit log.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The user's name.")]
 TokenName = Annotated[str, typer.Argument(help="A name for the token that says what uses it.")]
-Address = Annotated[str, typer.Option(help="Where the user reaches the web app.")]
-_LOCAL_ADDRESS = "http://127.0.0.1:8000"
+Address = Annotated[str | None, typer.Option(help="Where the user reaches the web app. Default: public_url.")]
+_ROLES = "Each includes the ones before it."
 
 
 @app.command()
 def add(
     ctx: typer.Context,
     name: Name,
-    role: Annotated[Role, typer.Option(case_sensitive=False, help="Each includes the ones before it.")] = Role.VIEWER,
-    address: Address = _LOCAL_ADDRESS,
+    role: Annotated[Role, typer.Option(case_sensitive=False, help=_ROLES)] = Role.VIEWER,
+    address: Address = None,
 ) -> None:
-    """Add a user and print their one-time sign-in link."""
-    workspace(ctx)
-    from newsglass.store.accounts.users import add_user
-
-    _print_link(add_user(name, role), address)
+    """Add a user and print the link at which they choose a password."""
+    _print_link(ctx, name, workspace(ctx).users.invite(name, role), address)
 
 
 @app.command("list")
 def list_users(ctx: typer.Context) -> None:
-    """List users with their roles and the names of their tokens."""
-    workspace(ctx)
-    from newsglass.store.accounts.credentials import tokens_of
-    from newsglass.store.accounts.users import all_users
-
-    for user in all_users():
-        tokens = ", ".join(token.name for token in tokens_of(user))
-        typer.echo(f"{user.username}\t{user.role or ''}\t{tokens}".rstrip())
+    """List users with their roles, their states and the names of their tokens."""
+    for member in workspace(ctx).users.all():
+        show(f"{member.name}\t{member.role or ''}\t{member.state}\t{', '.join(member.tokens)}".rstrip())
 
 
 @app.command()
-def link(ctx: typer.Context, name: Name, address: Address = _LOCAL_ADDRESS) -> None:
-    """Print a fresh one-time sign-in link, for example after a forgotten password."""
-    _print_link(_user(ctx, name), address)
+def link(ctx: typer.Context, name: Name, address: Address = None) -> None:
+    """Print a link that signs a user in without a password."""
+    user = _user(ctx, name)
+    from newsglass.store.accounts.credentials import issue_link
+
+    _print_link(ctx, name, issue_link(user), address)
+
+
+@app.command()
+def reset(ctx: typer.Context, name: Name, address: Address = None) -> None:
+    """Void a user's password, and print the link at which they choose another."""
+    _print_link(ctx, name, workspace(ctx).users.reset(name), address)
+
+
+@app.command("role")
+def set_role(
+    ctx: typer.Context, name: Name, role: Annotated[Role, typer.Argument(case_sensitive=False, help=_ROLES)]
+) -> None:
+    """Change a user's role."""
+    workspace(ctx).users.set_role(name, role)
+    tell(f"{name} now has the role {role}.")
+
+
+@app.command()
+def deactivate(ctx: typer.Context, name: Name) -> None:
+    """Shut a user out and revoke their tokens. What they made stays."""
+    workspace(ctx).users.deactivate(name)
+    tell(f"{name} is deactivated.")
+
+
+@app.command()
+def activate(ctx: typer.Context, name: Name) -> None:
+    """Let a deactivated user sign in again."""
+    workspace(ctx).users.activate(name)
+    tell(f"{name} is active.")
+
+
+@app.command()
+def audit(
+    ctx: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="Only this user's changes.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=0, max=10**9, help="How many entries.")] = 50,
+    as_json: Annotated[bool, typer.Option("--json", help="One object per line.")] = False,
+) -> None:
+    """Print who changed what, newest first."""
+    for change in workspace(ctx).users.audit(name, limit=limit):
+        if as_json:
+            show_json(asdict(change))
+            continue
+        given = " ".join(field if value is None else f"{field}={value}" for field, value in change.fields)
+        columns = change.who, change.via, change.what, change.outcome or "unfinished", given
+        show("\t".join([change.at.isoformat(timespec="seconds"), *columns]).rstrip())
 
 
 @app.command()
@@ -77,8 +120,8 @@ def _user(ctx: typer.Context, name: str) -> "User":
     return find_user(name)
 
 
-def _print_link(user: "User", address: str) -> None:
-    from newsglass.store.accounts.credentials import LINK_LIFETIME, issue_link
+def _print_link(ctx: typer.Context, name: str, path: str, address: str | None) -> None:
+    from newsglass.store.accounts.credentials import LINK_LIFETIME
 
-    typer.echo(f"This link signs {user.username} in once, within {LINK_LIFETIME.days} days:", err=True)
-    typer.echo(address.rstrip("/") + issue_link(user))
+    tell(f"This link is for {name}. It works once, within {LINK_LIFETIME.days} days:")
+    show((address or workspace(ctx).settings.public_url).rstrip("/") + path)

@@ -4,10 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 from wsgiref.types import WSGIApplication
 
 from django.conf import settings
+from django.core import checks
 from django.core.handlers.wsgi import WSGIHandler
+from django.http.request import split_domain_port
 
 from newsglass.web.assets import with_static_files
 
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
     from newsglass.workspace import Workspace
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+# Too short for the browsers' preload lists, from which a name is hard to take off again.
+_HTTPS_ONLY_SECONDS = 30 * 86_400
 _VALIDATORS = ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 
 _SETTINGS: dict[str, Any] = {
@@ -25,6 +30,7 @@ _SETTINGS: dict[str, Any] = {
         "django.contrib.sessions.middleware.SessionMiddleware",
         "django.middleware.common.CommonMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",
+        "newsglass.web.auditing.audit",
         # Before the CSRF check, which would unpack a stranger's upload to look for its token.
         "newsglass.web.access.AccessMiddleware",
         "django.middleware.csrf.CsrfViewMiddleware",
@@ -44,6 +50,9 @@ _SETTINGS: dict[str, Any] = {
     "LOGIN_URL": "sign-in",
     "CSRF_FAILURE_VIEW": "newsglass.web.problems.stale_form",
     "CSRF_COOKIE_HTTPONLY": True,
+    "SECURE_HSTS_INCLUDE_SUBDOMAINS": True,
+    "SECURE_HSTS_PRELOAD": True,
+    "SECURE_REDIRECT_EXEMPT": ["^healthz$"],
     "AUTH_PASSWORD_VALIDATORS": [
         {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in _VALIDATORS
     ],
@@ -52,15 +61,30 @@ _SETTINGS: dict[str, Any] = {
 
 def create_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSGIApplication:
     """The app for an open home. It answers to loopback names, to `hosts` and to the setting `allowed_hosts`."""
-    named = workspace.settings.allowed_hosts
+    named, public = workspace.settings.allowed_hosts, urlsplit(workspace.settings.public_url)
+    behind_tls = public.scheme == "https"
     # Browsers share cookies between ports, so two homes on one machine would sign each other out.
     suffix = hashlib.sha256(f"cookie {settings.SECRET_KEY}".encode()).hexdigest()[:8]
     of_this_home = {
         "WORKSPACE": workspace,
-        "ALLOWED_HOSTS": [*_LOOPBACK, *hosts, *named],
+        "ALLOWED_HOSTS": [*_LOOPBACK, *hosts, *named, split_domain_port(public.netloc)[0]],
         "CSRF_TRUSTED_ORIGINS": [f"https://{name}" for name in named],
         "SESSION_COOKIE_NAME": f"newsglass_{suffix}",
+        "SESSION_COOKIE_SECURE": behind_tls,
+        "CSRF_COOKIE_SECURE": behind_tls,
+        "SECURE_SSL_REDIRECT": behind_tls,
+        "SECURE_SSL_HOST": public.netloc,
+        "SECURE_HSTS_SECONDS": _HTTPS_ONLY_SECONDS if behind_tls else 0,
     }
     for name, value in (_SETTINGS | of_this_home).items():
         setattr(settings, name, value)
     return with_static_files(WSGIHandler())
+
+
+def deployment_problems(workspace: "Workspace") -> list[str]:
+    """What Django's `check --deploy` says of the app as it would be served."""
+    create_application(workspace)
+    found = [f"{problem.id}: {problem.msg}" for problem in checks.run_checks(include_deployment_checks=True)]
+    if not workspace.settings.public_url.startswith("https:"):
+        found.append("Put Newsglass behind a proxy with TLS, and set public_url to its https address.")
+    return found

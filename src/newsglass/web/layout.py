@@ -30,8 +30,10 @@ _SECTIONS = {
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
+    "users": Permission.MANAGE_USERS,
 }
 _SECTION_OF = {
+    "audit": "users",
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",

@@ -36,6 +36,8 @@ def serve(
     with listen(host, port) as listener:
         application = create_application(workspace, host_names(host))
         address = _address(host, listener.getsockname()[1])
+        if workspace.settings.public_url.startswith("https:"):
+            address = workspace.settings.public_url.rstrip("/")
         server = create_server(application, listener, workspace.settings.max_upload_bytes)
         with _until_stopped(), workspace.background_jobs(), closing(server):
             _warm_up(workspace)
@@ -76,9 +78,9 @@ def create_server(
         ident="Newsglass",
         max_request_body_size=max_upload_bytes + _FORM_OVERHEAD,
         recv_bytes=1 << 18,
-        # A reverse proxy on this machine may say that the visitor came by HTTPS.
+        # A reverse proxy on this machine may say who the visitor is, and that they came by HTTPS.
         trusted_proxy="127.0.0.1",
-        trusted_proxy_headers={"x-forwarded-proto"},
+        trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
     )
 
 

@@ -25,6 +25,7 @@ from newsglass.web.views import (
     stories,
     topic_models,
     topics,
+    users,
 )
 
 
@@ -114,6 +115,9 @@ urlpatterns = [
     path("account/tokens/revoke", account.revoke_token, name="revoke-token"),
     path("sign-in", account.sign_in, name="sign-in"),
     path("sign-in/<str:secret>", account.follow_link, name="link"),
+    path("welcome/<str:secret>", account.welcome, name="welcome"),
+    path("users", users.users, name="users"),
+    path("users/audit", users.audit, name="audit"),
     path("sign-out", account.sign_out, name="sign-out"),
     path("healthz", health),
     path("api/", api.urls),

@@ -14,19 +14,33 @@ from newsglass.store.accounts.models import SignInLink, Token, User
 LINK_LIFETIME = timedelta(days=3)
 
 
-def issue_link(user: User) -> str:
+def issue_invitation(user: User) -> str:
+    """A link to a page for choosing a password. Opening it does not use it up, as a chat's preview would."""
+    return issue_link(user, "welcome")
+
+
+def issue_link(user: User, page: str = "sign-in") -> str:
     """Return the path of a new sign-in link, which replaces the user's earlier one."""
+    _require_active(user)
     secret = secrets.token_urlsafe(24)
     expires = timezone.now() + LINK_LIFETIME
     SignInLink.objects.update_or_create(user=user, defaults={"digest": _digest(secret), "expires": expires})
-    return f"/sign-in/{secret}"
+    return f"/{page}/{secret}"
+
+
+def withdraw_link(user: User) -> None:
+    SignInLink.objects.filter(user=user).delete()
+
+
+def link_owner(secret: str) -> User | None:
+    link = _valid_links(secret).first()
+    return link.user if link else None
 
 
 @transaction.atomic
 def redeem_link(secret: str) -> User | None:
     """Use up a link and return its user, or None if it is unknown, used or expired."""
-    links = SignInLink.objects.filter(digest=_digest(secret), expires__gt=timezone.now(), user__is_active=True)
-    link = links.select_for_update().first()
+    link = _valid_links(secret).select_for_update().first()
     if link is None:
         return None
     link.delete()
@@ -34,6 +48,7 @@ def redeem_link(secret: str) -> User | None:
 
 
 def issue_token(user: User, name: str) -> str:
+    _require_active(user)
     name = name.strip()
     if not 0 < len(name) <= 100:
         raise InputError("Give the token a name of 1 to 100 characters that says what uses it.")
@@ -56,6 +71,15 @@ def revoke_token(user: User, name: str) -> None:
 
 def token_owner(secret: str) -> User | None:
     return User.objects.filter(token__digest=_digest(secret), is_active=True).first()
+
+
+def _valid_links(secret: str) -> QuerySet[SignInLink]:
+    return SignInLink.objects.filter(digest=_digest(secret), expires__gt=timezone.now(), user__is_active=True)
+
+
+def _require_active(user: User) -> None:
+    if not user.is_active:
+        raise InputError(f"{user.username} is deactivated. Activate the account first.")
 
 
 def _digest(secret: str) -> str:

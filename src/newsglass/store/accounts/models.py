@@ -33,3 +33,27 @@ class Token(models.Model):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)
+
+
+class Attempt(models.Model):
+    """A try at a password that has not proved right."""
+
+    # A keyed digest.
+    name = models.CharField(max_length=64)
+    address = models.CharField(max_length=64)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+
+class AuditEntry(models.Model):
+    """As `audit.Change` describes it."""
+
+    key = models.UUIDField(unique=True)
+    at = models.DateTimeField(auto_now_add=True)
+    who = models.CharField(max_length=150, db_index=True)
+    via = models.CharField(max_length=8)
+    what = models.TextField()
+    corpus = models.CharField(max_length=64)
+    address = models.CharField(max_length=64)
+    given = models.JSONField()
+    records = models.JSONField()
+    outcome = models.CharField(max_length=8)

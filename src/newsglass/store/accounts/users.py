@@ -41,7 +41,7 @@ def all_users() -> list[User]:
 @transaction.atomic
 def first_administrator() -> User:
     """The oldest administrator, who is created when there is none."""
-    if user := User.objects.filter(groups__name=Role.ADMINISTRATOR.group).order_by("id").first():
+    if user := User.objects.filter(groups__name=Role.ADMINISTRATOR.group, is_active=True).order_by("id").first():
         return user
     # Someone of a lesser role may have the usual name, and must not be promoted for it.
     name, number = FIRST_ADMINISTRATOR, 1
