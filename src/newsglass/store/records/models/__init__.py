@@ -17,6 +17,7 @@ from newsglass.store.records.models.entities import Entity
 from newsglass.store.records.models.jobs import Job, Schedule
 from newsglass.store.records.models.ontologies import Find, Focus, Ontology
 from newsglass.store.records.models.places import PlaceCorrection
+from newsglass.store.records.models.reports import Clip, Exclusion, Report
 from newsglass.store.records.models.selections import SavedSelection
 from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
@@ -27,6 +28,7 @@ __all__ = [
     "Body",
     "Channel",
     "Classifier",
+    "Clip",
     "Corpus",
     "Crawl",
     "Crawler",
@@ -34,6 +36,7 @@ __all__ = [
     "Delivery",
     "Document",
     "Entity",
+    "Exclusion",
     "Expert",
     "Find",
     "Focus",
@@ -48,6 +51,7 @@ __all__ = [
     "PlaceCorrection",
     "Rating",
     "Refinement",
+    "Report",
     "Revision",
     "RobotsFile",
     "SavedSelection",
