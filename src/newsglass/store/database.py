@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from newsglass.errors import NewsglassError
 
+_ASYNC_ALLOWANCE = "DJANGO_ALLOW_ASYNC_UNSAFE"
 _OWN_APPS = ("accounts", "records")
 
 
@@ -33,9 +34,14 @@ def disconnect() -> None:
     apps.get_model("contenttypes", "ContentType").objects.clear_cache()
 
 
+def forbid_blocking_in_event_loops() -> None:
+    """A server has no use for the allowance that notebooks get."""
+    os.environ.pop(_ASYNC_ALLOWANCE, None)
+
+
 def _configure() -> None:
     # Jupyter runs every cell inside an event loop, where the ORM would otherwise refuse to block.
-    os.environ.setdefault("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    os.environ.setdefault(_ASYNC_ALLOWANCE, "true")
     options = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,

@@ -12,6 +12,7 @@ from django.core import checks
 from django.core.handlers.wsgi import WSGIHandler
 from django.http.request import split_domain_port
 
+from newsglass.store.database import forbid_blocking_in_event_loops
 from newsglass.web.assets import with_static_files
 
 if TYPE_CHECKING:
@@ -88,6 +89,7 @@ def create_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSG
 
 def deployment_problems(workspace: "Workspace") -> list[str]:
     """What Django's `check --deploy` says of the app as it would be served."""
+    forbid_blocking_in_event_loops()
     create_application(workspace)
     found = [f"{problem.id}: {problem.msg}" for problem in checks.run_checks(include_deployment_checks=True)]
     if not workspace.settings.public_url.startswith("https:"):
