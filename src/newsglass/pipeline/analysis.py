@@ -1,14 +1,15 @@
 """Brings a corpus's derived data up to date with its records."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from filelock import Timeout
 
+from newsglass.pipeline.lanes import Lanes, in_turn
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
-from newsglass.pipeline.step import Run, SegmentStep, Select
+from newsglass.pipeline.step import Run, SegmentStep, Select, Step
 from newsglass.pipeline.steps.categories import CATEGORIES
 from newsglass.pipeline.steps.embeddings import EMBEDDINGS, embed_documents
 from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
@@ -39,34 +40,22 @@ def _stop_workers(run: Run) -> None:
     run.workers.stop()
 
 
-STEPS: tuple[Callable[[Run], None], ...] = (
+PLAN: tuple[Step, ...] = (
     FACTS,
     TOKENS,
-    learn_new_forms,
-    MENTIONS,
-    NAMES,
-    open_gazetteer,
-    TOPONYMS,
+    Lanes((MENTIONS, NAMES), (learn_new_forms, WORDS)),
+    Lanes((open_gazetteer, TOPONYMS, TONE, learn_homes, PLACES, offer_tone), (ENTITIES, link_entities)),
     _stop_workers,
-    WORDS,
-    ENTITIES,
-    link_entities,
-    learn_homes,
-    PLACES,
-    TONE,
-    offer_tone,
-    find_stories,
-    STORIES,
+    Lanes((find_stories, STORIES, train_topics, TOPICS), (update_index,)),
     embed_documents,
     EMBEDDINGS,
     CATEGORIES,
-    update_index,
-    train_topics,
-    TOPICS,
     # Last, because a selection may filter by what any other step finds.
     refine_topics,
     FINER,
 )
+# The same steps for whoever runs one at a time.
+STEPS = tuple(in_turn(PLAN))
 
 
 @dataclass(frozen=True)
@@ -140,8 +129,10 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Selec
     folder = corpus.folder
     segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
     run = Run(corpus, request, Manifest(folder, segments), workers, progress, select)
+    # Documents too few to be shared among the workers leave no core idle for long.
+    unseen = {segment.folder for segment in segments} - {segment.folder for segment in before.manifest.segments}
     try:
-        for step in STEPS:
+        for step in PLAN if min(workers.count, len(unseen)) > 1 else STEPS:
             step(run)
     finally:
         workers.stop()
