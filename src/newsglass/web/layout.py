@@ -32,6 +32,7 @@ _SECTIONS = {
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
     "users": Permission.MANAGE_USERS,
+    "policy": Permission.MANAGE_POLICY,
 }
 _SECTION_OF = {
     "audit": "users",
@@ -53,6 +54,8 @@ _SECTION_OF = {
     "try-page": "sources",
     "blocks": "search",
     "source": "sources",
+    "policy-trial": "policy",
+    "policy-log": "policy",
 }
 _SECTION_OF |= dict.fromkeys(
     [
