@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.policies.policy import Policy
     from newsglass.reporting import Reports
+    from newsglass.reports.alerts.desk import Alerts
     from newsglass.reports.clips import Clips
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
@@ -320,6 +321,13 @@ class Workspace:
         from newsglass.reports.saved_selections import SavedSelections
 
         return SavedSelections(self._corpus, Asker(self.expert))
+
+    @property
+    def alerts(self) -> Alerts:
+        """Alert rules, what they have raised, and what one would have raised in the past."""
+        from newsglass.reports.alerts.desk import Alerts
+
+        return Alerts(self._corpus, Asker(self.expert))
 
     @property
     def clips(self) -> Clips:

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
 from newsglass.web import (
+    api_alerts,
     api_criteria,
     api_ontologies,
     api_pages,
@@ -17,6 +18,7 @@ from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
     account,
+    alerts,
     channels,
     clips,
     comparing,
@@ -50,6 +52,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
+api.add_router("/alerts", api_alerts.router)
 api.add_router("/policy", api_policy.router)
 api.add_router("", api_reports.router)
 api.add_router("/selections", api_selections.router)
@@ -119,6 +122,11 @@ urlpatterns = [
     path("ontologies/<int:ontology_id>/suggestions", ontologies.suggestions, name="suggestions"),
     path("ontologies/<int:ontology_id>/skos", ontologies.skos, name="skos"),
     path("ontologies/<int:ontology_id>/delete", ontologies.delete, name="delete-ontology"),
+    path("alerts", alerts.all_alerts, name="alerts"),
+    path("alerts/<int:alert_id>", alerts.one_alert, name="alert"),
+    path("alerts/dismiss", alerts.dismiss, name="dismiss-alert"),
+    path("alerts/rules/new", alerts.rule, name="new-rule"),
+    path("alerts/rules/<int:rule_id>", alerts.rule, name="rule"),
     path("ontologies/<int:ontology_id>/crawl", focusing.start, name="start-focus"),
     path("ontologies/crawls/<int:crawl_id>", focusing.one_crawl, name="focus"),
     path("ontologies/crawls/<int:crawl_id>/control", focusing.control, name="control-focus"),
