@@ -20,6 +20,7 @@ from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.sending import keep_sending
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import finish, holding, settle_abandoned
+from newsglass.jobs.watching import keep_watching
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.demand import claim_preparing
 from newsglass.store.home import Home
@@ -36,7 +37,7 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def background_jobs(home: Home) -> Iterator[None]:
     stopping = threading.Event()
-    loops = _serve_queue, keep_crawling, keep_sending
+    loops = _serve_queue, keep_crawling, keep_watching, keep_sending
     threads = [threading.Thread(target=loop, args=(home, stopping), daemon=True) for loop in loops]
     for thread in threads:
         thread.start()

@@ -1,3 +1,4 @@
+from newsglass.store.records.models.alerts import Alert, AlertRule, Match
 from newsglass.store.records.models.classifiers import Classifier
 from newsglass.store.records.models.crawling import (
     Alias,
@@ -24,6 +25,8 @@ from newsglass.store.records.models.stories import StoryMember
 from newsglass.store.records.models.topics import Refinement, Topic, TopicModel
 
 __all__ = [
+    "Alert",
+    "AlertRule",
     "Alias",
     "Attachment",
     "Body",
@@ -47,6 +50,7 @@ __all__ = [
     "Link",
     "ListedAddress",
     "LoggedDecision",
+    "Match",
     "Membership",
     "Ontology",
     "Original",
