@@ -31,6 +31,7 @@ _READY = 0
 _DIGEST: dict[str, dict[str, Any]] = {
     "summary": {},
     "picks": {},
+    "alerts": {"limit": 5},
     "stories": {"sort": "widest", "limit": 8},
     "hot": {"limit": 6},
     "timeline": {"measure": "share", "by": "day"},
