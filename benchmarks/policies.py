@@ -116,8 +116,9 @@ def main():
         policy.decide(html=FIRST)
         print(f"{len(pages)} pages, of {median(map(len, pages)) / 1000:.0f} kB at the median.\n")
         print("| Verdict | Median ms | 95th percentile | Median CPU ms of the caller |\n|---|---|---|---|")
-        for name in ("Python, supplied HTML", "Python, the same HTML again"):
-            timed(name, lambda page: policy.decide("example.org/page", page, user="ann"), pages)
+        rounds = {"supplied HTML": pages, "the same, cached": pages, "known words": [page + b"\n" for page in pages]}
+        for name, bodies in rounds.items():
+            timed(f"Python, {name}", lambda page: policy.decide("example.org/page", page, user="ann"), bodies)
         if not arguments.alone:
             judge = peer(table)
             judge(FIRST)

@@ -169,12 +169,12 @@ def test_a_refused_edit_changes_nothing(policed):
     assert policy.groups() == before
 
 
-def test_the_commands(policed, site, tmp_path):
+def test_the_commands(policed, site, tmp_path, command):
     def run(*arguments, **options):
         line = ["--home", str(policed.home), "policy", *map(str, arguments)]
         return CliRunner().invoke(app, line, catch_exceptions=False, **options).stdout
 
-    shown = run("group", "pupils", "--member", "cy", "--drop", "ann", "--deny", "space", "--inherit", "banks")
+    shown = command("policy", "group", "pupils", "--member=cy", "--drop=ann", "--deny=space", "--inherit=banks").stdout
     assert shown == "pupils\n  members: 10.1.0.0/16, cy\n  deny: football, space\n"
     assert run("check", f"{site.url}/space", "--user", "cy").startswith("deny\tpupils")
     assert json.loads(run("check", "--html", "-", "--json", input=site["/banks"]))["label"] == "banks"

@@ -56,9 +56,10 @@ def group(
     files: Default = None,
 ) -> None:
     """Add a group, or change its members, its rules for classes and its defaults."""
+    policy = workspace(ctx).policy
+    # Only an open home lets the records be imported.
     from newsglass.policies.rules import read_member
 
-    policy = workspace(ctx).policy
     earlier = [one for known in policy.groups() if known.name.casefold() == name.casefold() for one in known.members]
     dropped = {read_member(one).casefold() for one in drop or ()}
     if strangers := dropped - {one.casefold() for one in earlier}:
