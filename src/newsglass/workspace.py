@@ -26,6 +26,8 @@ from newsglass.store.uploads import Uploads
 
 # The methods import what is heavy when they need it, so that each command pays only for its own work.
 if TYPE_CHECKING:
+    import polars as pl
+
     from newsglass.classifiers import Classifiers
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
@@ -327,6 +329,13 @@ class Workspace:
     def story(self, story: int) -> dict[str, Any]:
         """One story, with the columns of `Selection.stories`."""
         return self.select(story=read_id(story)).stories(least=1).row(0, named=True)
+
+    def counterparts(self, story: int) -> pl.DataFrame:
+        """The same event's stories in other languages, each with its `similarity`. It takes embeddings to find any."""
+        from newsglass.reports.counterparts import counterparts
+
+        scope = self._scope(Filters(story=(read_id(story),)))
+        return counterparts(scope.snapshot, scope.filters.story[0])
 
     def copies(self, document: int, limit: int = 20) -> Copies:
         """A document with its original and its reprints, earliest first; empty if it has neither."""

@@ -5,6 +5,7 @@ import polars as pl
 
 from newsglass.reports.hits import Hit, as_hits
 from newsglass.reports.ranking import best_matches, in_order
+from newsglass.store.columns.embeddings import cosines, has_embeddings, mean_embedding
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.search.query import Or, Phrase, Slot
 from newsglass.store.snapshot import Snapshot
@@ -14,13 +15,17 @@ _TELLING_TERMS = 20
 
 
 def similar(snapshot: Snapshot, document: int, limit: int) -> list[Hit]:
-    """The best matches for the document's most telling words."""
+    """The closest by their embeddings if there are any, and otherwise the best matches for its most telling words."""
     row = int(snapshot.rows_of(np.array([document]))[0])
     if row < 0 or limit < 1:
         return []
+    others = ~snapshot.mask_of(np.array([row]))
+    if has_embeddings(snapshot.manifest):
+        scores = cosines(snapshot.manifest, others, mean_embedding(snapshot.manifest, ~others))
+        closest = pl.DataFrame({"row": np.flatnonzero(others), "score": scores.astype(float).round(4)})
+        return as_hits(snapshot, in_order(snapshot, closest.filter(pl.col("score") > 0).top_k(limit, by="score"), limit))
     slots = [Slot(frozenset(words), terms=frozenset([term])) for term, words in _telling_terms(snapshot, row)]
     query = Or(tuple(Phrase((slot,)) for slot in slots))
-    others = ~snapshot.mask_of(np.array([row]))
     return as_hits(snapshot, in_order(snapshot, best_matches(snapshot, query, others, limit), limit))
 
 

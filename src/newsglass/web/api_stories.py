@@ -33,9 +33,10 @@ def stories(request: HttpRequest, asked: Query[StorySearch]) -> dict[str, Any]:
 
 @router.get("/stories/{int:story_id}", auth=READ, response=dict[str, Any])
 def story(request: HttpRequest, story_id: int, corpus: str | None = None) -> dict[str, Any]:
-    """One story, with its `spread` across sources."""
+    """One story, with its `spread` across sources and its `counterparts` in other languages."""
     news = opened(request, corpus)
-    return news.story(story_id) | {"spread": news.select(story=story_id).spread().to_dicts()}
+    spread, counterparts = news.select(story=story_id).spread(), news.counterparts(story_id)
+    return news.story(story_id) | {"spread": spread.to_dicts(), "counterparts": counterparts.to_dicts()}
 
 
 @router.get("/today", auth=READ, response=dict[str, Any])

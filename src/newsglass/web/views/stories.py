@@ -67,6 +67,7 @@ def one_story(request: HttpRequest, story_id: int) -> HttpResponseBase:
         "results": results(page, within, {"oldest": "Oldest", "newest": "Newest"}, _HITS, "documents"),
         "volume": Timelines(within).course(story["first"], story["last"]) if story["first"] != story["last"] else None,
         "spread": spread.head(_SOURCES).to_dicts(),
+        "counterparts": workspace.counterparts(story_id).to_dicts(),
         "more_sources": max(0, spread.height - _SOURCES),
     }
     return charted(request, "stories/story.html", context)
