@@ -408,6 +408,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("shared", models.BooleanField(default=False)),
+                ("selection", models.BigIntegerField(null=True)),
+                ("days", models.PositiveIntegerField(default=7)),
+                ("sections", models.JSONField(default=list)),
+                ("sending", models.JSONField(null=True)),
+                ("last_sent", models.DateTimeField(null=True)),
+                ("channels", models.ManyToManyField(related_name="+", to="records.channel")),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -433,6 +457,17 @@ class Migration(migrations.Migration):
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Exclusion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "selection",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.savedselection"),
                 ),
             ],
         ),
@@ -624,6 +659,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Clip",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starred", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                ("picked", models.DateTimeField(null=True)),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("owner", "document"), name="one_clip_per_document")],
+            },
+        ),
+        migrations.CreateModel(
             name="Classifier",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -709,6 +767,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="ontology",
             constraint=models.UniqueConstraint(fields=("corpus", "name"), name="one_ontology_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="exclusion",
+            constraint=models.UniqueConstraint(fields=("selection", "document"), name="one_exclusion_per_document"),
         ),
         migrations.AddConstraint(
             model_name="schedule",
