@@ -57,7 +57,9 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     for name in asked.sets:
         rows = pl.read_ndjson(asked.data / f"news/{name}.jsonl.gz").filter(pl.col("label") != "")
-        rows = rows.select(pl.col("title").cast(pl.String), "text", "label").unique("text", keep="last", maintain_order=True)
+        rows = rows.select(pl.col("title").cast(pl.String), "text", "label").unique(
+            "text", keep="last", maintain_order=True
+        )
         is_tested = pl.Series([zlib.crc32(text.encode()) % 5 == 0 for text in rows["text"]])
         train, test = rows.filter(~is_tested), rows.filter(is_tested)
         print(name, len(train), len(test))

@@ -63,7 +63,9 @@ def filled(made, article, others, chance):
         other = chance.choice(others)
         if slot[1] == "body":
             return next(paragraphs, "")
-        return other["text"][: int(slot[2])] if slot[1] == "lead" else (other if slot[1] == "link" else article)["title"]
+        return (
+            other["text"][: int(slot[2])] if slot[1] == "lead" else (other if slot[1] == "link" else article)["title"]
+        )
 
     return SLOT.sub(lambda slot: html.escape(text(slot)), made)
 
@@ -92,14 +94,18 @@ def compare(news, file, templates, folder):
     for view in ("whole page", "article alone", "content blocks"):
         for name, part in zip(("train", "test"), parts, strict=True):
             table = pl.DataFrame([seen[view] | {"label": label, "language": file.name[:2]} for seen, label in part])
-            table.with_columns(pl.col("text").str.replace_all(r"[ \t]+", " ").str.replace_all(r"\s*\n\s*", "\n")).write_ndjson(folder / f"{name}.jsonl")
+            table.with_columns(
+                pl.col("text").str.replace_all(r"[ \t]+", " ").str.replace_all(r"\s*\n\s*", "\n")
+            ).write_ndjson(folder / f"{name}.jsonl")
         # The whole page is read to its end, or a long menu would hide the article.
         limits = {"MAX_TOKENS": 10**6, "_MAX_CHARS": 10**7} if view == "whole page" else {"MAX_TOKENS": 2000}
         with mock.patch.multiple("newsglass.analysis.classifiers.lemmas", **limits):
             news.classifiers.train("c", folder / "train.jsonl", label="label", seconds=3)
             found = news.classifiers.predict("c", folder / "test.jsonl")
             errors[view] = sum(row["label"] != label for row, (_, label) in zip(found, parts[1], strict=True))
-    print(file.name, f"errors in {len(parts[1])}:", errors, f"ratio {errors['content blocks'] / errors['whole page']:.2f}")
+    print(
+        file.name, f"errors in {len(parts[1])}:", errors, f"ratio {errors['content blocks'] / errors['whole page']:.2f}"
+    )
 
 
 def time_verdicts(classifier, pages):

@@ -39,8 +39,9 @@ def story(ctx: typer.Context, id: Annotated[int, typer.Argument(metavar="ID")], 
     """Show one story, and how it spread across sources."""
     news = workspace(ctx)
     found, spread = news.story(id), news.select(story=id).spread().to_dicts()
+    counterparts = news.counterparts(id).to_dicts()
     if as_json:
-        show_json(found | {"spread": spread})
+        show_json(found | {"spread": spread, "counterparts": counterparts})
         return
     from zoneinfo import ZoneInfo
 
@@ -51,6 +52,8 @@ def story(ctx: typer.Context, id: Annotated[int, typer.Argument(metavar="ID")], 
         )
         reprints = f", {row['reprints']} reprinted" if row["reprints"] else ""
         show(f"{when or 'undated'!s:<17} {row['source']}: {row['documents']}{reprints}")
+    for other in counterparts:
+        show(f"In {other['language']}: #{other['id']}  {other['headline']}")
 
 
 @app.command()

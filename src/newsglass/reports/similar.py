@@ -23,7 +23,9 @@ def similar(snapshot: Snapshot, document: int, limit: int) -> list[Hit]:
     if has_embeddings(snapshot.manifest):
         scores = cosines(snapshot.manifest, others, mean_embedding(snapshot.manifest, ~others))
         closest = pl.DataFrame({"row": np.flatnonzero(others), "score": scores.astype(float).round(4)})
-        return as_hits(snapshot, in_order(snapshot, closest.filter(pl.col("score") > 0).top_k(limit, by="score"), limit))
+        return as_hits(
+            snapshot, in_order(snapshot, closest.filter(pl.col("score") > 0).top_k(limit, by="score"), limit)
+        )
     slots = [Slot(frozenset(words), terms=frozenset([term])) for term, words in _telling_terms(snapshot, row)]
     query = Or(tuple(Phrase((slot,)) for slot in slots))
     return as_hits(snapshot, in_order(snapshot, best_matches(snapshot, query, others, limit), limit))

@@ -3,12 +3,22 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import api_criteria, api_ontologies, api_pages, api_reports, api_selections, api_stories, problems
+from newsglass.web import (
+    api_classifiers,
+    api_criteria,
+    api_ontologies,
+    api_pages,
+    api_reports,
+    api_selections,
+    api_stories,
+    problems,
+)
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
     account,
     channels,
+    classifiers,
     clips,
     comparing,
     composing,
@@ -37,6 +47,7 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+api.add_router("/classifiers", api_classifiers.router)
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
 api.add_router("", api_reports.router)
@@ -111,6 +122,10 @@ urlpatterns = [
     path("ontologies/crawls/<int:crawl_id>", focusing.one_crawl, name="focus"),
     path("ontologies/crawls/<int:crawl_id>/control", focusing.control, name="control-focus"),
     path("channels", channels.channels, name="channels"),
+    path("classifiers", classifiers.all_classifiers, name="classifiers"),
+    path("classifiers/train", classifiers.train, name="train-classifier"),
+    path("classifiers/<int:classifier_id>", classifiers.one_classifier, name="classifier"),
+    path("classifiers/<int:classifier_id>/change", classifiers.change, name="change-classifier"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("sources", sources.sources, name="sources"),

@@ -38,6 +38,7 @@ class Permission(StrEnum):
     EDIT_ONTOLOGIES = "edit_ontologies"
     RATE = "rate"
     DELETE_CRITERIA = "delete_criteria"
+    CLASSIFIERS = "classifiers"
     IMPORT = "import"
     MANAGE_SOURCES = "manage_sources"
     RUN_JOBS = "run_jobs"
@@ -68,6 +69,6 @@ _ADDS = {
         Permission.RATE,
         Permission.ALERTS,
     ),
-    Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
+    Role.DEVELOPER: (Permission.CLASSIFIERS, Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS),
     Role.ADMINISTRATOR: (Permission.MANAGE_USERS, Permission.MANAGE_CHANNELS, Permission.DELETE_CRITERIA),
 }

@@ -22,6 +22,7 @@ _FACET_VALUES = 30
 _FACETS = {
     "topic": "Topics",
     **ENTITY_TYPES,
+    "category": "Categories",
     "source": "Sources",
     "author": "Authors",
     "tag": "Tags",
