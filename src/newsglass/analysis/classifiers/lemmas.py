@@ -83,6 +83,11 @@ def mixed(keys: Keys) -> Keys:
     return keys ^ (keys >> np.uint64(29))
 
 
+def spanned(starts: Ints, lengths: Ints) -> Ints:
+    """All places in these spans, one span after another."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+
+
 def from_lexicon(lexicon: pl.DataFrame, ids: NDArray[np.integer], offsets: Ints) -> Lemmas:
     """Tokens that index the rows of a lexicon. Punctuation counts too: it tells a table of results from a column."""
     return _taken(*_spellings(lexicon), ids, offsets[:-1], np.diff(offsets))
@@ -127,6 +132,4 @@ def _spellings(lexicon: pl.DataFrame) -> tuple[list[str], list[str]]:
 
 def _taken(terms: list[str], shown: list[str], ids: NDArray[np.integer], starts: Ints, lengths: Ints) -> Lemmas:
     lengths = np.minimum(lengths, MAX_TOKENS)
-    offsets = np.concatenate([[0], lengths.cumsum()])
-    places = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
-    return Lemmas(terms, shown, ids[places].astype(np.int64), offsets)
+    return Lemmas(terms, shown, ids[spanned(starts, lengths)].astype(np.int64), np.concatenate([[0], lengths.cumsum()]))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from newsglass.analysis.classifiers.lemmas import Ints, Keys, Lemmas, mixed
+from newsglass.analysis.classifiers.lemmas import Ints, Keys, Lemmas, mixed, spanned
 
 WORD, PAIR, TITLE, OPENING, PIECE = range(5)
 _LENGTHS = np.array([1, 0.8, 0.4, 0.5, 1], np.float32)
@@ -47,13 +47,14 @@ class Vocabulary:
             found = self.find(kind, keys)[picks]
             rows.append((lemmas.parts[places][found >= 0] // 2).astype(np.int32))
             columns.append(found[found >= 0])
-        counts = _counted(np.concatenate(rows), np.concatenate(columns), (len(lemmas), len(self)))
         if self.lengths[PIECE]:
             terms, keys = lemmas.pieces
             found = self.find(PIECE, keys)
-            pieces = _counted(terms[found >= 0], found[found >= 0], (len(lemmas.terms), len(self)))
-            counts += _counted(lemmas.parts // 2, lemmas.ids, (len(lemmas), len(lemmas.terms))) @ pieces
-        return counts
+            sizes = np.bincount(terms[found >= 0], minlength=len(lemmas.terms))
+            rows.append(np.repeat((lemmas.parts // 2).astype(np.int32), sizes[lemmas.ids]))
+            columns.append(found[found >= 0][spanned((sizes.cumsum() - sizes)[lemmas.ids], sizes[lemmas.ids])])
+        cells = np.concatenate(rows), np.concatenate(columns)
+        return csr_array((np.ones(len(cells[0]), np.float32), cells), (len(lemmas), len(self)))
 
     def weighted(self, counts: csr_array, counted: NDArray[np.bool_] | None = None) -> csr_array:
         """Only the `counted` columns add to a row's length."""
@@ -118,7 +119,3 @@ def _salted(kind: int, keys: Keys) -> Keys:
 def _seen(keys: Keys, least: int) -> Keys:
     distinct, counts = np.unique(keys, return_counts=True)
     return distinct[counts >= least]
-
-
-def _counted(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]) -> csr_array:
-    return csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
