@@ -28,7 +28,9 @@ def classes(news, data, folder):
 
     # Embedded once here, and not again for each classifier.
     texts = rows.filter(pl.col("split").is_in(["train", "test"]))["text"].to_list()
-    vectors = dict(zip(texts, embed(news.settings.embedding_model, [""] * len(texts), texts, lambda *_: None), strict=True))
+    vectors = dict(
+        zip(texts, embed(news.settings.embedding_model, [""] * len(texts), texts, lambda *_: None), strict=True)
+    )
 
     def trained(language, features):
         rows.filter(language=language, split="train").write_ndjson(folder / "train.jsonl")

@@ -32,6 +32,7 @@ _SECTIONS = {
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
+    "policy": Permission.MANAGE_POLICY,
 }
 _SECTION_OF = {
     "topic": "topics",
@@ -54,6 +55,8 @@ _SECTION_OF = {
     "try-page": "sources",
     "blocks": "search",
     "source": "sources",
+    "policy-trial": "policy",
+    "policy-log": "policy",
 }
 _SECTION_OF |= dict.fromkeys(
     [

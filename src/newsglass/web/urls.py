@@ -8,6 +8,7 @@ from newsglass.web import (
     api_criteria,
     api_ontologies,
     api_pages,
+    api_policy,
     api_reports,
     api_selections,
     api_stories,
@@ -31,6 +32,7 @@ from newsglass.web.views import (
     overview,
     pages,
     places,
+    policy,
     rating,
     reports,
     search,
@@ -50,6 +52,7 @@ def health(request: HttpRequest) -> HttpResponse:
 api.add_router("/classifiers", api_classifiers.router)
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
+api.add_router("/policy", api_policy.router)
 api.add_router("", api_reports.router)
 api.add_router("/selections", api_selections.router)
 api.add_router("/ontologies", api_ontologies.router)
@@ -135,6 +138,9 @@ urlpatterns = [
     path("sources/source", sources.source, name="source"),
     path("sources/page", pages.try_page, name="try-page"),
     path("documents/<int:document_id>/blocks", pages.blocks, name="blocks"),
+    path("policy", policy.rules, name="policy"),
+    path("policy/try", policy.trial, name="policy-trial"),
+    path("policy/log", policy.log, name="policy-log"),
     path("jobs", jobs.jobs, name="jobs"),
     path("jobs/analyse", jobs.analyse, name="analyse"),
     path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),

@@ -85,7 +85,7 @@ def mixed(keys: Keys) -> Keys:
 
 def spanned(starts: Ints, lengths: Ints) -> Ints:
     """All places in these spans, one span after another."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths))
 
 
 def from_lexicon(lexicon: pl.DataFrame, ids: NDArray[np.integer], offsets: Ints) -> Lemmas:
