@@ -89,7 +89,7 @@ def test_texts_get_several_labels_where_the_examples_have_them(workspace, tmp_pa
 def test_what_is_left_out_is_told(workspace, tmp_path):
     rows = [{"text": row["text"], "label": row["subject"]} for row in articles(8, subjects=["banks", "space"])]
     odd = [rows[0], {"text": "Alone", "label": "rare"}, {"text": "Bare"}, {"text": "", "label": "banks"}]
-    odd += [{"text": "Loans", "label": " Banks"}]
+    odd += [{"text": "Loans", "label": " Ｂanks."}]
     card = workspace.classifiers.train("c", write_jsonl(tmp_path / "rows.jsonl", rows + odd), label="label", seconds=0)
     assert (card.labels, card.evaluation.examples, card.evaluation.several) == (["banks", "space"], 9, False)
     assert [note.split()[0] for note in card.notes] == ["Texts", "Rows", "Repeated", "Classes"]

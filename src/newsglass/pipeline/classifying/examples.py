@@ -14,6 +14,7 @@ from newsglass.collect.files.results import Rejection
 from newsglass.errors import InputError
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.reading import read_documents
+from newsglass.text.spelling import fold
 
 MAX_CLASSES = 300
 _LEAST_PER_CLASS = 2
@@ -47,11 +48,11 @@ def corpus_examples(corpus: Corpus, ids: Sequence[int], field: str, separator: s
 
 def gather(items: Iterable[Example | Rejection], limit: int) -> Examples:
     kept, notes = _sample(items, limit)
-    spellings: dict[str, str] = {}
+    spellings = _spellings(kept)
     # A text that was both trained on and held out would flatter the evaluation.
     copies = defaultdict(list)
     for example in kept:
-        labels = [spellings.setdefault(label.casefold(), label) for label in example.labels]
+        labels = [spellings[label] for label in example.labels]
         copies[example.document.title, example.document.text].append((example.document, labels))
     rows = [(same[0][0], Counter(label for _, labels in same for label in labels)) for same in copies.values()]
     if len(rows) < len(kept):
@@ -72,6 +73,13 @@ def gather(items: Iterable[Example | Rejection], limit: int) -> Examples:
     truth = np.array([[label in labels for label in classes] for _, labels in rows])
     used = truth.any(axis=1)
     return Examples([rows[at][0] for at in np.flatnonzero(used)], classes, truth[used], notes)
+
+
+def _spellings(examples: list[Example]) -> dict[str, str]:
+    """The commonest way in which each label is written."""
+    usual: dict[str, str] = {}
+    written = Counter(label for example in examples for label in example.labels)
+    return {label: usual.setdefault(fold(label).rstrip(".") or label, label) for label, _ in written.most_common()}
 
 
 def _sample(items: Iterable[Example | Rejection], limit: int) -> tuple[list[Example], list[str]]:

@@ -13,6 +13,7 @@ from newsglass.analysis.classifiers.model import Model
 from newsglass.collect.document import Document
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import Rejection
+from newsglass.collect.languages import named_language
 from newsglass.errors import InputError
 from newsglass.pipeline.embedding import embed
 from newsglass.pipeline.progress import Progress, unwatched
@@ -49,7 +50,7 @@ class Classifier:
         return f"<Classifier {self.card.name!r} of {len(self.model.labels)} classes>"
 
     def classify(self, text: str, title: str = "", language: str | None = None) -> Verdict:
-        return self.classify_documents([Document(title, text, language=language)])[0]
+        return self.classify_documents([Document(title, text, language=named_language(language))])[0]
 
     def classify_page(self, html: str | bytes, url: str | None = None, content_type: str | None = None) -> Verdict:
         """By the page's title and content blocks alone."""
