@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.policies.policy import Policy
     from newsglass.reporting import Reports
+    from newsglass.reports.alerts.desk import Alerts
     from newsglass.reports.clips import Clips
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
     from newsglass.reports.spread import Copies
+    from newsglass.store.accounts.team import Team
     from newsglass.topic_models import TopicModels
 
 File = str | os.PathLike[str]
@@ -123,6 +125,14 @@ class Workspace:
         from newsglass.focusing import FocusedCrawls
 
         return FocusedCrawls(self._corpus)
+
+    @property
+    def users(self) -> Team:
+        """The home's accounts, and the audit log."""
+        from newsglass.store.accounts.team import Team
+
+        self._home.ensure_open()
+        return Team()
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
@@ -313,6 +323,13 @@ class Workspace:
         from newsglass.reports.saved_selections import SavedSelections
 
         return SavedSelections(self._corpus, Asker(self.expert))
+
+    @property
+    def alerts(self) -> Alerts:
+        """Alert rules, what they have raised, and what one would have raised in the past."""
+        from newsglass.reports.alerts.desk import Alerts
+
+        return Alerts(self._corpus, Asker(self.expert))
 
     @property
     def clips(self) -> Clips:

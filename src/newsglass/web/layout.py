@@ -20,6 +20,7 @@ from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page
 _SECTIONS = {
     "overview": Permission.READ,
     "today": Permission.READ,
+    "alerts": Permission.ALERTS,
     "search": Permission.READ,
     "topics": Permission.READ,
     "stories": Permission.READ,
@@ -32,9 +33,11 @@ _SECTIONS = {
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
+    "users": Permission.MANAGE_USERS,
     "policy": Permission.MANAGE_POLICY,
 }
 _SECTION_OF = {
+    "audit": "users",
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",
@@ -72,6 +75,7 @@ _SECTION_OF |= dict.fromkeys(
     ],
     "criteria",
 )
+_SECTION_OF |= dict.fromkeys(["alert", "rule", "new-rule", "channels"], "alerts")
 _SECTION_OF |= dict.fromkeys(
     ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
     "reports",
