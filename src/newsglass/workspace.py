@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from newsglass.criteria import Criteria
     from newsglass.delivery.channels import Channels
     from newsglass.focusing import FocusedCrawls
+    from newsglass.jobs.deleting import Deleter
     from newsglass.ontologies import Ontologies
     from newsglass.ontology.concepts import Ontology
     from newsglass.pages.page import ParsedPage
@@ -131,6 +132,13 @@ class Workspace:
 
         self._home.ensure_open()
         return Team()
+
+    @property
+    def delete(self) -> Deleter:
+        """Delete documents or a source from every store, and set the retention period."""
+        from newsglass.jobs.deleting import Deleter
+
+        return Deleter(self._corpus)
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""

@@ -159,3 +159,19 @@ def test_the_deployment_check_says_what_a_plain_server_lacks(workspace):
     checked = run(workspace, "check", "--deploy")
     assert checked.exit_code == 1
     assert "public_url" in checked.stdout
+
+
+def test_the_page_deletes_only_the_number_of_documents_that_it_showed(client, analysed):
+    from newsglass.jobs.work import do_job
+
+    count, total = analysed.select("flood").count(), analysed.select().count()
+    assert f"Delete {count} documents for good" in client.get("/delete?q=flood").text
+    assert client.post("/delete?q=flood", {"count": count - 1}).status_code == 409
+    assert client.post("/delete", {"count": total}).status_code == 409
+    assert client.post("/delete?q=flood", {"count": count}).status_code == 302
+    do_job(analysed._home, analysed.jobs.recent(1)[0].id)
+    assert (analysed.select("flood").count(), analysed.select().count()) == (0, total - count)
+    assert "older than that already" in client.post("/delete/retention", {"days": 7}).text
+    assert analysed.delete.retention is None
+    client.post("/delete/retention", {"days": 7, "agreed": 7})
+    assert analysed.delete.retention == 7

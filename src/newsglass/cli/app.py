@@ -10,6 +10,7 @@ from newsglass.cli import (
     channels,
     classifiers,
     clips,
+    deleting,
     entities,
     exploring,
     focusing,
@@ -42,6 +43,7 @@ for group in (serving, loading, following, exploring, stories, rating, texts, ma
 app.add_typer(alerts.app, name="alerts")
 app.add_typer(channels.app, name="channels")
 app.add_typer(classifiers.app, name="classify")
+app.add_typer(deleting.app, name="delete")
 app.add_typer(entities.app, name="entities")
 app.add_typer(focusing.app, name="focus")
 app.add_typer(places.app, name="places")

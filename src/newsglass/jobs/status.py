@@ -6,6 +6,7 @@ from newsglass.jobs.queue import JobReport, Jobs
 from newsglass.pipeline.crawling.control import CrawlStatus, crawl_status
 from newsglass.store.columns.manifest import read_manifest
 from newsglass.store.corpus import Corpus
+from newsglass.store.records.deleting import count_condemned
 from newsglass.store.records.reading import count_documents, count_sources
 from newsglass.store.records.segments import count_revised
 from newsglass.store.records.topics import count_topics
@@ -16,7 +17,7 @@ _JOBS_SHOWN = 5
 @dataclass(frozen=True)
 class Status:
     documents: int
-    # Documents that searches and reports do not include yet, or only as they were before an update.
+    # Documents that searches and reports do not include yet, or only as they were before an update or a deletion.
     pending: int
     sources: int
     topics: int
@@ -30,5 +31,6 @@ def status(corpus: Corpus) -> Status:
     documents = count_documents(corpus.id)
     jobs = tuple(Jobs(corpus).recent(_JOBS_SHOWN))
     pending = documents - manifest.documents + count_revised(corpus.id, (segment.id for segment in manifest.segments))
+    pending = max(pending, count_condemned(corpus.id))
     topics = count_topics(manifest.models)
     return Status(documents, pending, count_sources(corpus.id), topics, crawl_status(corpus), jobs)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from newsglass.jobs.analysing import analyze
+from newsglass.jobs.deleting import DELETION, RETENTION, delete
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.tracking import perform
 from newsglass.pipeline.classifying.request import Training
@@ -74,6 +75,8 @@ _WORK: dict[str, Callable[[Corpus, Any, Progress], object]] = {
     "retraining": _analyze,
     "topics": _analyze,
     "places": _places,
+    DELETION: delete,
+    RETENTION: delete,
     "classifier": _classifier,
     "report": _report,
 }

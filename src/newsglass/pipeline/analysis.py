@@ -8,6 +8,7 @@ from filelock import Timeout
 
 from newsglass.pipeline.lanes import Lanes, in_turn
 from newsglass.pipeline.progress import Progress
+from newsglass.pipeline.purging import purge
 from newsglass.pipeline.request import Request
 from newsglass.pipeline.step import Run, SegmentStep, Select, Step
 from newsglass.pipeline.steps.categories import CATEGORIES
@@ -29,6 +30,7 @@ from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.manifest import Manifest, Segment, publish, read_manifest, sweep, withdraw
 from newsglass.store.corpus import Corpus
 from newsglass.store.gazetteers import Gazetteers
+from newsglass.store.records.deleting import condemn, is_deleting
 from newsglass.store.records.history import prune_history
 from newsglass.store.records.segments import claim_documents, forget_revisions
 from newsglass.store.records.topics import read_topics
@@ -98,6 +100,20 @@ def rebuild(corpus: Corpus, progress: Progress) -> AnalysisSummary:
         return summary
 
 
+def delete(
+    corpus: Corpus, chosen: Callable[[], list[int]], source: int | None, progress: Progress, select: Select
+) -> int:
+    """Publish a state without the documents, and then erase them. After a kill, any analysis does what is left."""
+    with exclusively(corpus, progress):
+        count = condemn(corpus.id, chosen(), source)
+        if not read_manifest(corpus.folder).segments:
+            # Its owner has yet to choose the number of topics.
+            purge(corpus, Manifest(corpus.folder), progress)
+        elif is_deleting(corpus.id):
+            _analyze(corpus, Request(), progress, select)
+        return count
+
+
 def is_outdated(corpus: Corpus) -> bool:
     """Whether an upgrade or a changed setting has left a step to be done for documents that were analysed."""
     steps = [step for step in STEPS if isinstance(step, SegmentStep)]
@@ -125,6 +141,7 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Selec
     workers = Workers(corpus.home)
     claimed = claim_documents(corpus.id, workers.count, before.languages)
     if not claimed:
+        purge(corpus, Manifest(corpus.folder), progress)
         return AnalysisSummary(0, 0, 0, 0)
     folder = corpus.folder
     segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
@@ -137,9 +154,10 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Selec
     finally:
         workers.stop()
     publish(run.draft)
+    purge(corpus, run.draft, progress)
     forget_revisions(corpus.id)
     prune_history(corpus, before.manifest.models)
     levels = [topic.level for topic in read_topics(corpus.id, run.draft.models).values()]
     documents = run.draft.documents
     counts = levels.count("topic"), levels.count("theme")
-    return AnalysisSummary(documents, documents - before.size, *counts, tuple(run.notes))
+    return AnalysisSummary(documents, max(0, documents - before.size), *counts, tuple(run.notes))

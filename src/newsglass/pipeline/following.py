@@ -60,11 +60,15 @@ def unfollow(corpus: Corpus, names: Iterable[str | int]) -> int:
 
 
 def group_source(corpus: Corpus, name: str, groups: Iterable[str]) -> None:
+    set_groups(find_source(corpus, name), _tidy(groups))
+
+
+def find_source(corpus: Corpus, name: str) -> int:
     sources = Source.objects.filter(corpus_id=corpus.id)
     source = sources.filter(name=name).first() or sources.filter(name__iexact=name).first()
     if source is None:
         raise NotFoundError(f'There is no source "{name}". `newsglass sources list` shows their names.')
-    set_groups(source.id, _tidy(groups))
+    return source.id
 
 
 def _rows(given: str | os.PathLike[str]) -> Iterator[Listed | Rejection]:

@@ -7,6 +7,7 @@ from django.db import transaction
 from newsglass.errors import InputError, NotFoundError
 from newsglass.pipeline.analysis import exclusively
 from newsglass.pipeline.progress import unwatched
+from newsglass.store import database
 from newsglass.store.corpus import Corpus
 from newsglass.store.model_files import delete_unused_files
 from newsglass.store.records import models
@@ -31,4 +32,5 @@ def remove_corpus(corpus: Corpus) -> int:
         jobs.delete()
     shutil.rmtree(folder, ignore_errors=True)
     delete_unused_files(corpus.home)
+    database.erase_freed_space()
     return len(ids)

@@ -58,6 +58,9 @@ class Selection:
     def count(self) -> int:
         return self._scope.count
 
+    def ids(self) -> list[int]:
+        return sorted(self._scope.snapshot.ids[self._scope.mask].tolist())
+
     def narrow(
         self,
         *,

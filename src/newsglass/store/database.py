@@ -106,6 +106,15 @@ def copy(source: Path, target: Path) -> None:
         read.backup(write)
 
 
+def erase_freed_space() -> None:
+    """Deleted rows stay readable in the file's free pages and in its log until both are written anew."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        is_busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if is_busy:
+        raise NewsglassError("A long read kept deleted text in the database's log. `newsglass analyze` erases it.")
+
+
 def faults() -> list[str]:
     """What the database finds wrong with itself."""
     with connection.cursor() as cursor:

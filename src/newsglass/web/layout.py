@@ -37,6 +37,9 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "audit": "users",
+    "retention": "users",
+    "delete": "search",
+    "delete-source": "sources",
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",
@@ -78,6 +81,7 @@ _SECTION_OF |= dict.fromkeys(
     "reports",
 )
 _FILTERED_VIEWS = (
+    "delete",
     "compare",
     "overview",
     "search",

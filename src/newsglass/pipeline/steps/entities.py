@@ -17,6 +17,7 @@ from newsglass.store.columns.files import Tables
 from newsglass.store.columns.manifest import Segment, read_manifest
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.corpus import Corpus
+from newsglass.store.records.deleting import is_deleting
 from newsglass.store.records.entities import read_families, register_names, save_links
 
 _FAMILIES_BETWEEN_REPORTS = 1000
@@ -61,6 +62,9 @@ def link_entities(run: Run) -> None:
     """Look again at the families of the names in the segments that readers have not seen yet."""
     published = {(s.folder, s.outputs.get("entities")) for s in read_manifest(run.corpus.folder).segments}
     fresh = [s for s in run.draft.segments if (s.folder, s.outputs["entities"]) not in published]
+    if is_deleting(run.corpus.id):
+        # A name in any segment may be linked to one that is about to go.
+        fresh = list(run.draft.segments)
     if not fresh:
         return
     families = pl.concat([segment.read("names", "names", ["family"]) for segment in fresh])["family"].unique()

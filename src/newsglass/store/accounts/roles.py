@@ -45,6 +45,7 @@ class Permission(StrEnum):
     MANAGE_CHANNELS = "manage_channels"
     ASK_POLICY = "ask_policy"
     MANAGE_POLICY = "manage_policy"
+    DELETE = "delete"
     MANAGE_USERS = "manage_users"
 
     @property
@@ -76,5 +77,6 @@ _ADDS = {
         Permission.MANAGE_CHANNELS,
         Permission.MANAGE_POLICY,
         Permission.DELETE_CRITERIA,
+        Permission.DELETE,
     ),
 }

@@ -12,6 +12,7 @@ from newsglass.collect.document import Document
 from newsglass.collect.web.urls import digest, key_of, path_of, site_of, spellings
 from newsglass.store.records import models
 from newsglass.store.records.adding import add_documents, document_id, rewrite_document
+from newsglass.store.records.tombstones import buried
 
 _SENTENCE_END = re.compile(r"[.!?。\n]\s*")
 # Plain SQL for what every new article needs: the ORM took a third of the crawl loop's time to build these.
@@ -44,7 +45,7 @@ def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", 
     claimed += [digest("guid", document.source or "", crawled.guid)] if crawled.guid else []
     known = {bytes(key): id_ for key, id_ in _among(_ALIASES, [*certain, *claimed], corpus)}
     stored = _recognise(document, [known[k] for k in certain if k in known], [known[k] for k in claimed if k in known])
-    if stored is None and _was_imported(corpus, document, crawled):
+    if stored is None and (buried(corpus, certain) or _was_imported(corpus, document, crawled)):
         return "unchanged"
     if stored and crawled.original and _has_replaced(document, stored):
         # The address now leads to the new article. The old one keeps its other aliases.

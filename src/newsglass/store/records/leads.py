@@ -11,6 +11,7 @@ from newsglass.collect.web.items import Item
 from newsglass.collect.web.urls import digest, key_of, site_of
 from newsglass.store.records.links import host_id
 from newsglass.store.records.models import Focus, Host, Link
+from newsglass.store.records.tombstones import buried
 
 _ADD = """
     INSERT INTO records_link (corpus_id, focus_id, "key", url, host_id, role, depth, misses, item, stamps, rank,
@@ -46,14 +47,23 @@ class Offer(NamedTuple):
     crawler: int | None
 
 
+def lead_key(focus: int, address: bytes) -> bytes:
+    return digest("focus", str(focus), address.hex())
+
+
 def add_leads(focus: Focus, leads: Sequence[Lead], depth: int, misses: int) -> None:
     """A link that is met again keeps the best of what each way to it gives."""
     urls = {site_of(lead.url): lead.url for lead in leads}
     known = dict(Host.objects.filter(name__in=list(urls)).values_list("name", "id"))
     hosts = {name: known.get(name) or host_id(url) for name, url in urls.items()}
     rows = []
-    for lead in leads:
-        key = digest("focus", str(focus.id), key_of(lead.url).hex())
+    keys = [key_of(lead.url) for lead in leads]
+    # A start page is fetched for its links.
+    deleted = buried(focus.corpus_id, keys) if depth else set()
+    for lead, address in zip(leads, keys, strict=True):
+        if address in deleted:
+            continue
+        key = lead_key(focus.id, address)
         item = orjson.dumps(Item(lead.url, "page", lead.title).stored()).decode()
         rows.append(
             (focus.corpus_id, focus.id, key, lead.url, hosts[site_of(lead.url)], depth, misses, item, -lead.promise)

@@ -11,6 +11,7 @@ from django.db import connection
 from newsglass.collect.web.items import Item
 from newsglass.collect.web.urls import digest, key_of, site_of
 from newsglass.store.records.models import Alias, Host, Link, Subscription
+from newsglass.store.records.tombstones import buried
 
 _BATCH = 500
 _MASS = 10
@@ -97,13 +98,16 @@ def unknown(corpus: int, items: Sequence[Item]) -> list[Item]:
     by_key = {key_of(item.url): item for item in items}
     for known in _known(corpus, list(by_key)):
         del by_key[known.key]
-    return list(by_key.values())
+    deleted = buried(corpus, list(by_key))
+    return [item for key, item in by_key.items() if key not in deleted]
 
 
 def add_links(lister: Link, found: Sequence[Found], depth: int) -> int:
     """Queue the addresses that are new or have changed. Returns how many those are."""
     new = {one.key: one for one in reversed(found)}
     met = [(new.pop(known.key), known) for known in _known(lister.corpus_id, list(new))]
+    for key in buried(lister.corpus_id, [key for key, one in new.items() if one.role == Link.Role.PAGE]):
+        del new[key]
     edited = _edited(str(lister.id), met)
     changed = sum(_meet_again(lister, one, known, known.id in edited) for one, known in met)
     urls = {site_of(one.item.url): one.item.url for one in new.values()}

@@ -19,7 +19,7 @@ MAX_MERGED = 8_000
 
 def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int]) -> list[models.Segment]:
     """Put every document that has no segment into one, and return all segments. One process at a time may call it."""
-    segments = models.Segment.objects.filter(corpus_id=corpus).order_by("id")
+    segments = models.Segment.objects.filter(corpus_id=corpus, deletion=None).order_by("id")
     # Asking for the corpus as well would make SQLite walk the corpus's index and read every row of it.
     free = models.Document.objects.filter(segment=None)
     _dissolve(list(set(models.Revision.objects.filter(corpus_id=corpus).values_list("segment", flat=True))))
@@ -76,4 +76,4 @@ def _small_segments(sizes: dict[int, int], waiting: int) -> list[int]:
 
 
 def _dissolve(segments: list[int]) -> None:
-    models.Segment.objects.filter(id__in=segments).delete()
+    models.Segment.objects.filter(id__in=segments, deletion=None).delete()

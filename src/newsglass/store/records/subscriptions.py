@@ -41,7 +41,7 @@ def unsubscribe(subscriptions: Iterable[Subscription]) -> None:
     with transaction.atomic():
         for subscription in subscriptions:
             subscription.delete()
-            _drop_if_unused(subscription.source_id)
+            drop_if_unused(subscription.source_id)
             # Its feeds and articles may be listed by another address of the same source too.
             for sibling in Subscription.objects.filter(source_id=subscription.source_id):
                 reread(sibling)
@@ -53,7 +53,7 @@ def name_source(subscription: Subscription, name: str) -> None:
     subscription.source = Source.objects.get_or_create(corpus_id=subscription.corpus_id, name=name)[0]
     subscription.save(update_fields=["source"])
     join_groups(subscription.source_id, subscription.groups)
-    _drop_if_unused(former)
+    drop_if_unused(former)
 
 
 def site_name(url: str) -> str:
@@ -97,6 +97,6 @@ def _fulfil(subscription: Subscription, wish: Wish) -> Subscription:
     return subscription
 
 
-def _drop_if_unused(source: int) -> None:
+def drop_if_unused(source: int) -> None:
     if not any(model.objects.filter(source_id=source).exists() for model in (Subscription, Document)):
         Source.objects.filter(id=source).delete()

@@ -47,6 +47,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Segment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("token", models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8)),
+                ("size", models.PositiveIntegerField()),
+                ("known_languages", models.JSONField(default=dict)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Host",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -321,6 +331,26 @@ class Migration(migrations.Migration):
             model_name="alertrule",
             name="criterion",
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.criterion"),
+        ),
+        migrations.CreateModel(
+            name="Deletion",
+            fields=[
+                (
+                    "segment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="records.segment",
+                    ),
+                ),
+                ("source", models.BigIntegerField(null=True)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="segment",
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.segment"),
         ),
         migrations.CreateModel(
             name="Delivery",
@@ -668,21 +698,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Segment",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("token", models.CharField(default=newsglass.store.records.models.documents.new_token, max_length=8)),
-                ("size", models.PositiveIntegerField()),
-                ("known_languages", models.JSONField(default=dict)),
-                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
-            ],
-        ),
-        migrations.AddField(
-            model_name="document",
-            name="segment",
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.segment"),
-        ),
-        migrations.CreateModel(
             name="SiteLines",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -813,6 +828,17 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.CASCADE, to="records.subscription"
                     ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BinaryField(max_length=16)),
+                (
+                    "corpus",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.corpus"),
                 ),
             ],
         ),
@@ -1000,5 +1026,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="link",
             constraint=models.UniqueConstraint(fields=("key", "corpus"), name="one_link_per_address"),
+        ),
+        migrations.AddConstraint(
+            model_name="tombstone",
+            constraint=models.UniqueConstraint(fields=("key", "corpus"), name="one_tombstone_per_address"),
         ),
     ]

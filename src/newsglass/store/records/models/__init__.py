@@ -12,6 +12,7 @@ from newsglass.store.records.models.crawling import (
     Subscription,
 )
 from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
+from newsglass.store.records.models.deletion import Deletion, Tombstone
 from newsglass.store.records.models.delivery import Attachment, Channel, Delivery
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
@@ -37,6 +38,7 @@ __all__ = [
     "Crawl",
     "Crawler",
     "Criterion",
+    "Deletion",
     "Delivery",
     "Document",
     "Entity",
@@ -70,6 +72,7 @@ __all__ = [
     "Source",
     "StoryMember",
     "Subscription",
+    "Tombstone",
     "Topic",
     "TopicModel",
 ]

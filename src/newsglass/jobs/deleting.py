@@ -1,0 +1,108 @@
+"""Deletes documents or a source from every store, now or as a job, and keeps a corpus's retention period."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from django.utils import timezone
+
+from newsglass.errors import InputError
+from newsglass.jobs.queue import Jobs
+from newsglass.jobs.schedules import Schedules
+from newsglass.jobs.tracking import run_here
+from newsglass.pipeline import analysis
+from newsglass.pipeline.following import find_source
+from newsglass.pipeline.progress import Progress
+from newsglass.reports.stored_selections import selected_rows
+from newsglass.reports.wording import counted
+from newsglass.store.corpus import Corpus
+from newsglass.store.records import deleting, models
+from newsglass.store.records.tombstones import forget_tombstones
+
+if TYPE_CHECKING:
+    from newsglass.reports.selection import Selection
+
+DELETION, RETENTION = "deletion", "retention"
+_MOST_DAYS = 36_500
+
+
+@dataclass(frozen=True)
+class Deleted:
+    documents: int
+
+    def __str__(self) -> str:
+        return f"Deleted {counted(self.documents, 'document')}"
+
+
+@dataclass(frozen=True)
+class Deleter:
+    """Get it as `Workspace.delete`. With `later`, a server does the work as a job, and nothing is returned."""
+
+    corpus: Corpus
+
+    def documents(
+        self, which: "Selection | list[int]", later: bool = False, progress: Progress | None = None
+    ) -> Deleted | None:
+        """Those that a selection holds now, or those with these ids."""
+        return self._run({"documents": which if isinstance(which, list) else which.ids()}, later, progress)
+
+    def source(self, name: str, later: bool = False, progress: Progress | None = None) -> Deleted | None:
+        """With all its documents, its groups and the addresses that are followed for it."""
+        return self._run({"source": find_source(self.corpus, name)}, later, progress)
+
+    def expired(self, progress: Progress | None = None) -> Deleted | None:
+        """What is past the retention period. A server does this every day."""
+        if self.retention is None:
+            raise InputError("This corpus has no retention period. Set one with `newsglass delete retention DAYS`.")
+        return self._run({"expired": True}, False, progress)
+
+    @property
+    def retention(self) -> int | None:
+        """For how many days documents are kept."""
+        schedule = models.Schedule.objects.filter(corpus_id=self.corpus.id, kind=RETENTION).first()
+        return int(schedule.request["days"]) if schedule else None
+
+    def retain(self, days: int | None) -> None:
+        """None keeps documents for ever. After a change, a day passes before anything is deleted."""
+        if days is not None:
+            _cutoff(days)
+        if days != self.retention:
+            Schedules(self.corpus).remove(RETENTION)
+        if days is not None:
+            Schedules(self.corpus).set(RETENTION, "daily", {"days": days})
+
+    def count_older(self, days: int) -> int:
+        return len(deleting.older_than(self.corpus.id, _cutoff(days)))
+
+    def count_source(self, name: str) -> int:
+        return len(deleting.of_source(find_source(self.corpus, name)))
+
+    def forget_addresses(self) -> int:
+        """Let crawlers fetch deleted documents again."""
+        return forget_tombstones(self.corpus.id)
+
+    def _run(self, request: dict[str, Any], later: bool, progress: Progress | None) -> Deleted | None:
+        if later:
+            Jobs(self.corpus).submit(DELETION, request)
+            return None
+        return run_here(self.corpus, DELETION, partial(delete, self.corpus, request), progress)
+
+
+def delete(corpus: Corpus, request: Any, progress: Progress) -> Deleted:
+    def chosen() -> list[int]:
+        if "source" in request:
+            return deleting.of_source(request["source"])
+        if "documents" in request:
+            return list(request["documents"])
+        days = Deleter(corpus).retention
+        # The period may have been changed since the job was queued.
+        return deleting.older_than(corpus.id, _cutoff(days)) if days and days == request.get("days", days) else []
+
+    return Deleted(analysis.delete(corpus, chosen, request.get("source"), progress, selected_rows) if corpus.id else 0)
+
+
+def _cutoff(days: int) -> datetime:
+    if not 1 <= days <= _MOST_DAYS:
+        raise InputError(f"A retention period is from 1 to {_MOST_DAYS:,} days.")
+    return timezone.localtime() - timedelta(days=days)
