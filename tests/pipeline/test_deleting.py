@@ -85,7 +85,9 @@ def test_a_deletion_that_is_stopped_again_and_again_leaves_readers_whole_and_an_
 
     for stage in ("Indexing", "Deleting documents", "Erasing freed space"):
         with pytest.raises(KeyboardInterrupt):
-            leaked.delete.source("leak.example", progress=stop) if stage == "Indexing" else leaked.analyze(progress=stop)
+            leaked.delete.source("leak.example", progress=stop) if stage == "Indexing" else leaked.analyze(
+                progress=stop
+            )
         everything = leaked.select()
         assert len(everything.hits(limit=1000)) == everything.count() == everything.facet("source")["documents"].sum()
         assert (leaked.status().pending, leaked.check()) == (1, [])

@@ -1,6 +1,6 @@
 """Brings a corpus's derived data up to date with its records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 

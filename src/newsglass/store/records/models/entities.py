@@ -6,7 +6,7 @@ from newsglass.store.records.models.documents import Corpus
 class Entity(models.Model):
     """One name in all its cases. It is an entity of its own until the linker or a user points it at another.
 
-    Rows go only with deleted documents, so an id that was once handed out always leads to the entity that has the name now.
+    Rows go only with deleted documents, so an id that was handed out leads to the entity that has the name now.
     """
 
     id: int
