@@ -26,11 +26,14 @@ from newsglass.store.uploads import Uploads
 
 # The methods import what is heavy when they need it, so that each command pays only for its own work.
 if TYPE_CHECKING:
+    import polars as pl
+
     from newsglass.classifiers import Classifiers
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
     from newsglass.delivery.channels import Channels
     from newsglass.focusing import FocusedCrawls
+    from newsglass.jobs.deleting import Deleter
     from newsglass.ontologies import Ontologies
     from newsglass.ontology.concepts import Ontology
     from newsglass.pages.page import ParsedPage
@@ -53,6 +56,7 @@ if TYPE_CHECKING:
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
     from newsglass.reports.spread import Copies
+    from newsglass.store.accounts.team import Team
     from newsglass.topic_models import TopicModels
 
 File = str | os.PathLike[str]
@@ -122,6 +126,21 @@ class Workspace:
         from newsglass.focusing import FocusedCrawls
 
         return FocusedCrawls(self._corpus)
+
+    @property
+    def users(self) -> Team:
+        """The home's accounts, and the audit log."""
+        from newsglass.store.accounts.team import Team
+
+        self._home.ensure_open()
+        return Team()
+
+    @property
+    def delete(self) -> Deleter:
+        """Delete documents or a source from every store, and set the retention period."""
+        from newsglass.jobs.deleting import Deleter
+
+        return Deleter(self._corpus)
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
@@ -365,6 +384,13 @@ class Workspace:
     def story(self, story: int) -> dict[str, Any]:
         """One story, with the columns of `Selection.stories`."""
         return self.select(story=read_id(story)).stories(least=1).row(0, named=True)
+
+    def counterparts(self, story: int) -> pl.DataFrame:
+        """The same event's stories in other languages, each with its `similarity`. It takes embeddings to find any."""
+        from newsglass.reports.counterparts import counterparts
+
+        scope = self._scope(Filters(story=(read_id(story),)))
+        return counterparts(scope.snapshot, scope.filters.story[0])
 
     def copies(self, document: int, limit: int = 20) -> Copies:
         """A document with its original and its reprints, earliest first; empty if it has neither."""

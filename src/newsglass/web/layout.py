@@ -29,12 +29,18 @@ _SECTIONS = {
     "criteria": Permission.READ,
     "ontologies": Permission.READ,
     "reports": Permission.COMPOSE_REPORTS,
+    "classifiers": Permission.READ,
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
+    "users": Permission.MANAGE_USERS,
     "policy": Permission.MANAGE_POLICY,
 }
 _SECTION_OF = {
+    "audit": "users",
+    "retention": "users",
+    "delete": "search",
+    "delete-source": "sources",
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",
@@ -42,6 +48,8 @@ _SECTION_OF = {
     "entity": "entities",
     "document": "search",
     "concordance": "search",
+    "classifier": "classifiers",
+    "train-classifier": "classifiers",
     "correct-place": "map",
     "ontology": "ontologies",
     "suggestions": "ontologies",
@@ -76,6 +84,7 @@ _SECTION_OF |= dict.fromkeys(
     "reports",
 )
 _FILTERED_VIEWS = (
+    "delete",
     "compare",
     "overview",
     "search",
@@ -89,6 +98,7 @@ _FILTERED_VIEWS = (
     "entity",
     "concordance",
     "map",
+    "classifiers",
     "criteria",
     "criterion",
     "criterion-names",

@@ -5,6 +5,7 @@ from django.urls import path
 
 from newsglass.web import (
     api_alerts,
+    api_classifiers,
     api_criteria,
     api_ontologies,
     api_pages,
@@ -20,10 +21,12 @@ from newsglass.web.views import (
     account,
     alerts,
     channels,
+    classifiers,
     clips,
     comparing,
     composing,
     criteria,
+    deleting,
     entities,
     focusing,
     imports,
@@ -41,6 +44,7 @@ from newsglass.web.views import (
     stories,
     topic_models,
     topics,
+    users,
 )
 
 
@@ -49,6 +53,7 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+api.add_router("/classifiers", api_classifiers.router)
 api.add_router("/criteria", api_criteria.router)
 api.add_router("/pages", api_pages.router)
 api.add_router("/alerts", api_alerts.router)
@@ -130,6 +135,10 @@ urlpatterns = [
     path("ontologies/crawls/<int:crawl_id>", focusing.one_crawl, name="focus"),
     path("ontologies/crawls/<int:crawl_id>/control", focusing.control, name="control-focus"),
     path("channels", channels.channels, name="channels"),
+    path("classifiers", classifiers.all_classifiers, name="classifiers"),
+    path("classifiers/train", classifiers.train, name="train-classifier"),
+    path("classifiers/<int:classifier_id>", classifiers.one_classifier, name="classifier"),
+    path("classifiers/<int:classifier_id>/change", classifiers.change, name="change-classifier"),
     path("import", imports.upload, name="import"),
     path("import/<str:key>", imports.preview, name="preview"),
     path("sources", sources.sources, name="sources"),
@@ -151,6 +160,12 @@ urlpatterns = [
     path("account/tokens/revoke", account.revoke_token, name="revoke-token"),
     path("sign-in", account.sign_in, name="sign-in"),
     path("sign-in/<str:secret>", account.follow_link, name="link"),
+    path("welcome/<str:secret>", account.welcome, name="welcome"),
+    path("users", users.users, name="users"),
+    path("users/audit", users.audit, name="audit"),
+    path("delete", deleting.documents, name="delete"),
+    path("delete/source", deleting.source, name="delete-source"),
+    path("delete/retention", deleting.retention, name="retention"),
     path("sign-out", account.sign_out, name="sign-out"),
     path("healthz", health),
     path("api/", api.urls),

@@ -38,6 +38,7 @@ class Permission(StrEnum):
     EDIT_ONTOLOGIES = "edit_ontologies"
     RATE = "rate"
     DELETE_CRITERIA = "delete_criteria"
+    CLASSIFIERS = "classifiers"
     IMPORT = "import"
     MANAGE_SOURCES = "manage_sources"
     RUN_JOBS = "run_jobs"
@@ -45,6 +46,7 @@ class Permission(StrEnum):
     MANAGE_CHANNELS = "manage_channels"
     ASK_POLICY = "ask_policy"
     MANAGE_POLICY = "manage_policy"
+    DELETE = "delete"
     MANAGE_USERS = "manage_users"
 
     @property
@@ -70,11 +72,18 @@ _ADDS = {
         Permission.RATE,
         Permission.ALERTS,
     ),
-    Role.DEVELOPER: (Permission.IMPORT, Permission.MANAGE_SOURCES, Permission.RUN_JOBS, Permission.ASK_POLICY),
+    Role.DEVELOPER: (
+        Permission.CLASSIFIERS,
+        Permission.IMPORT,
+        Permission.MANAGE_SOURCES,
+        Permission.RUN_JOBS,
+        Permission.ASK_POLICY,
+    ),
     Role.ADMINISTRATOR: (
         Permission.MANAGE_USERS,
         Permission.MANAGE_CHANNELS,
         Permission.MANAGE_POLICY,
         Permission.DELETE_CRITERIA,
+        Permission.DELETE,
     ),
 }
