@@ -12,9 +12,8 @@ from newsglass.text.tokens import Tokens
 
 
 def rows_by_language(segment: Segment) -> dict[str, NDArray[np.int64]]:
-    languages = segment.read("tokens", "languages").with_row_index("row").drop_nulls()
-    groups = languages.sort("language", "row").group_by("language", maintain_order=True)
-    return {str(language): group["row"].to_numpy().astype(np.int64) for (language,), group in groups}
+    languages = segment.read("tokens", "languages")["language"]
+    return {code: np.flatnonzero(languages.eq_missing(code)) for code in sorted(languages.unique().drop_nulls())}
 
 
 def tokens_by_language(segment: Segment) -> Iterator[tuple[str, NDArray[np.int64], Tokens, NDArray[np.int64]]]:

@@ -66,14 +66,17 @@ class SegmentStep:
         return [s for s in run.draft.segments if not (s.folder / self.output(run.corpus, s)).exists()]
 
     def __call__(self, run: Run) -> None:
-        pending = self.pending(run)
+        outputs = [(segment, self.output(run.corpus, segment)) for segment in run.draft.segments]
+        pending = [segment for segment, output in outputs if not (segment.folder / output).exists()]
         tasks = [(self, run.corpus.home.path, run.corpus.name, segment) for segment in pending]
         if tasks:
             run.progress(self.activity, 0)
         results = run.workers.map(run_on_segment, tasks, heavy=self.in_workers, unload=self.unload)
         for finished, _ in enumerate(results, start=1):
             run.progress(self.activity, finished / len(tasks))
-        done = (replace(s, outputs={**s.outputs, self.name: self.output(run.corpus, s)}) for s in run.draft.segments)
+        # The inputs of what was computed may have changed while it waited.
+        outputs = [(s, self.output(run.corpus, s) if s in pending else output) for s, output in outputs]
+        done = (replace(s, outputs={**s.outputs, self.name: output}) for s, output in outputs)
         run.draft = replace(run.draft, segments=tuple(done))
 
 

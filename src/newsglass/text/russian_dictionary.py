@@ -74,6 +74,10 @@ def guess(word: str) -> tuple[str, Kind]:
     return parse.normal_form, "other" if kind == "stop" else kind
 
 
+def has(word: str) -> bool:
+    return bool(_analyzer().word_is_known(word))
+
+
 def parse(word: str) -> list[Any]:
     """pymorphy3's full readings of a lower-case word, which can be inflected. They are guesses if it is unknown."""
     return list(_analyzer().parse(word))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from newsglass.analysis.entities.memory import remembered
-from newsglass.analysis.entities.russian_readings import Reading, nominative, parses
+from newsglass.analysis.entities.russian_readings import Reading, known_parses, nominative, parses
 from newsglass.text import russian_dictionary
 
 MALE, FEMALE = "m", "f"
@@ -70,7 +70,7 @@ def in_nominative(text: str) -> str:
     if prefixed := _AFTER_LATIN.fullmatch(text):
         return prefixed[1] + in_nominative(prefixed[2])
     # Атырауской, from a list of regions, would be guessed to be a noun.
-    if (alone := _FEMININE_ADJECTIVE.fullmatch(text)) and not any(each.is_known for each in parses(text.lower())):
+    if (alone := _FEMININE_ADJECTIVE.fullmatch(text)) and not russian_dictionary.has(text.lower()):
         return f"{alone[1]}ая"
     words = text.split(" ")
     for at, word in enumerate(words):
@@ -144,7 +144,7 @@ def _surname(word: str, sex: str, is_declined: bool | None) -> str:
         return match[1] + ("а" if sex == FEMALE else "")
     if match := _ADJECTIVAL.fullmatch(word):
         return match[1] + ("ая" if sex == FEMALE else "ий" if match[1].endswith("к") else "ый")
-    known = [reading for reading in parses(word.lower()) if reading.is_known and "sing" in reading.tag]
+    known = [reading for reading in known_parses(word.lower()) if "sing" in reading.tag]
     names = [r for r in known if "Surn" in r.tag or (is_declined is None and "Name" in r.tag)]
     if names and all(reading.case != "nomn" for reading in names):
         return nominative(word, names[0])
@@ -168,7 +168,7 @@ def _given_genders(word: str) -> str:
 
 @remembered()
 def _personal(word: str) -> list[Reading]:
-    readings = [r for r in parses(word) if ("Name" in r.tag or "Patr" in r.tag) and "sing" in r.tag and r.is_known]
+    readings = [r for r in known_parses(word) if ("Name" in r.tag or "Patr" in r.tag) and "sing" in r.tag]
     return [reading for reading in readings if "voct" not in reading.tag]
 
 

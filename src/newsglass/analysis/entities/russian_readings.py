@@ -31,6 +31,11 @@ def parses(word: str) -> list[Reading]:
     return [Reading(*_grammar(parse.tag), parse.normal_form, is_known, parse.score, parse) for parse in found]
 
 
+def known_parses(word: str) -> list[Reading]:
+    """None for a word that the dictionary lacks, as it does most names, and whose guesses are slow to make."""
+    return parses(word) if russian_dictionary.has(word) else []
+
+
 def nominative(word: str, reading: Reading) -> str:
     """The word's own capitals and its own е or ё, with the nominative's ending."""
     is_lemma = reading.number == "sing" and (reading.part, reading.gender) in _LEMMAS and "Patr" not in reading.tag

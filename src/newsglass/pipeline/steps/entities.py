@@ -66,7 +66,8 @@ def link_entities(run: Run) -> None:
     families = pl.concat([segment.read("names", "names", ["family"]) for segment in fresh])["family"].unique()
     stored = read_families(run.corpus.id, families)
     counts = pl.concat([segment.read("entities", "counts") for segment in run.draft.segments])
-    totals = counts.group_by(id="entity").agg(pl.sum("documents", "abbreviated"))
+    counts = counts.select("entity", "documents", "abbreviated").filter(pl.col("entity").is_in(stored["id"].implode()))
+    totals = counts.group_by(id="entity").sum()
     # A name that is no longer mentioned drops out here and keeps its link, so that its id still leads somewhere.
     stored = stored.join(totals, on="id")
     related = stored.filter(pl.col("family").is_duplicated()).sort("family")

@@ -104,4 +104,4 @@ TOPONYMS = SegmentStep(
     (FACTS, MENTIONS),
     _gazetteer_in_use,
 )
-PLACES = SegmentStep("places", 1, "Placing documents", resolve_toponyms, (TOPONYMS,), _homes_in_use, in_workers=False)
+PLACES = SegmentStep("places", 1, "Placing documents", resolve_toponyms, (TOPONYMS,), _homes_in_use)
