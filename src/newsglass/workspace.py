@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from newsglass.pipeline.following import FollowSummary
     from newsglass.pipeline.gazetteers import LoadSummary
     from newsglass.pipeline.importing import ImportSummary
+    from newsglass.policies.policy import Policy
     from newsglass.reporting import Reports
     from newsglass.reports.clips import Clips
     from newsglass.reports.entity_editing import Entities
@@ -337,6 +338,13 @@ class Workspace:
         from newsglass.delivery.channels import Channels
 
         return Channels(self._home, Asker(self.expert))
+
+    @property
+    def policy(self) -> Policy:
+        """Which groups of users may open which web pages."""
+        from newsglass.policies.policy import Policy
+
+        return Policy(self._corpus)
 
     def document(self, document: int) -> dict[str, Any]:
         """One document, as it is exported."""

@@ -17,6 +17,7 @@ from newsglass.cli import (
     maintenance,
     ontologies,
     places,
+    policies,
     rating,
     reports,
     selections,
@@ -42,6 +43,7 @@ app.add_typer(classifiers.app, name="classify")
 app.add_typer(entities.app, name="entities")
 app.add_typer(focusing.app, name="focus")
 app.add_typer(places.app, name="places")
+app.add_typer(policies.app, name="policy")
 app.add_typer(ontologies.app, name="ontology")
 app.add_typer(clips.app, name="clips")
 app.add_typer(reports.writing)

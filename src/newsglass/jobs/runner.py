@@ -23,6 +23,7 @@ from newsglass.jobs.tracking import finish, holding, settle_abandoned
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.demand import claim_preparing
 from newsglass.store.home import Home
+from newsglass.store.records.decisions import forget_old_decisions
 from newsglass.store.records.models import Job, Subscription
 
 _POLL_SECONDS = 0.25
@@ -56,6 +57,7 @@ def _serve_queue(home: Home, stopping: threading.Event) -> None:
                 scheduling_due = time.monotonic() + _SCHEDULE_SECONDS
                 settle_abandoned(home)
                 queue_due(home)
+                forget_old_decisions(home.settings)
                 _schedule_analyses(home, checked)
                 _schedule_preparing(home)
             if job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
