@@ -26,6 +26,8 @@ from newsglass.store.uploads import Uploads
 
 # The methods import what is heavy when they need it, so that each command pays only for its own work.
 if TYPE_CHECKING:
+    import polars as pl
+
     from newsglass.classifiers import Classifiers
     from newsglass.collect.files.reader import Preview
     from newsglass.criteria import Criteria
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from newsglass.pipeline.importing import ImportSummary
     from newsglass.policies.policy import Policy
     from newsglass.reporting import Reports
+    from newsglass.reports.alerts.desk import Alerts
     from newsglass.reports.clips import Clips
     from newsglass.reports.entity_editing import Entities
     from newsglass.reports.hits import Hit
@@ -52,6 +55,7 @@ if TYPE_CHECKING:
     from newsglass.reports.selection import Selection
     from newsglass.reports.sources import SourceReport
     from newsglass.reports.spread import Copies
+    from newsglass.store.accounts.team import Team
     from newsglass.topic_models import TopicModels
 
 File = str | os.PathLike[str]
@@ -121,6 +125,14 @@ class Workspace:
         from newsglass.focusing import FocusedCrawls
 
         return FocusedCrawls(self._corpus)
+
+    @property
+    def users(self) -> Team:
+        """The home's accounts, and the audit log."""
+        from newsglass.store.accounts.team import Team
+
+        self._home.ensure_open()
+        return Team()
 
     def remove(self) -> int:
         """Delete this corpus for good, with all that it holds. Returns the number of its documents."""
@@ -313,6 +325,13 @@ class Workspace:
         return SavedSelections(self._corpus, Asker(self.expert))
 
     @property
+    def alerts(self) -> Alerts:
+        """Alert rules, what they have raised, and what one would have raised in the past."""
+        from newsglass.reports.alerts.desk import Alerts
+
+        return Alerts(self._corpus, Asker(self.expert))
+
+    @property
     def clips(self) -> Clips:
         """Stars, notes and picks for the digest. After `as_expert` they are that user's."""
         from newsglass.reports.clips import Clips
@@ -357,6 +376,13 @@ class Workspace:
     def story(self, story: int) -> dict[str, Any]:
         """One story, with the columns of `Selection.stories`."""
         return self.select(story=read_id(story)).stories(least=1).row(0, named=True)
+
+    def counterparts(self, story: int) -> pl.DataFrame:
+        """The same event's stories in other languages, each with its `similarity`. It takes embeddings to find any."""
+        from newsglass.reports.counterparts import counterparts
+
+        scope = self._scope(Filters(story=(read_id(story),)))
+        return counterparts(scope.snapshot, scope.filters.story[0])
 
     def copies(self, document: int, limit: int = 20) -> Copies:
         """A document with its original and its reprints, earliest first; empty if it has neither."""

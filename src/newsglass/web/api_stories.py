@@ -33,13 +33,20 @@ def stories(request: HttpRequest, asked: Query[StorySearch]) -> dict[str, Any]:
 
 @router.get("/stories/{int:story_id}", auth=READ, response=dict[str, Any])
 def story(request: HttpRequest, story_id: int, corpus: str | None = None) -> dict[str, Any]:
-    """One story, with its `spread` across sources."""
+    """One story, with its `spread` across sources and its `counterparts` in other languages."""
     news = opened(request, corpus)
-    return news.story(story_id) | {"spread": news.select(story=story_id).spread().to_dicts()}
+    spread, counterparts = news.select(story=story_id).spread(), news.counterparts(story_id)
+    return news.story(story_id) | {"spread": spread.to_dicts(), "counterparts": counterparts.to_dicts()}
 
 
 @router.get("/today", auth=READ, response=dict[str, Any])
 def today(request: HttpRequest, asked: Query[DaySearch]) -> dict[str, Any]:
-    """A day's top `stories` and `hot_topics`."""
-    found = asked.select(request).today(asked.day, asked.limit)
-    return vars(found) | {"stories": found.stories.to_dicts(), "hot_topics": found.hot_topics.to_dicts()}
+    """A day's top `stories`, `hot_topics` and `new_topics`."""
+    selection = asked.select(request)
+    found = selection.today(asked.day, asked.limit)
+    new_topics = [vars(alert) for alert in selection.new_topics(found.day)]
+    return vars(found) | {
+        "new_topics": new_topics,
+        "stories": found.stories.to_dicts(),
+        "hot_topics": found.hot_topics.to_dicts(),
+    }

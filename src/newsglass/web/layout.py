@@ -20,6 +20,7 @@ from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page
 _SECTIONS = {
     "overview": Permission.READ,
     "today": Permission.READ,
+    "alerts": Permission.ALERTS,
     "search": Permission.READ,
     "topics": Permission.READ,
     "stories": Permission.READ,
@@ -28,12 +29,15 @@ _SECTIONS = {
     "criteria": Permission.READ,
     "ontologies": Permission.READ,
     "reports": Permission.COMPOSE_REPORTS,
+    "classifiers": Permission.READ,
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
+    "users": Permission.MANAGE_USERS,
     "policy": Permission.MANAGE_POLICY,
 }
 _SECTION_OF = {
+    "audit": "users",
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",
@@ -41,6 +45,8 @@ _SECTION_OF = {
     "entity": "entities",
     "document": "search",
     "concordance": "search",
+    "classifier": "classifiers",
+    "train-classifier": "classifiers",
     "correct-place": "map",
     "ontology": "ontologies",
     "suggestions": "ontologies",
@@ -69,6 +75,7 @@ _SECTION_OF |= dict.fromkeys(
     ],
     "criteria",
 )
+_SECTION_OF |= dict.fromkeys(["alert", "rule", "new-rule", "channels"], "alerts")
 _SECTION_OF |= dict.fromkeys(
     ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
     "reports",
@@ -87,6 +94,7 @@ _FILTERED_VIEWS = (
     "entity",
     "concordance",
     "map",
+    "classifiers",
     "criteria",
     "criterion",
     "criterion-names",
