@@ -1,0 +1,82 @@
+"""Finds every text that a page can show."""
+
+import ast
+import re
+from pathlib import Path
+
+from django.utils.translation.template import templatize
+
+PACKAGE = Path(__file__).parents[1] / "src" / "newsglass"
+# Their sentences reach only a terminal, a program or another machine.
+_UNSHOWN = re.compile(
+    r"cli/|web/(api|server|protection|assets|application|monitoring)|.*/migrations/|policies/squid|settings|compiling"
+    r"|pipeline/(splitting|restoring|checking)|store/(backup|database)|collect/(sample|places)|__"
+)
+# Their strings are mostly data about languages, so only what they raise is taken.
+_ONLY_ERRORS = re.compile(r"text/|pages/|places/|analysis/(entities|tone|topics|stories)|ontology/")
+_WORD = r"(?<![\w<=/.\\%-])[A-Za-z][a-z’]+(?![\w=(/\\])"
+_CODE = re.compile(r"<[\w/]|\\|\(\?|\w=|^[\w-]+/|\b(SELECT|PRAGMA|UPDATE|INSERT)\b|^[\w.]+[._]\w+$|[а-я]|\w\|\w")
+_NOT_FOR_READERS = {"compile", "debug", "info", "warning", "exception", "TypeVar", "split", "execute", "format_html"}
+_CALL = re.compile(r"""\b(?:gettext|_)\(u?('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")\)""")
+
+
+def templates():
+    return sorted(PACKAGE.rglob("*.html"))
+
+
+def messages():
+    """Each text with the first file that has it. A pair is the singular and the plural of a counted noun."""
+    found = {}
+    for path in [*templates(), *sorted(PACKAGE.rglob("*.js")), *sorted(PACKAGE.rglob("*.py"))]:
+        name, source = path.relative_to(PACKAGE).as_posix(), path.read_text(encoding="utf-8")
+        read = {".html": _of_template, ".js": _of_script, ".py": _of_module}[path.suffix]
+        for text in () if _UNSHOWN.match(name) else read(source, name):
+            found.setdefault(text, name)
+    return found
+
+
+def _counted(noun):
+    return f"%(count)s {noun}", f"%(count)s {noun}s"
+
+
+def _of_template(source, name):
+    yield from map(ast.literal_eval, _CALL.findall(templatize(source)))
+    yield from map(_counted, re.findall(r"""\|counted:["'](.*?)["']""", source))
+
+
+def _of_script(source, name):
+    return re.findall(r'\bgettext\("(.*?)"\)', source)
+
+
+def _of_module(source, name):
+    tree = ast.parse(source)
+    roots = [node for node in ast.walk(tree) if isinstance(node, ast.Raise)] if _ONLY_ERRORS.match(name) else [tree]
+    for root in roots:
+        yield from _within(root, every=name == "web/terms.py")
+
+
+def _within(node, every):
+    called = ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+    if called in _NOT_FOR_READERS or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        return
+    if called == "counted" and len(node.args) == 2 and isinstance(node.args[1], ast.Constant):
+        yield _counted(node.args[1].value)
+        return
+    children = ast.iter_child_nodes(node)
+    if isinstance(node, ast.JoinedStr):
+        children = [part.value for part in node.values if isinstance(part, ast.FormattedValue)]
+        places = iter(range(len(children)))
+        text = "".join(part.value if isinstance(part, ast.Constant) else f"{{{next(places)}}}" for part in node.values)
+    else:
+        text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+    if text and (every or _is_prose(text)):
+        yield text.strip()
+    for child in children:
+        yield from _within(child, every)
+
+
+def _is_prose(text):
+    bare = re.sub(r"{\w*}", "0", text)
+    if not re.search(_WORD, bare) or (_CODE.search(bare) and not re.fullmatch(r"[A-Z0“].* .*\.", bare, re.DOTALL)):
+        return False
+    return " " in bare or bool(re.fullmatch("[A-Z][a-z]+", bare))
