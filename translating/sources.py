@@ -10,13 +10,13 @@ PACKAGE = Path(__file__).parents[1] / "src" / "newsglass"
 # Their sentences reach only a terminal, a program or another machine.
 _UNSHOWN = re.compile(
     r"cli/|web/(api|server|protection|assets|application|monitoring)|.*/migrations/|policies/squid|settings|compiling"
-    r"|pipeline/(splitting|restoring|checking)|store/(backup|database)|collect/(sample|places)|__"
+    r"|pipeline/(splitting|restoring|checking)|store/(backup|database)|collect/(sample|places)|__|store/records/models|reports/composed/output/(word|spreadsheet)"
 )
 # Their strings are mostly data about languages, so only what they raise is taken.
 _ONLY_ERRORS = re.compile(r"text/|pages/|places/|analysis/(entities|tone|topics|stories)|ontology/")
 _WORD = r"(?<![\w<=/.\\%-])[A-Za-z][a-z’]+(?![\w=(/\\])"
 _CODE = re.compile(r"<[\w/]|\\|\(\?|\w=|^[\w-]+/|\b(SELECT|PRAGMA|UPDATE|INSERT)\b|^[\w.]+[._]\w+$|[а-я]|\w\|\w")
-_NOT_FOR_READERS = {"compile", "debug", "info", "warning", "exception", "TypeVar", "split", "execute", "format_html"}
+_NOT_FOR_READERS = {"compile", "debug", "info", "warning", "exception", "TypeVar", "split", "execute", "format_html", "ngettext", "npgettext"}
 _CALL = re.compile(r"""\b(?:gettext|_)\(u?('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")\)""")
 
 
@@ -58,6 +58,9 @@ def _of_module(source, name):
 def _within(node, every):
     called = ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
     if called in _NOT_FOR_READERS or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        return
+    if called == "pgettext":
+        yield "\x04".join(argument.value for argument in node.args)
         return
     if called == "counted" and len(node.args) == 2 and isinstance(node.args[1], ast.Constant):
         yield _counted(node.args[1].value)

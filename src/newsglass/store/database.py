@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 import django
+from newsglass.store.languages import CATALOGUES, LANGUAGES, SOURCE_LANGUAGE
 from django.apps import apps
 from django.conf import settings
 from django.db import connection, connections, transaction
@@ -55,6 +56,9 @@ def _configure() -> None:
         DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": options}},
         AUTH_USER_MODEL="accounts.User",
         DEFAULT_AUTO_FIELD="django.db.models.BigAutoField",
+        LANGUAGE_CODE=SOURCE_LANGUAGE,
+        LANGUAGES=list(LANGUAGES.items()),
+        LOCALE_PATHS=[CATALOGUES],
         USE_TZ=True,
         # Django would set the zone of the whole process, which belongs to the program that imports Newsglass.
         TIME_ZONE=None,

@@ -28,6 +28,7 @@ _SETTINGS: dict[str, Any] = {
     "MIDDLEWARE": [
         "django.middleware.security.SecurityMiddleware",
         "newsglass.web.protection.protect",
+        "newsglass.web.language.localise",
         "django.contrib.sessions.middleware.SessionMiddleware",
         "django.middleware.common.CommonMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -44,6 +45,7 @@ _SETTINGS: dict[str, Any] = {
             "DIRS": [Path(__file__).parent / "templates"],
             "OPTIONS": {
                 "builtins": [
+                    "django.templatetags.i18n",
                     "newsglass.web.chart_sections",
                     "newsglass.web.clipping",
                     "newsglass.web.formatting",
@@ -53,6 +55,10 @@ _SETTINGS: dict[str, Any] = {
             },
         }
     ],
+    "LANGUAGE_COOKIE_NAME": "newsglass_language",
+    "LANGUAGE_COOKIE_AGE": 400 * 86_400,
+    "LANGUAGE_COOKIE_HTTPONLY": True,
+    "LANGUAGE_COOKIE_SAMESITE": "Lax",
     "LOGIN_URL": "sign-in",
     "CSRF_FAILURE_VIEW": "newsglass.web.problems.stale_form",
     "CSRF_COOKIE_HTTPONLY": True,

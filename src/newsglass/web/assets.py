@@ -24,6 +24,13 @@ def static_url(name: str) -> str:
     return f"/static/{hashlib.sha256(_paths()[name].read_bytes()).hexdigest()[:10]}/{name}"
 
 
+@cache
+def script_texts() -> list[str]:
+    """What our scripts pass to `gettext`."""
+    scripts = sorted((Path(__file__).parent / "static").glob("*.js"))
+    return [text for path in scripts for text in re.findall(r'gettext\("(.*?)"\)', path.read_text(encoding="utf-8"))]
+
+
 def injected_styles() -> list[bytes]:
     """The text of each <style> that Plotly adds to a page: an empty one that it fills by script, and its maps'."""
     return [b"", *re.findall(rb"\.textContent=`(\.maplibregl[^`]*)`", _paths()["plotly.min.js"].read_bytes())]

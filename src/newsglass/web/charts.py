@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import polars as pl
 
+from newsglass.reports.translating import translated
 from newsglass.web.page import Option
 
 
@@ -25,6 +26,9 @@ class Point:
     # The ends of the value's interval.
     low: float | None = None
     high: float | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tip", tuple(line if line == self.label else translated(line) for line in self.tip))
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,10 @@ class Chart:
     table: pl.DataFrame
     shares: bool = False
     switches: Sequence[Sequence[Option]] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("title", "caption"):
+            object.__setattr__(self, name, translated(getattr(self, name)))
 
     def __bool__(self) -> bool:
         return any(points for _, points in self.series)

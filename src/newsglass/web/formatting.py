@@ -1,7 +1,13 @@
 """How values read on a page. The templates use these as filters and tags."""
 
+import json
+from collections.abc import Iterable
 from datetime import datetime
 
+from newsglass.reports.translating import translated
+from newsglass.reports.wording import day_and_month
+from django.utils.translation import get_language
+from newsglass.store.languages import LANGUAGES
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -16,13 +22,28 @@ from newsglass.reports.wording import percent as percent
 from newsglass.reports.wording import signed as signed
 from newsglass.reports.wording import span as span
 from newsglass.reports.wording import web_address as web_address
-from newsglass.web.assets import static_url
+from newsglass.web.assets import script_texts, static_url
 
 register = template.Library()
 register.filter("place_name", full_name)
-for plain in (number, percent, signed, counted, moment, language_name, web_address):
+for plain in (number, percent, signed, counted, moment, language_name, web_address, day_and_month, translated):
     register.filter(plain.__name__, plain)
 register.simple_tag(static_url, name="static")
+
+
+@register.simple_tag
+def script_wording() -> str:
+    return json.dumps({text: translated(text) for text in script_texts()}, ensure_ascii=False)
+
+
+@register.simple_tag
+def other_languages() -> list[tuple[str, str]]:
+    return [(code, name) for code, name in LANGUAGES.items() if code != get_language()]
+
+
+@register.filter
+def each_translated(texts: Iterable[object]) -> list[str]:
+    return [translated(text) for text in texts]
 
 
 @register.simple_tag
@@ -34,7 +55,7 @@ def icon(name: str) -> SafeString:
 def interval(figures: object) -> str:
     """Of a row or an object that has a `low` and a `high`."""
     found = figures if isinstance(figures, dict) else vars(figures)
-    return "" if found["low"] is None else f"({signed(found['low'])} to {signed(found['high'])})"
+    return "" if found["low"] is None else translated(f"({signed(found['low'])} to {signed(found['high'])})")
 
 
 @register.filter
@@ -51,19 +72,19 @@ def score(value: float | None) -> SafeString:
 @register.filter
 def since(end: datetime, start: datetime) -> str:
     minutes, seconds = divmod(max(1, round((end - start).total_seconds())), 60)
-    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+    return translated(f"{minutes} min {seconds} s" if minutes else f"{seconds} s")
 
 
 @register.filter
 def level_name(level: str) -> str:
-    return "finer topic" if level == "finer" else level
+    return translated("finer topic" if level == "finer" else level)
 
 
 @register.filter
 def entity_type(code: str) -> str:
-    return {"PER": "Person", "ORG": "Organisation", "LOC": "Place"}[code]
+    return translated({"PER": "Person", "ORG": "Organisation", "LOC": "Place"}[code])
 
 
 @register.filter
 def entity_types(code: str) -> str:
-    return ENTITY_TYPES[code]
+    return translated(ENTITY_TYPES[code])

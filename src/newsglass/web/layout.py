@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
+from newsglass.reports.translating import translated
 from django import template
 from django.http import HttpRequest
 from django.urls import reverse
@@ -179,7 +180,7 @@ class Layout:
         options = []
         for criterion in self.page.criteria:
             high, low = (">=0.25", "<=-0.25") if criterion.least else (">=0.5", "<0.25")
-            for end, bound in ((criterion.high or "high", high), (criterion.low or "low", low)):
+            for end, bound in ((criterion.high or translated("high"), high), (criterion.low or translated("low"), low)):
                 link = self.filtered.narrowed("score", criterion.name + bound).here()
                 options.append(Option(f"{criterion.name}: {end}", link, note=_typeset(bound)))
         return options
@@ -209,7 +210,7 @@ class Layout:
     @cached_property
     def chips(self) -> list[Option]:
         return [
-            Option(self._label(name, value), self._without(name, value), note=name.capitalize())
+            Option(self._label(name, value), self._without(name, value), note=translated(name.capitalize()))
             for name, values in self.page.filters.items()
             for value in values
             if name not in ("q", "originals")

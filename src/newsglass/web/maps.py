@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import polars as pl
 
+from newsglass.reports.translating import translated
 from newsglass.places.lookup import full_name
 from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.web.formatting import counted, span
@@ -81,8 +82,8 @@ class Map:
         return {
             "name": "map",
             "kind": "map",
-            "title": self.title,
-            "caption": self.caption,
+            "title": translated(self.title),
+            "caption": translated(self.caption),
             "level": self._kind[0],
             "measure": self._measure[0],
             "ends": self._ends(),
@@ -90,7 +91,7 @@ class Map:
                 {name: place[name] for name in ("id", "name", "lat", "lon", "country")} | {"label": full_name(place)}
                 for place in places.iter_rows(named=True)
             ],
-            "steps": [{"label": "The whole period", "counts": self._figures(whole)}, *steps],
+            "steps": [{"label": translated("The whole period"), "counts": self._figures(whole)}, *steps],
             "search": self.page.link("search"),
             "filter": self._filter[0],
             "outlines": self.page.link("outlines", **dict.fromkeys(self.page.filters)),

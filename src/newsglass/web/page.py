@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 from urllib.parse import urlencode
 
+from newsglass.reports.translating import translated
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
@@ -134,7 +135,9 @@ class Page:
         chosen = next((value for value in labels if value == self.value(name)), next(iter(labels)))
         fragment = f"#{anchor}" if anchor else ""
         links = {value: self.here(**{name: value}) + fragment for value in labels}
-        return chosen, [Option(label, links[value], value == chosen) for value, label in labels.items()]
+        # A label that is its own value is a name that a user gave.
+        shown = {value: label if label == value else translated(label) for value, label in labels.items()}
+        return chosen, [Option(label, links[value], value == chosen) for value, label in shown.items()]
 
     def measure(self, anchor: str = "") -> tuple[str, list[Option]]:
         return self.choose("measure", {"share": "Share", "count": "Count"}, anchor)

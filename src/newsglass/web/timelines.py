@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import polars as pl
 
+from newsglass.reports.translating import translated
 from newsglass.reports.timeline import period_unit
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import counted, number, percent, span
@@ -43,7 +44,7 @@ class Timelines:
             self._point(search, row, "share" if shares else "documents", [_amount(row, whole, comparable)], few)
             for row in self.drawn(table)
         ]
-        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {period_unit(table)}{self._left_out()}"
+        caption = _caption(whole, shares, table) + self._left_out()
         switches = [measures, self._by[1]] if comparable else [self._by[1]]
         return Chart("volume", "columns", "Coverage over time", caption, [("", points)], table, shares, switches)
 
@@ -71,9 +72,9 @@ class Timelines:
         for topic, name in names.items():
             search, rows = _search(self.page.narrowed("topic", topic)), self.drawn(inner.filter(id=topic))
             series.append((name, [self._point(search, row, value, [name, _amount(row, whole)], few) for row in rows]))
-        caption = f"{f'Share of {whole}' if shares else 'Documents'} per {period_unit(table)}"
+        caption = _caption(whole, shares, table)
         if table["total"].is_between(0, few, closed="none").any():
-            caption += ", where there are enough documents"
+            caption += ", " + translated("where there are enough documents")
         named = table.with_columns(name=pl.col("id").replace_strict(names, return_dtype=pl.String))
         return Chart("trends", "lines", "Top topics over time", caption, series, named, shares, [measures])
 
@@ -127,12 +128,11 @@ class Timelines:
 
     def _left_out(self) -> str:
         dated = int(self._volume["documents"].sum())
-        missing = {
-            "undated": self.page.selection.count() - dated,
-            "outside these dates": dated - sum(row["documents"] for row in self.drawn(self._volume)),
-        }
-        parts = [f"{number(count)} {why}" for why, count in missing.items() if count]
-        return f", leaving out {' and '.join(parts)}" if parts else ""
+        undated = self.page.selection.count() - dated
+        outside = dated - sum(row["documents"] for row in self.drawn(self._volume))
+        missing = {f"{undated:,} undated": undated, f"{outside:,} outside these dates": outside}
+        parts = [text for text, count in missing.items() if count]
+        return ", " + translated(f"leaving out {' and '.join(parts)}") if parts else ""
 
     def period_of_lines(self) -> str:
         length = (self._window[1] - self._window[0]).days if self._window else 0
@@ -146,6 +146,11 @@ class Timelines:
         return Point(first.isoformat(), row[value], link, lines, faint=faint)
 
 
+def _caption(whole: str, shares: bool, table: pl.DataFrame) -> str:
+    unit = period_unit(table)
+    return translated(f"Share of {whole} per {unit}" if shares else f"Documents per {unit}")
+
+
 def _search(page: Page) -> str:
     return page.link("search", since=None, until=None)
 
@@ -157,4 +162,5 @@ def _few(table: pl.DataFrame) -> float:
 
 
 def _amount(row: Row, whole: str, with_share: bool = True) -> str:
-    return counted(row["documents"]) + (f", {percent(row['share'])} of {whole}" if with_share and row["share"] else "")
+    share = [translated(f"{percent(row['share'])} of {whole}")] if with_share and row["share"] else []
+    return ", ".join([counted(row["documents"]), *share])

@@ -167,6 +167,7 @@ urlpatterns = [
     path("delete/source", deleting.source, name="delete-source"),
     path("delete/retention", deleting.retention, name="retention"),
     path("sign-out", account.sign_out, name="sign-out"),
+    path("language", account.choose_language, name="language"),
     path("healthz", health),
     path("api/", api.urls),
 ]

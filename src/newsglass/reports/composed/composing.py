@@ -7,6 +7,10 @@ from functools import cached_property, partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from newsglass.reports.translating import translated
+from django.utils.translation import override
+from newsglass.store.languages import SOURCE_LANGUAGE
+from newsglass.reports.composed.translating import translated_block
 from newsglass.errors import InputError
 from newsglass.reports.clips import Clip, Clips
 from newsglass.reports.composed import prepared
@@ -56,20 +60,25 @@ class Composer:
         return Edition(
             self.report.id,
             self.report.name,
-            _joined([str(self.period) or "All dates", self._name_of(self.report.selection)]),
+            _joined([translated(str(self.period) or "All dates"), self._name_of(self.report.selection)]),
             self.period.since,
             self.period.until,
             self.now,
             tuple(blocks),
             address(self.snapshot, f"/reports/{self.report.id}", since=self.period.since, until=self.period.until),
             self.corpus.home.settings.public_url.rstrip("/"),
-            self._warning(),
+            translated(self._warning()),
         )
 
     def block(self, section: Section) -> Block:
         """The reader's rights are checked before anything that is stored is looked at."""
         kind = kind_named(section["kind"])
         subject = self._subject(section)
+        with override(SOURCE_LANGUAGE):
+            block = self._computed(kind, subject, section)
+        return translated_block(block)
+
+    def _computed(self, kind: Kind, subject: Subject, section: Section) -> Block:
         build = partial(kind.build, subject, **section["options"])
         if not (kind.stored and self.snapshot.size):
             return build()
@@ -82,19 +91,19 @@ class Composer:
     def _shown(self, section: Section) -> Block | None:
         kind = kind_named(section["kind"])
         if not may_see(self.reader, kind, section):
-            return None if kind.optional else Block(kind.label, notice=_NOT_FOR_THE_ROLE)
+            return None if kind.optional else translated_block(Block(kind.label, notice=_NOT_FOR_THE_ROLE))
         if (saved := section["selection"] or self.report.selection) and not self._name_of(saved):
-            return Block(kind.label, notice=_NOT_SHARED)
+            return translated_block(Block(kind.label, notice=_NOT_SHARED))
         try:
             block = self.block(section)
         except InputError as error:
-            return Block(section["title"] or kind.label, notice=str(error))
+            return Block(section["title"] or translated(kind.label), notice=translated(error))
         if block.is_empty and kind.optional:
             return None
         own = [self._name_of(section["selection"]), section["filters"]["text"] if section["filters"] else ""]
         block = replace(block, title=section["title"] or block.title, caption=_joined([*own, block.caption]))
         if block.is_empty:
-            return Block(block.title, block.caption, notice=block.notice or "Nothing in this period.")
+            return Block(block.title, block.caption, notice=block.notice or translated("Nothing in this period."))
         return replace(block, with_table=section["table"])
 
     def _subject(self, section: Section) -> Subject:

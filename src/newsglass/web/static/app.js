@@ -59,3 +59,6 @@ if (upload) {
     upload.reset();
   });
 }
+
+const language = document.documentElement.lang;
+const gettext = (text) => JSON.parse(document.querySelector("meta[name=wording]").content)[text];

@@ -8,6 +8,18 @@ const column = (points, key) => points.map((point) => point[key]);
 const tips = (points) => ({ hoverinfo: "text", hovertext: points.map((point) => point.tip.map(plain).join("<br>")) });
 const opacities = (points) => points.map((point) => (point.faint ? 0.25 : 1));
 
+// Plotly knows only English, and the browser knows every language's months and numbers.
+if (language !== "en") {
+  const named = (options) => new Intl.DateTimeFormat(language, options);
+  const months = (month) => Array.from({ length: 12 }, (_, index) => named({ month }).format(new Date(2001, index)));
+  const parts = new Intl.NumberFormat(language).formatToParts(1e6 + 0.5);
+  const [decimal, thousands] = ["decimal", "group"].map((mark) => parts.find(({ type }) => type === mark).value);
+  const days = { dayMonth: "%-d %b", dayMonthYear: "%-d %b %Y" };
+  const format = { months: months("long"), shortMonths: months("short"), decimal, thousands, ...days };
+  Plotly.register({ moduleType: "locale", name: language, dictionary: {}, format });
+  Plotly.setPlotConfig({ locale: language });
+}
+
 function theme() {
   const style = getComputedStyle(document.body);
   const colour = (name) => style.getPropertyValue(`--${name}`).trim();
@@ -186,7 +198,7 @@ function context() {
   const query = document.getElementById("query").defaultValue;
   return [...parts]
     .map((part) => part.textContent.trim())
-    .concat(query ? `Query: ${query}` : [])
+    .concat(query ? `${gettext("Query")}: ${query}` : [])
     .join(" · ");
 }
 

@@ -7,10 +7,10 @@ const FEW = 4;
 const WORLD = 512;
 const LISTED = 100;
 const LABELLED = 25;
-const whole = new Intl.NumberFormat("en");
-const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
-const change = new Intl.NumberFormat("en", { style: "percent", signDisplay: "exceptZero" });
-const decimal = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "negative" });
+const whole = new Intl.NumberFormat(language);
+const percent = new Intl.NumberFormat(language, { style: "percent", maximumFractionDigits: 1 });
+const change = new Intl.NumberFormat(language, { style: "percent", signDisplay: "exceptZero" });
+const decimal = new Intl.NumberFormat(language, { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "negative" });
 
 const projected = (lat) => Math.asinh(Math.tan((Math.max(-85, Math.min(85, lat)) * Math.PI) / 180));
 
@@ -24,16 +24,16 @@ function element(tag, properties, ...children) {
 const measures = {
   count: { heading: "", value: ({ documents }) => Math.log1p(documents), text: () => "" },
   share: {
-    heading: "Share",
+    heading: gettext("Share"),
     value: ({ documents, total }) => documents / (total + FEW),
     text: ({ documents, total }) => percent.format(documents / total),
   },
   growth: {
-    heading: "Growth",
+    heading: gettext("Growth"),
     value: ({ documents, previous }) => Math.log2((documents + FEW) / (previous + FEW)),
     text: ({ documents, previous }) => (previous ? change.format(documents / previous - 1) : "new"),
   },
-  score: { heading: "Score", value: ({ score }) => score, text: ({ score }) => decimal.format(score) },
+  score: { heading: gettext("Score"), value: ({ score }) => score, text: ({ score }) => decimal.format(score) },
 };
 
 const named = ([place, documents, total, previous, scored, score, low, high]) => ({ place, documents, total, previous, scored, score, low, high });
@@ -221,7 +221,7 @@ function list({ shown, step, measure }) {
     return element("tr", {}, element("th", { scope: "row" }, name), ...numbers);
   };
   card.querySelector("caption").textContent = step.label;
-  card.querySelector("[data-measure]").replaceChildren(measures[measure].heading || element("span", { className: "unseen" }, "Measure"));
+  card.querySelector("[data-measure]").replaceChildren(measures[measure].heading || element("span", { className: "unseen" }, gettext("Measure")));
   card.querySelector("tbody").replaceChildren(...shown.slice(0, LISTED).map(row));
   card.querySelector("[data-nothing]").hidden = shown.length > 0;
 }
@@ -262,7 +262,7 @@ function setUpSlider(chart, show) {
   let timer;
   const setPlaying = (playing) => {
     clearInterval(timer);
-    Object.assign(play, { textContent: playing ? "Pause" : "Play" });
+    Object.assign(play, { textContent: playing ? gettext("Pause") : gettext("Play") });
     timer = playing && setInterval(advance, 600);
   };
   const advance = () => {

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.views.i18n import set_language
+from django.views.decorators.http import require_POST
 from django.contrib import auth
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.views import LoginView, LogoutView
@@ -45,6 +47,7 @@ class _SignIn(LoginView):
 
 # Django's view takes PUT for POST.
 sign_in = needs(PUBLIC)(_SignIn.as_view(http_method_names=["get", "head", "post"]))
+choose_language = needs(PUBLIC)(require_POST(set_language))
 sign_out = needs(Permission.OWN_ACCOUNT)(LogoutView.as_view(next_page="sign-in"))
 
 

@@ -3,10 +3,11 @@
 import math
 from datetime import date
 
+from django.utils.translation import pgettext
 from django.utils import dateformat
 
 from newsglass.reports.composed.content import Block, Cell, Unit
-from newsglass.reports.wording import signed
+from newsglass.reports.wording import local_figures, signed
 
 _MOST_LABELS = 8
 
@@ -28,7 +29,9 @@ def value_ticks(values: list[float], unit: Unit) -> list[float]:
 
 
 def value_label(value: float, unit: Unit) -> str:
-    return f"{100 * value:g}%" if unit == "share" else signed(value) if unit == "score" else f"{value:,.10g}"
+    if unit == "score":
+        return signed(value)
+    return local_figures(f"{100 * value:g}%" if unit == "share" else f"{value:,.10g}")
 
 
 def label_interval(count: int) -> int:
@@ -46,5 +49,5 @@ def date_pattern(block: Block) -> str:
 
 def date_label(cell: Cell, pattern: str) -> str:
     day = date.fromisoformat(str(cell))
-    parts = {"d": str(day.day), "mmm": dateformat.format(day, "M"), "yyyy": str(day.year)}
+    parts = {"d": str(day.day), "mmm": dateformat.format(day, pgettext("date format", "M")), "yyyy": str(day.year)}
     return " ".join(parts[part] for part in pattern.split())

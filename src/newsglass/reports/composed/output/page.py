@@ -74,4 +74,4 @@ def _row(table: Table, at: int, columns: int) -> dict[str, Any]:
 
 @cache
 def _engine() -> Engine:
-    return Engine(dirs=[str(_FOLDER)])
+    return Engine(dirs=[str(_FOLDER)], builtins=["django.templatetags.i18n"])

@@ -1,0 +1,29 @@
+"""A section in its reader's language. It is computed and stored in English, for all its readers."""
+
+from dataclasses import replace
+
+from newsglass.reports.composed.content import Block, Table
+from newsglass.reports.translating import translated
+
+
+def translated_block(block: Block) -> Block:
+    # A line, and the figure that goes with it, is named after a topic, an entity or a saved selection.
+    named = block.chart.values if block.chart and block.chart.kind == "lines" else ()
+    figures = [
+        replace(figure, label=figure.label if named else translated(figure.label), detail=translated(figure.detail))
+        for figure in block.figures
+    ]
+    return replace(
+        block,
+        title=translated(block.title),
+        caption=translated(block.caption),
+        notice=translated(block.notice),
+        figures=tuple(figures),
+        table=block.table and _table(block.table, named),
+        entries=tuple(replace(entry, byline=translated(entry.byline)) for entry in block.entries),
+    )
+
+
+def _table(table: Table, named: tuple[int, ...]) -> Table:
+    columns = (c if at in named else replace(c, name=translated(c.name)) for at, c in enumerate(table.columns))
+    return replace(table, columns=tuple(columns))

@@ -1,0 +1,154 @@
+"""Gives a message in the reader's language.
+
+Messages are made in English, often by another process, and stored for readers of any language. So a message is
+recognised by the fixed parts of its catalogue entry, and what stands between them is put into the translation:
+
+    {0}               as it is
+    {0:t}             translated, if the catalogue knows it
+    {0:w}             translated; if the catalogue does not know it, the entry does not apply
+    {0:n}             a number; if it is not one, the entry does not apply
+    {0:one|few|many}  the form that goes with that number
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+
+import polib
+from django.utils.dates import MONTHS_3
+from django.utils.translation import get_language, npgettext, override
+
+from newsglass.reports.wording import counted, local_figures, moment
+from newsglass.store.languages import CATALOGUES, SOURCE_LANGUAGE
+
+PLACEHOLDER = re.compile(r"{(\w+)(?::([^{}]*))?}")
+_NUMBER = re.compile(r"[<+−-]?\d[\d,.\xa0]*%?")
+_COUNT = re.compile(r"(\d[\d,\xa0]{0,20}) (.+?)s?")
+_DATE = re.compile(r"(?:(\d\d?) (\w{3}) – )?(\d\d?) (\w{3}) (\d{4})(, \d\d:\d\d)?")
+# Between messages that were joined, from the loosest.
+_JOINTS = [re.compile(joint) for joint in (r"(\n+ *)", "( · )", r"(?<=\.)( )(?=[A-Z“\d])", "(; )", "(, )", "( – )")]
+_LONGEST = 20_000
+_DEEPEST = 6
+
+
+def translated(text: object) -> str:
+    """Plain text, which is still to be escaped. What the catalogue does not know stays as it is."""
+    text, language = "" if text is None else str(text), get_language() or SOURCE_LANGUAGE
+    if language == SOURCE_LANGUAGE or len(text) > _LONGEST:
+        return text
+    return _catalogue(language).find(text, _DEEPEST) or text
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    fixed: Sequence[str]
+    names: Sequence[str]
+    translation: str
+
+    def values(self, text: str) -> dict[str, str] | None:
+        """In one pass, since a regular expression could take very long over a text that a user has chosen."""
+        first, *inner, last = self.fixed
+        if not (text.startswith(first) and text[len(first) :].endswith(last)):
+            return None
+        rest, found = text[len(first) : len(text) - len(last)], []
+        for part in inner:
+            value, met, rest = rest.partition(part) if part else ("", "-", rest)
+            if not met:
+                return None
+            found.append(value)
+        return dict(zip(self.names, [*found, rest], strict=True))
+
+
+@dataclass
+class _Catalogue:
+    whole: dict[str, str] = field(default_factory=dict)
+    nouns: set[str] = field(default_factory=set)
+    patterns: list[_Pattern] = field(default_factory=list)
+
+    def find(self, text: str, depth: int) -> str | None:
+        if not depth or not re.search("[A-Za-z]", text):
+            return None
+        if "\n" not in text and (found := self._one(text, depth)):
+            return found
+        for joint in _JOINTS:
+            if len(parts := joint.split(text)) > 1:
+                # Between commas there may be names, so all the parts must be known.
+                known = [part if at % 2 else self.find(part, depth - 1) for at, part in enumerate(parts)]
+                if any(known[::2]) and (all(known) or joint in _JOINTS[:4]):
+                    return "".join(new or old for new, old in zip(known, parts, strict=True))
+        return None
+
+    def _one(self, text: str, depth: int) -> str | None:
+        if found := self._as_written(text, depth):
+            return found
+        if found := self._as_written(text[0].swapcase() + text[1:], min(depth, 3)):
+            return (found[0].upper() if text[0].isupper() else found[0].lower()) + found[1:]
+        found = self.find(text[:-1], depth - 1) if text.endswith(".") and ". " not in text else None
+        return found and f"{found}."
+
+    def _as_written(self, text: str, depth: int) -> str | None:
+        if text in self.whole:
+            return self.whole[text]
+        if (count := _COUNT.fullmatch(text)) and count[2] in self.nouns:
+            return counted(int(re.sub(r"\D", "", count[1])), count[2])
+        if days := _DATE.fullmatch(text):
+            return _days(*days.groups())
+        for pattern in self.patterns:
+            if (values := pattern.values(text)) and (found := self._filled(pattern.translation, values, depth)):
+                return found
+        return None
+
+    def _filled(self, translation: str, values: dict[str, str], depth: int) -> str | None:
+        text, *parts = PLACEHOLDER.split(translation)
+        for name, how, following in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            value = self._value(values[name], how, depth)
+            if value is None:
+                return None
+            text += value + following
+        return text
+
+    def _value(self, value: str, how: str | None, depth: int) -> str | None:
+        if not how:
+            return value
+        if how in ("t", "w"):
+            found = self.find(value, depth - 1)
+            return found or (value if how == "t" or not re.search("[A-Za-z]", value) else None)
+        if not _NUMBER.fullmatch(value):
+            return None
+        if how == "n":
+            is_english = re.fullmatch(r"\D?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?%?", value)
+            return local_figures(value) if is_english else value
+        return how.split("|")[int(npgettext("plural form", "0", "1", int(re.sub(r"\D", "", value)[-9:])))]
+
+
+def _days(first_day: str | None, first_month: str, day: str, month: str, year: str, time: str | None) -> str | None:
+    months = [name.title() for name in _english_months()]
+    try:
+        ends = [(first_day, first_month), (day, month)][first_day is None :]
+        return " – ".join(moment(date(int(year), months.index(m) + 1, int(d or 0))) for d, m in ends) + (time or "")
+    except ValueError:
+        return None
+
+
+@cache
+def _english_months() -> list[str]:
+    with override(SOURCE_LANGUAGE):
+        return [str(name) for name in MONTHS_3.values()]
+
+
+@cache
+def _catalogue(language: str) -> _Catalogue:
+    catalogue = _Catalogue()
+    for path in CATALOGUES.glob(f"{language}/LC_MESSAGES/django.mo"):
+        for entry in polib.mofile(str(path)):
+            parts = PLACEHOLDER.split(entry.msgid)
+            if entry.msgid_plural:
+                catalogue.nouns.add(entry.msgid.removeprefix("%(count)s "))
+            elif len(parts) > 1:
+                catalogue.patterns.append(_Pattern(parts[::3], parts[1::3], entry.msgstr))
+            elif not entry.msgctxt:
+                catalogue.whole[entry.msgid] = entry.msgstr
+    catalogue.patterns.sort(key=lambda pattern: -len("".join(pattern.fixed)))
+    return catalogue
