@@ -77,7 +77,7 @@ class Reports(Library):
 
     def next_sending(self, report: str | int) -> datetime | None:
         schedule = Schedules(self.corpus).get(reporting.KIND, str(self.get(report).id))
-        return schedule.due if schedule else None
+        return schedule.due if schedule and not schedule.paused else None
 
     @transaction.atomic
     def remove(self, report: str | int) -> None:

@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
@@ -52,6 +52,9 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="NEWSGLASS_", env_ignore_empty=True, frozen=True)
 
     time_zone: str = "UTC"
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["info", "warning", "error"] = "warning"
+    job_history_days: int = Field(90, ge=1, le=36_500)
     workers: PositiveInt | None = None
     allowed_hosts: CommaSeparated = ()
     public_url: str = Field("http://127.0.0.1:8000", pattern="^https?://[^ ]+$")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from newsglass.jobs.queue import Jobs
 from newsglass.jobs.runner import background_jobs
+from newsglass.jobs.schedules import Schedules
 from newsglass.jobs.status import Status, status
 from newsglass.jobs.tracking import run_here, settle_abandoned
 from newsglass.pipeline.crawling.control import CrawlStatus, control, crawl_status
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from newsglass.criteria import Criteria
     from newsglass.delivery.channels import Channels
     from newsglass.focusing import FocusedCrawls
+    from newsglass.jobs.failures import Failures
     from newsglass.ontologies import Ontologies
     from newsglass.ontology.concepts import Ontology
     from newsglass.pages.page import ParsedPage
@@ -258,9 +260,8 @@ class Workspace:
         """Bring the index, the topics and the columns up to date. `topics` and `seed` are remembered."""
         from newsglass.jobs.analysing import analyze
 
-        return run_here(
-            self._corpus, "analyze", partial(analyze, self._corpus, Request(topics, seed, retrain)), progress
-        )
+        request = Request(topics, seed, retrain)
+        return run_here(self._corpus, "analyze", partial(analyze, self._corpus, request), progress, request.stored())
 
     def select(
         self,
@@ -466,6 +467,26 @@ class Workspace:
         from newsglass.pipeline.analysis import rebuild
 
         return run_here(self._corpus, "rebuild", partial(rebuild, self._corpus), progress)
+
+    @property
+    def schedules(self) -> Schedules:
+        """The jobs that repeat."""
+        return Schedules(self._corpus)
+
+    @property
+    def failures(self) -> Failures:
+        """The home's failed jobs that no administrator has dismissed, and the channels that hear of them."""
+        from newsglass.jobs.failures import Failures
+
+        return Failures(self._home, Asker(self.expert))
+
+    def metrics(self) -> str:
+        """The state of the whole home, in the text format of Prometheus."""
+        from prometheus_client import generate_latest
+
+        from newsglass.jobs.metrics import HomeMetrics
+
+        return generate_latest(HomeMetrics(self._home)).decode()
 
     def background_jobs(self) -> AbstractContextManager[None]:
         """While inside, queued jobs are run, followed sources are crawled and new documents are analysed."""

@@ -14,6 +14,7 @@ from newsglass.cli import (
     exploring,
     focusing,
     following,
+    jobs,
     loading,
     maintenance,
     ontologies,
@@ -44,6 +45,7 @@ app.add_typer(channels.app, name="channels")
 app.add_typer(classifiers.app, name="classify")
 app.add_typer(entities.app, name="entities")
 app.add_typer(focusing.app, name="focus")
+app.add_typer(jobs.app, name="jobs")
 app.add_typer(places.app, name="places")
 app.add_typer(policies.app, name="policy")
 app.add_typer(ontologies.app, name="ontology")

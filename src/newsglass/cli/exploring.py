@@ -35,9 +35,10 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
         show(f"{name:<10} {getattr(found, name)}")
     if (crawl := found.crawl).following:
         show(f"following  {crawl.following}; crawling is {crawl.state}, {crawl.waiting} links due")
+    if found.set_aside:
+        show(f"set aside  {found.set_aside}; `newsglass jobs aside` lists them with their errors")
     for job in found.jobs:
-        outcome = f"{job.stage} {job.progress:.0%}" if job.state == "running" else job.error or job.summary
-        show(f"job {job.id:<6} {job.kind}, {job.state}: {next(iter(outcome.splitlines()), '')}".rstrip(": "))
+        show(f"job {job.id:<6} {job.kind}, {job.state}: {job.outcome}".rstrip(": "))
     if others := [name for name in news.corpora() if name != news.corpus]:
         show(f"Other corpora: {', '.join(others)}")
 

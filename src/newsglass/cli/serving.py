@@ -78,8 +78,10 @@ def _is_to_follow(given: str) -> bool:
 
 
 def _serve(news: "Workspace", host: str, port: int, browser: bool) -> None:
+    from newsglass.jobs.logs import log_to_stderr
     from newsglass.store.database import forbid_blocking_in_event_loops
     from newsglass.web.server import serve
 
     forbid_blocking_in_event_loops()
+    log_to_stderr(news.settings)
     serve(news, host, port, announce=show, open_browser=browser and sys.stdout.isatty())

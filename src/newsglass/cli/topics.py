@@ -54,7 +54,9 @@ def schedule(
     models = workspace(ctx).models
     if every:
         models.set_schedule(" ".join(every))
-    if found := models.schedule():
+    if (found := models.schedule()) and found.paused:
+        show(f"Retraining is paused. `newsglass jobs schedule {found.id} --resume` lets it go on.")
+    elif found:
         show(f"`newsglass serve` retrains the topics every {found.interval}, next at {found.due:%Y-%m-%d %H:%M} UTC.")
     else:
         show("No retraining is scheduled.")

@@ -3,13 +3,14 @@
 import sys
 from contextlib import suppress
 
-from newsglass.errors import NewsglassError
+from newsglass.jobs.logs import log_to_stderr
 from newsglass.pipeline.workers import attach
 
 if __name__ == "__main__":
     home = attach(sys.argv[1], int(sys.argv[3]))
     from newsglass.jobs.work import do_job
 
-    # The job's record has the message.
-    with suppress(NewsglassError):
+    log_to_stderr(home.settings)
+    # The job's log has the error.
+    with suppress(Exception):
         do_job(home, int(sys.argv[2]))

@@ -15,6 +15,7 @@ from contextlib import suppress
 from django.db import connection
 from filelock import Timeout
 
+from newsglass.jobs.logs import log_to_stderr
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.workers import attach
 from newsglass.store.home import Home
@@ -82,6 +83,7 @@ def _unattended_focuses(home: Home) -> Iterator[tuple[str, str]]:
 
 if __name__ == "__main__":
     opened = attach(sys.argv[1], int(sys.argv[3]))
+    log_to_stderr(opened.settings)
     # The records' models can be imported only once a home is open.
     from newsglass.pipeline.crawling.runs import crawl_on_schedule
     from newsglass.store.corpus import Corpus

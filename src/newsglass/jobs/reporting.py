@@ -27,10 +27,10 @@ from newsglass.store.records.owning import Asker
 KIND = "report"
 
 
-def plan(corpus: Corpus, report: int, sending: Sending) -> None:
+def plan(corpus: Corpus, report: int, sending: Sending, resume: bool = True) -> None:
     """Each job plans the next turn. Should one be lost, the schedule's own interval brings another."""
     first = sending.next_turn(timezone.localtime())
-    Schedules(corpus).set(KIND, timedelta(hours=1), {"report": report}, str(report), first)
+    Schedules(corpus).set(KIND, timedelta(hours=1), {"report": report}, str(report), first, resume)
 
 
 def check_sender(asker: Asker) -> None:
@@ -48,7 +48,7 @@ def send_scheduled(corpus: Corpus, request: Any) -> str:
     sending, owner = Sending(**record.sending), Asker(record.owner.username if record.owner else None)
     turn, now = sending.last_turn(timezone.localtime()), timezone.now()
     if record.last_sent and record.last_sent >= turn:
-        plan(corpus, record.id, sending)
+        plan(corpus, record.id, sending, resume=False)
         return f"Report {record.id} has already been sent"
     allowed = {channel.id for channel in Channels(corpus.home, owner).all()}
     channels = [channel.id for channel in record.channels.all() if channel.id in allowed]
@@ -57,7 +57,7 @@ def send_scheduled(corpus: Corpus, request: Any) -> str:
         if not channels:
             raise InputError(f"Report {record.id} has no channel left to be sent to.")
     except InputError:
-        plan(corpus, record.id, sending)
+        plan(corpus, record.id, sending, resume=False)
         raise
     message = as_message(Composer(corpus, owner, record).edition(), sending.formats)
     with transaction.atomic():
@@ -65,7 +65,7 @@ def send_scheduled(corpus: Corpus, request: Any) -> str:
         models.Report.objects.filter(id=record.id).update(last_sent=now)
         # The schedule may have been changed or ended meanwhile.
         if current := models.Report.objects.filter(id=record.id).values_list("sending", flat=True).first():
-            plan(corpus, record.id, Sending(**current))
+            plan(corpus, record.id, Sending(**current), resume=False)
     return f"Report {record.id} is on its way to {counted(len(channels), 'channel')}"
 
 

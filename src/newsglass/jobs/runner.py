@@ -19,7 +19,7 @@ from newsglass.jobs.queue import Jobs
 from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.sending import keep_sending
 from newsglass.jobs.status import status
-from newsglass.jobs.tracking import finish, holding, settle_abandoned
+from newsglass.jobs.tracking import fail, forget_old_jobs, holding, settle_abandoned
 from newsglass.jobs.watching import keep_watching
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.demand import claim_preparing
@@ -58,6 +58,7 @@ def _serve_queue(home: Home, stopping: threading.Event) -> None:
                 scheduling_due = time.monotonic() + _SCHEDULE_SECONDS
                 settle_abandoned(home)
                 queue_due(home)
+                forget_old_jobs(home)
                 forget_old_decisions(home.settings)
                 _schedule_analyses(home, checked)
                 _schedule_preparing(home)
@@ -119,4 +120,4 @@ def _run_in_process(home: Home, job: int, stopping: threading.Event) -> None:
                 # The job is left as running; it is queued again, or marked as cancelled, once it is seen abandoned.
                 process.kill()
                 return
-    finish(job, Job.State.FAILED, error="Its process ended unexpectedly. The machine may have run out of memory.")
+    fail(home, job, f"Its process ended with the code {process.returncode}. The machine may have run out of memory.")

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, fields
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from newsglass.errors import InputError, NotFoundError
 from newsglass.jobs.queue import Jobs
+from newsglass.reports.filters import read_bound
 from newsglass.store.corpus import Corpus
 from newsglass.store.home import Home
 from newsglass.store.records import models
@@ -32,6 +33,16 @@ class Schedule:
     due: datetime
     paused: bool
     last_job: int | None
+    id: int
+
+    def __str__(self) -> str:
+        name, every = f"{self.kind} {self.subject}".strip(), f"every {self.interval}" if self.is_editable else ""
+        return f"{self.id}\t{name}\t{every}\t{'paused' if self.paused else f'next {self.due:%Y-%m-%d %H:%M %Z}'}"
+
+    @property
+    def is_editable(self) -> bool:
+        """A report's times follow the calendar, and are its owner's to set."""
+        return self.kind != "report"
 
     @property
     def interval(self) -> str:
@@ -72,17 +83,63 @@ class Schedules:
         request: dict[str, Any],
         subject: str = "",
         first: datetime | None = None,
+        resume: bool = True,
     ) -> None:
         """The `first` job is by default due after one interval. Setting the same interval again does not put it off."""
         interval, known = read_interval(every), self.get(kind, subject)
         if not self.corpus.id:
             raise NotFoundError(f"There is no corpus {self.corpus.name}. Import documents first.")
         due = first or (known.due if known and known.every == interval else timezone.now() + interval)
-        values = {"request": request, "every": interval, "due": due, "paused": False}
+        values = {
+            "request": request,
+            "every": interval,
+            "due": due,
+            "paused": bool(known and known.paused and not resume),
+        }
         models.Schedule.objects.update_or_create(values, corpus_id=self.corpus.id, kind=kind, subject=subject)
+
+    def change(
+        self,
+        schedule: int,
+        every: str | timedelta | None = None,
+        due: str | datetime | None = None,
+        paused: bool | None = None,
+    ) -> Schedule:
+        """What is not given stays, except that a shorter interval brings the next job forward."""
+        known = self._by_id(schedule, to_edit=every is not None or due is not None)
+        values: dict[str, object] = {} if paused is None else {"paused": paused}
+        if every is not None and (interval := read_interval(every)) != known.every:
+            values |= {"every": interval, "due": min(known.due, timezone.now() + interval)}
+        # A form sends back the time that it was given, to the minute.
+        if due is not None and (moment := self._moment(due)) != known.due.replace(second=0, microsecond=0):
+            values["due"] = moment
+        models.Schedule.objects.filter(id=schedule).update(**values)
+        return self._by_id(schedule)
+
+    @transaction.atomic
+    def run_now(self, schedule: int) -> int:
+        """Queue its job out of turn, and return the job's id."""
+        row = models.Schedule.objects.get(id=self._by_id(schedule, to_edit=True).id)
+        job = Jobs(self.corpus).submit(row.kind, row.request)
+        models.Schedule.objects.filter(id=schedule).update(last_job=job)
+        return job
 
     def remove(self, kind: str, subject: str = "") -> None:
         models.Schedule.objects.filter(corpus_id=self.corpus.id, kind=kind, subject=subject).delete()
+
+    def _by_id(self, schedule: int, to_edit: bool = False) -> Schedule:
+        if not (found := next((known for known in self.all() if known.id == schedule), None)):
+            raise NotFoundError(f"There is no schedule {schedule} in this corpus.")
+        if to_edit and not found.is_editable:
+            raise InputError("A report's times are set with the report. Here it can only be paused and resumed.")
+        return found
+
+    def _moment(self, given: str | datetime) -> datetime:
+        read = read_bound(given, self.corpus.home.settings.time_zone, last=False)
+        moment = read if isinstance(read, datetime) else read and timezone.make_aware(datetime.combine(read, time()))
+        if not moment or abs(moment - timezone.now()) > _LONGEST:
+            raise InputError("The next job is due within ten years, at a time such as 2030-03-31T18:00.")
+        return moment
 
 
 def queue_due(home: Home) -> None:

@@ -6,6 +6,7 @@ from newsglass.jobs.queue import JobReport, Jobs
 from newsglass.pipeline.crawling.control import CrawlStatus, crawl_status
 from newsglass.store.columns.manifest import read_manifest
 from newsglass.store.corpus import Corpus
+from newsglass.store.records.aside import count_aside
 from newsglass.store.records.reading import count_documents, count_sources
 from newsglass.store.records.segments import count_revised
 from newsglass.store.records.topics import count_topics
@@ -18,6 +19,8 @@ class Status:
     documents: int
     # Documents that searches and reports do not include yet, or only as they were before an update.
     pending: int
+    # Documents that broke a step. They are not pending.
+    set_aside: int
     sources: int
     topics: int
     crawl: CrawlStatus
@@ -30,5 +33,8 @@ def status(corpus: Corpus) -> Status:
     documents = count_documents(corpus.id)
     jobs = tuple(Jobs(corpus).recent(_JOBS_SHOWN))
     pending = documents - manifest.documents + count_revised(corpus.id, (segment.id for segment in manifest.segments))
+    pending = max(0, pending - count_aside(corpus.id, left_out=True))
     topics = count_topics(manifest.models)
-    return Status(documents, pending, count_sources(corpus.id), topics, crawl_status(corpus), jobs)
+    return Status(
+        documents, pending, count_aside(corpus.id), count_sources(corpus.id), topics, crawl_status(corpus), jobs
+    )

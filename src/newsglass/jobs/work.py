@@ -20,7 +20,11 @@ from newsglass.store.uploads import Uploads
 
 def do_job(home: Home, job: int) -> None:
     row = Job.objects.get(id=job)
-    perform(job, partial(_WORK[row.kind], Corpus(home, row.corpus), row.request), unwatched)
+    perform(home, row, work_of(Corpus(home, row.corpus), row.kind, row.request), unwatched)
+
+
+def work_of(corpus: Corpus, kind: str, request: Any) -> Callable[[Progress], object]:
+    return partial(_WORK[kind], corpus, request)
 
 
 def _import(corpus: Corpus, request: Any, progress: Progress) -> object:

@@ -66,6 +66,10 @@ class AnalysisSummary:
     themes: int
     notes: tuple[str, ...] = ()
 
+    @property
+    def handled(self) -> int:
+        return max(0, self.new_documents)
+
     def __str__(self) -> str:
         if not self.documents:
             return "There are no documents to analyse. Import some first."

@@ -33,6 +33,10 @@ class ImportSummary:
     def rejected(self) -> int:
         return self.reasons.total()
 
+    @property
+    def handled(self) -> int:
+        return self.added + self.known + self.rejected
+
     def __str__(self) -> str:
         undated = f" ({self.undated} undated)" if self.undated else ""
         counts = f"{self.added} added{undated}, {self.known} already known, {self.rejected} rejected"

@@ -26,6 +26,7 @@ _VALIDATORS = ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "Nu
 _SETTINGS: dict[str, Any] = {
     "ROOT_URLCONF": "newsglass.web.urls",
     "MIDDLEWARE": [
+        "newsglass.web.monitoring.measure",
         "django.middleware.security.SecurityMiddleware",
         "newsglass.web.protection.protect",
         "django.contrib.sessions.middleware.SessionMiddleware",

@@ -55,6 +55,16 @@ def since(end: datetime, start: datetime) -> str:
 
 
 @register.filter
+def job_name(kind: str) -> str:
+    return "Analysis" if kind == "analyze" else kind.capitalize()
+
+
+@register.filter
+def per_second(rate: float) -> str:
+    return f"{counted(round(rate))} a second" if rate >= 1 else f"{counted(round(rate * 60))} a minute"
+
+
+@register.filter
 def level_name(level: str) -> str:
     return "finer topic" if level == "finer" else level
 

@@ -38,6 +38,7 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "audit": "users",
+    "job": "jobs",
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",

@@ -7,6 +7,7 @@ from newsglass.web import (
     api_alerts,
     api_classifiers,
     api_criteria,
+    api_jobs,
     api_ontologies,
     api_pages,
     api_policy,
@@ -54,6 +55,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 api.add_router("/classifiers", api_classifiers.router)
 api.add_router("/criteria", api_criteria.router)
+api.add_router("", api_jobs.router)
 api.add_router("/pages", api_pages.router)
 api.add_router("/alerts", api_alerts.router)
 api.add_router("/policy", api_policy.router)
@@ -151,6 +153,11 @@ urlpatterns = [
     path("policy/try", policy.trial, name="policy-trial"),
     path("policy/log", policy.log, name="policy-log"),
     path("jobs", jobs.jobs, name="jobs"),
+    path("jobs/<int:job_id>", jobs.job, name="job"),
+    path("jobs/<int:job_id>/retry", jobs.retry, name="retry-job"),
+    path("jobs/release", jobs.release, name="release"),
+    path("jobs/failures", jobs.failures, name="failures"),
+    path("jobs/schedules/<int:schedule_id>", jobs.schedule, name="schedule"),
     path("jobs/analyse", jobs.analyse, name="analyse"),
     path("jobs/<int:job_id>/cancel", jobs.cancel, name="cancel"),
     path("account", account.account, name="account"),

@@ -14,7 +14,7 @@ from newsglass.store.accounts.models import AuditEntry
 
 _WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM)\s+"?[a-z]+_(\w+)')
 # Writing these changes nothing that anybody decided.
-_BOOKKEEPING = frozenset({"session", "auditentry", "loggeddecision"})
+_BOOKKEEPING = frozenset({"session", "auditentry", "loggeddecision", "jobline"})
 # Of any other field only the name is kept: it may hold a password, an address with a key in it, or a blind rating.
 _TOLD = frozenset(
     "action activate alias change count criterion days deactivate entity every expert group groups name names paths "  # noqa: SIM905

@@ -84,8 +84,12 @@ class Migration(migrations.Migration):
                 ("progress", models.FloatField(default=0)),
                 ("summary", models.TextField(blank=True)),
                 ("error", models.TextField(blank=True)),
+                ("again", models.JSONField(null=True)),
+                ("documents", models.PositiveIntegerField(null=True)),
+                ("unseen", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
-                ("finished", models.DateTimeField(null=True)),
+                ("started", models.DateTimeField(null=True)),
+                ("finished", models.DateTimeField(db_index=True, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -223,6 +227,7 @@ class Migration(migrations.Migration):
                 ("shared", models.BooleanField(default=False)),
                 ("kind", models.CharField(max_length=16)),
                 ("address", models.TextField()),
+                ("hears_failures", models.BooleanField(default=False)),
                 (
                     "owner",
                     models.ForeignKey(
@@ -417,6 +422,16 @@ class Migration(migrations.Migration):
                     "focus",
                     models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="records.focus"),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="JobLine",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("level", models.CharField(max_length=8)),
+                ("text", models.TextField()),
+                ("job", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.job")),
             ],
         ),
         migrations.CreateModel(
@@ -681,6 +696,18 @@ class Migration(migrations.Migration):
             model_name="document",
             name="segment",
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="records.segment"),
+        ),
+        migrations.CreateModel(
+            name="SetAside",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("step", models.CharField(max_length=64)),
+                ("error", models.TextField()),
+                ("left_out", models.BooleanField()),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
+                ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
+            ],
         ),
         migrations.CreateModel(
             name="SiteLines",

@@ -15,7 +15,7 @@ from newsglass.store.records.models.criteria import Criterion, Expert, Label, Pa
 from newsglass.store.records.models.delivery import Attachment, Channel, Delivery
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
 from newsglass.store.records.models.entities import Entity
-from newsglass.store.records.models.jobs import Job, Schedule
+from newsglass.store.records.models.jobs import Job, JobLine, Schedule, SetAside
 from newsglass.store.records.models.ontologies import Find, Focus, Ontology
 from newsglass.store.records.models.places import PlaceCorrection
 from newsglass.store.records.models.policies import ListedAddress, LoggedDecision, Policy, PolicyGroup
@@ -46,6 +46,7 @@ __all__ = [
     "Focus",
     "Host",
     "Job",
+    "JobLine",
     "Label",
     "Link",
     "ListedAddress",
@@ -66,6 +67,7 @@ __all__ = [
     "SavedSelection",
     "Schedule",
     "Segment",
+    "SetAside",
     "SiteLines",
     "Source",
     "StoryMember",

@@ -16,6 +16,7 @@ class Channel(models.Model):
     kind = models.CharField(max_length=16)
     # A secret: it is read only to send.
     address = models.TextField()
+    hears_failures = models.BooleanField(default=False)
 
 
 class Delivery(models.Model):

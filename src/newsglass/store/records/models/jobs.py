@@ -1,6 +1,6 @@
 from django.db import models
 
-from newsglass.store.records.models.documents import Corpus
+from newsglass.store.records.models.documents import Corpus, Document
 
 
 class Job(models.Model):
@@ -25,8 +25,36 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     summary = models.TextField(blank=True)
     error = models.TextField(blank=True)
+    # The request that would repeat a job which a command ran, where there is one.
+    again = models.JSONField(null=True)
+    documents = models.PositiveIntegerField(null=True)
+    # A failure that no administrator has dismissed.
+    unseen = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
-    finished = models.DateTimeField(null=True)
+    started = models.DateTimeField(null=True)
+    finished = models.DateTimeField(null=True, db_index=True)
+
+
+class JobLine(models.Model):
+    """A line of a job's log."""
+
+    job = models.ForeignKey(Job, models.CASCADE)
+    at = models.DateTimeField(auto_now_add=True)
+    level = models.CharField(max_length=8)
+    text = models.TextField()
+
+
+class SetAside(models.Model):
+    """A document that broke a step."""
+
+    document_id: int
+    corpus = models.ForeignKey(Corpus, models.CASCADE)
+    document = models.ForeignKey(Document, models.CASCADE)
+    step = models.CharField(max_length=64)
+    error = models.TextField()
+    # It is given to no segment. Otherwise it lacks only the fields of a plug-in.
+    left_out = models.BooleanField()
+    at = models.DateTimeField(auto_now_add=True)
 
 
 class Schedule(models.Model):
