@@ -39,6 +39,9 @@ _SECTIONS = {
 _SECTION_OF = {
     "audit": "users",
     "job": "jobs",
+    "retention": "users",
+    "delete": "search",
+    "delete-source": "sources",
     "topic": "topics",
     "models": "topics",
     "finer-model": "topics",
@@ -82,6 +85,7 @@ _SECTION_OF |= dict.fromkeys(
     "reports",
 )
 _FILTERED_VIEWS = (
+    "delete",
     "compare",
     "overview",
     "search",
