@@ -136,10 +136,11 @@ class Schedules:
 
     def _moment(self, given: str | datetime) -> datetime:
         read = read_bound(given, self.corpus.home.settings.time_zone, last=False)
-        moment = read if isinstance(read, datetime) else read and timezone.make_aware(datetime.combine(read, time()))
-        if not moment or abs(moment - timezone.now()) > _LONGEST:
+        if read and not isinstance(read, datetime):
+            read = timezone.make_aware(datetime.combine(read, time()))
+        if not isinstance(read, datetime) or abs(read - timezone.now()) > _LONGEST:
             raise InputError("The next job is due within ten years, at a time such as 2030-03-31T18:00.")
-        return moment
+        return read
 
 
 def queue_due(home: Home) -> None:
