@@ -17,7 +17,7 @@ _ONLY_ERRORS = re.compile(r"text/|pages/|places/|analysis/(entities|tone|topics|
 _WORD = r"(?<![\w<=/.\\%-])[A-Za-z][a-z’]+(?![\w=(/\\])"
 _CODE = re.compile(r"<[\w/]|\\|\(\?|\w=|^[\w-]+/|\b(SELECT|PRAGMA|UPDATE|INSERT)\b|^[\w.]+[._]\w+$|[а-я]|\w\|\w")
 _NOT_FOR_READERS = {"compile", "debug", "info", "warning", "exception", "TypeVar", "split", "execute", "format_html", "ngettext", "npgettext"}
-_CALL = re.compile(r"""\b(?:gettext|_)\(u?('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")\)""")
+_CALL = re.compile(r"""\b([np]?gettext|_)\(((?:u?(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")(?:, )?)+)""")
 
 
 def templates():
@@ -40,7 +40,11 @@ def _counted(noun):
 
 
 def _of_template(source, name):
-    yield from map(ast.literal_eval, _CALL.findall(templatize(source)))
+    # Django's extractor does not look among the arguments of `blocktranslate`.
+    yield from re.findall(r':_\("(.*?)"\)', source)
+    for function, arguments in _CALL.findall(templatize(source)):
+        texts = ast.literal_eval(f"[{arguments}]")
+        yield tuple(texts) if function == "ngettext" else "\x04".join(texts)
     yield from map(_counted, re.findall(r"""\|counted:["'](.*?)["']""", source))
 
 
@@ -65,7 +69,8 @@ def _within(node, every):
     if called == "counted" and len(node.args) == 2 and isinstance(node.args[1], ast.Constant):
         yield _counted(node.args[1].value)
         return
-    children = ast.iter_child_nodes(node)
+    types = [getattr(node, name, None) for name in ("annotation", "returns")]
+    children = [child for child in ast.iter_child_nodes(node) if child not in types]
     if isinstance(node, ast.JoinedStr):
         children = [part.value for part in node.values if isinstance(part, ast.FormattedValue)]
         places = iter(range(len(children)))

@@ -39,6 +39,7 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "audit": "users",
+    "job": "jobs",
     "retention": "users",
     "delete": "search",
     "delete-source": "sources",
