@@ -72,6 +72,7 @@ class Settings(BaseSettings):
     max_sitemap_levels: PositiveInt = 3
     max_robots_bytes: PositiveInt = 500 * 2**10
     entity_models: ByLanguage = {}
+    disabled_plugins: CommaSeparated = ()
     embeddings: bool = False
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     max_training_texts: PositiveInt = 50_000

@@ -33,7 +33,7 @@ _OPTIONS: dict[str, Any] = {
     "tag": _NAMES,
     "topic": _repeated("ID", "Only documents about this topic or theme."),
     "story": _repeated("ID", "Only documents of this story."),
-    "category": _repeated("NAME:LABEL", "Only documents that a classifier gave this label."),
+    "category": _repeated("NAME:LABEL", "Only documents that a classifier or a plug-in gave this label."),
     "originals": Annotated[bool | None, typer.Option("--originals", help="Leave reprints out.")],
     "entity": _repeated("NAME", "Only documents that mention it; or give its id."),
     "place": _repeated("NAME", "Only documents that name this place, or one inside it."),

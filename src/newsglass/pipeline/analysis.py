@@ -6,15 +6,18 @@ from dataclasses import dataclass
 
 from filelock import Timeout
 
+from newsglass.pipeline.isolating import set_aside
 from newsglass.pipeline.lanes import Lanes, in_turn
+from newsglass.pipeline.plugging import with_plugins
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.purging import purge
 from newsglass.pipeline.request import Request
-from newsglass.pipeline.step import Run, SegmentStep, Select, Step
+from newsglass.pipeline.step import Run, SegmentStep, Select, Step, StepError
 from newsglass.pipeline.steps.categories import CATEGORIES
 from newsglass.pipeline.steps.embeddings import EMBEDDINGS, embed_documents
 from newsglass.pipeline.steps.entities import ENTITIES, NAMES, link_entities
 from newsglass.pipeline.steps.facts import FACTS
+from newsglass.pipeline.steps.fields import note_lacking
 from newsglass.pipeline.steps.finer import FINER, refine_topics
 from newsglass.pipeline.steps.index import update_index
 from newsglass.pipeline.steps.mentions import MENTIONS
@@ -30,11 +33,12 @@ from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.manifest import Manifest, Segment, publish, read_manifest, sweep, withdraw
 from newsglass.store.corpus import Corpus
 from newsglass.store.gazetteers import Gazetteers
+from newsglass.store.records.aside import count_aside
 from newsglass.store.records.deleting import condemn, is_deleting
 from newsglass.store.records.history import prune_history
 from newsglass.store.records.segments import claim_documents, forget_revisions
 from newsglass.store.records.topics import read_topics
-from newsglass.store.snapshot import current_snapshot
+from newsglass.store.snapshot import Snapshot, current_snapshot
 
 
 def _stop_workers(run: Run) -> None:
@@ -52,6 +56,8 @@ PLAN: tuple[Step, ...] = (
     embed_documents,
     EMBEDDINGS,
     CATEGORIES,
+    # The steps that plug-ins add are put before this one.
+    note_lacking,
     # Last, because a selection may filter by what any other step finds.
     refine_topics,
     FINER,
@@ -119,9 +125,10 @@ def delete(
 
 
 def is_outdated(corpus: Corpus) -> bool:
-    """Whether an upgrade or a changed setting has left a step to be done for documents that were analysed."""
-    steps = [step for step in STEPS if isinstance(step, SegmentStep)]
-    segments = read_manifest(corpus.folder).segments
+    """Whether an upgrade, a plug-in or a setting has changed the steps for documents that were analysed."""
+    steps, segments = _segment_steps(corpus), read_manifest(corpus.folder).segments
+    if any(segment.outputs.keys() != {step.name for step in steps} for segment in segments):
+        return True
     return any(segment.outputs.get(step.name) != step.output(corpus, segment) for step in steps for segment in segments)
 
 
@@ -142,21 +149,17 @@ def exclusively(corpus: Corpus, progress: Progress) -> Iterator[None]:
 
 def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Select | None = None) -> AnalysisSummary:
     before = current_snapshot(corpus)
-    workers = Workers(corpus.home)
-    claimed = claim_documents(corpus.id, workers.count, before.languages)
-    if not claimed:
+    while True:
+        try:
+            run = _run_steps(before, request, progress, select)
+            break
+        except StepError as failure:
+            set_aside(corpus, failure, _segment_steps(corpus), before.manifest, progress)
+    if run is None:
         purge(corpus, Manifest(corpus.folder), progress)
         return AnalysisSummary(0, 0, 0, 0)
-    folder = corpus.folder
-    segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
-    run = Run(corpus, request, Manifest(folder, segments), workers, progress, select)
-    # Documents too few to be shared among the workers leave no core idle for long.
-    unseen = {segment.folder for segment in segments} - {segment.folder for segment in before.manifest.segments}
-    try:
-        for step in PLAN if min(workers.count, len(unseen)) > 1 else STEPS:
-            step(run)
-    finally:
-        workers.stop()
+    if broke := count_aside(corpus.id):
+        run.notes.append(f"{_some(broke, 'document')} broke a step: see the Jobs page or `newsglass jobs aside`.")
     publish(run.draft)
     purge(corpus, run.draft, progress)
     forget_revisions(corpus.id)
@@ -165,3 +168,24 @@ def _analyze(corpus: Corpus, request: Request, progress: Progress, select: Selec
     documents = run.draft.documents
     counts = levels.count("topic"), levels.count("theme")
     return AnalysisSummary(documents, max(0, documents - before.size), *counts, tuple(run.notes))
+
+
+def _run_steps(before: Snapshot, request: Request, progress: Progress, select: Select | None) -> Run | None:
+    corpus, folder = before.corpus, before.corpus.folder
+    workers = Workers(corpus.home)
+    if not (claimed := claim_documents(corpus.id, workers.count, before.languages)):
+        return None
+    segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
+    run = Run(corpus, request, Manifest(folder, segments), workers, progress, select)
+    # Documents too few to be shared among the workers leave no core idle for long.
+    unseen = {segment.folder for segment in segments} - {segment.folder for segment in before.manifest.segments}
+    try:
+        for step in with_plugins(PLAN if min(workers.count, len(unseen)) > 1 else STEPS, corpus.home.settings):
+            step(run)
+    finally:
+        workers.stop()
+    return run
+
+
+def _segment_steps(corpus: Corpus) -> list[SegmentStep]:
+    return [step for step in with_plugins(STEPS, corpus.home.settings) if isinstance(step, SegmentStep)]

@@ -1,10 +1,15 @@
 """What a step is. Steps are idempotent and find what is left to do from what is stored."""
 
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from django.db import DatabaseError
+from polars.exceptions import PanicException
+
+from newsglass.errors import NewsglassError
 from newsglass.pipeline.collector import without_collector
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.request import Request
@@ -19,6 +24,30 @@ if TYPE_CHECKING:
 
 # The rows that a stored selection takes in.
 Select = Callable[["Snapshot", dict[str, Any]], "Mask"]
+
+# If more documents of a segment break a step, the fault is taken to be the step's.
+MOST_SET_ASIDE = 25
+_NO_DOCUMENTS_FAULT = NewsglassError, OSError, MemoryError, ImportError, DatabaseError, SystemError
+_LONGEST_ERROR = 300
+
+
+@dataclass(eq=False)
+class StepError(NewsglassError):
+    """A step failed on a segment in a way that one of its documents may have caused."""
+
+    step: str
+    segment: Segment
+    error: str
+
+    def __str__(self) -> str:
+        return f"The step {self.step} failed with {self.error}."
+
+
+def described(error: BaseException) -> str:
+    """In one line, with where it was raised."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    text = "".join(filter(str.isprintable, " ".join(str(error)[:_LONGEST_ERROR].split())))
+    return f"{type(error).__name__}: {text} ({Path(place.filename).name}, line {place.lineno})"
 
 
 @dataclass
@@ -83,4 +112,11 @@ class SegmentStep:
 @without_collector()
 def run_on_segment(step: SegmentStep, home: Path, corpus_name: str, segment: Segment) -> None:
     corpus = Corpus(open_home(home), corpus_name)
-    write_tables(segment.folder / step.output(corpus, segment), step.compute(corpus, segment))
+    folder = segment.folder / step.output(corpus, segment)
+    try:
+        tables = step.compute(corpus, segment)
+    except _NO_DOCUMENTS_FAULT:
+        raise
+    except (Exception, PanicException) as error:
+        raise StepError(step.name, segment, described(error)) from error
+    write_tables(folder, tables)

@@ -8,6 +8,7 @@ import numpy as np
 from newsglass.errors import NotFoundError
 from newsglass.reports.mentions import entities_by_row
 from newsglass.reports.places import places_by_row
+from newsglass.reports.plugin_fields import fields_by_row
 from newsglass.store.records.reading import read_documents
 from newsglass.store.snapshot import Rows, Snapshot
 
@@ -27,6 +28,7 @@ def analysed_documents(
         named = entities_by_row(snapshot, rows) if with_entities else [[] for _ in batch]
         placed = iter(places_by_row(snapshot, rows))
         classified = iter(_categories(snapshot, rows))
+        plugged = iter(fields_by_row(snapshot, rows))
         for document, row, start, end, entities in zip(batch, rows.tolist(), starts, ends, named, strict=True):
             found = zip(topics[start:end].tolist(), weights[start:end].tolist(), strict=True)
             document.update(
@@ -34,6 +36,7 @@ def analysed_documents(
                 topics=[{"id": topic, "weight": round(weight, 4)} for topic, weight in found],
                 story=stories[row] if row >= 0 else None,
                 reprint_of=originals[row] if row >= 0 else None,
+                fields=document["fields"] | next(plugged),
                 scores={},
                 entities=entities,
                 places=next(placed),

@@ -5,13 +5,14 @@ import polars as pl
 
 from newsglass.errors import InputError
 from newsglass.reports.scope import Scope
-
-FACETS = ("source", "author", "tag", "language", "group", "category")
+from newsglass.store.columns.schemas import FACETS
 
 
 def facet(scope: Scope, name: str) -> pl.DataFrame:
-    if name not in FACETS:
-        raise InputError(f"There is no facet {name!r}. Choose from {', '.join(FACETS)}.")
+    if name not in FACETS and name not in scope.snapshot.plugin_facets:
+        raise InputError(
+            f"There is no facet {name!r}. Choose from {', '.join([*FACETS, *scope.snapshot.plugin_facets])}."
+        )
     labels = scope.snapshot.labels(name)
     counts = np.bincount(labels.codes[scope.mask[labels.rows]], minlength=len(labels.values))
     table = pl.DataFrame({"value": labels.values, "documents": counts}).filter(pl.col("documents") > 0)

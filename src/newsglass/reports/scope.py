@@ -1,7 +1,7 @@
 """Turns filters into the one set of rows from which every report is computed."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
@@ -174,7 +174,15 @@ class Scope:
         meant = _meant(labels.values, wanted)
         if facet == "category":
             meant |= _meant(labels.values.str.replace("^[^:]*:", ""), wanted)
-        return self.snapshot.mask_of(labels.rows[meant[labels.codes]])
+        mask = self.snapshot.mask_of(labels.rows[meant[labels.codes]])
+        return reduce(operator.or_, self._plugged(wanted), mask) if facet == "category" else mask
+
+    def _plugged(self, wanted: Iterable[str]) -> Iterator[Mask]:
+        """A plug-in's labels are matched exactly, since their case may mean something."""
+        for name, _, label in (value.partition(":") for value in wanted):
+            if name in self.snapshot.plugin_facets:
+                labels = self.snapshot.labels(name)
+                yield self.snapshot.mask_of(labels.rows[(labels.values == label).to_numpy()[labels.codes]])
 
 
 def _dated(bound: date, compare: Callable[[pl.Expr, date], pl.Expr]) -> pl.Expr:

@@ -180,6 +180,10 @@ class Selection:
         """`value`, `documents` and `share` for each "source", "author", "tag", "language", "group" or "category"."""
         return facets.facet(self._scope, name)
 
+    def plugin_facets(self) -> list[str]:
+        """The fields of plug-ins that `facet` takes too. `category="FIELD:VALUE"` filters by one."""
+        return self._scope.snapshot.plugin_facets
+
     def entities(
         self, type: str | None = None, *, name: str = "", hidden: bool = False, limit: int | None = None
     ) -> pl.DataFrame:

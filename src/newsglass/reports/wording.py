@@ -51,3 +51,7 @@ def language_name(code: str) -> str:
 def web_address(url: str | None) -> str:
     """The address if it is safe to link to, or else nothing."""
     return url if url and re.match("https?://", url, re.IGNORECASE) else ""
+
+
+def field_title(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")

@@ -11,10 +11,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from newsglass.errors import NewsglassError
-from newsglass.store.columns import schemas
 from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Manifest, Segment, manifest_version, read_manifest
+from newsglass.store.columns.schemas import PLUGIN, TABLES
 from newsglass.store.corpus import Corpus
 from newsglass.store.precedence import credited
 from newsglass.store.records.reading import source_groups, source_names
@@ -139,7 +139,23 @@ class Snapshot:
     @cached_property
     def numbers(self) -> pl.DataFrame:
         """`row`, `name` and `value` of every number among the documents' other fields."""
-        return self._table("facts", "numbers").with_columns(pl.col("name").cast(pl.Categorical))
+        imported = self._table("facts", "numbers")
+        if len(self.plugged):
+            given = self.plugged.select("row", "name", value="number")
+            imported = pl.concat([imported.join(given, ["row", "name"], "anti"), given.drop_nulls()])
+        return imported.with_columns(pl.col("name").cast(pl.Categorical))
+
+    @cached_property
+    def plugged(self) -> pl.DataFrame:
+        """`row`, `name`, `label`, `number` and `listed` of each value that a plug-in gave, by row."""
+        steps = {step for segment in self.manifest.segments for step in segment.outputs if step.startswith(PLUGIN)}
+        tables = [self._table(step, "values") for step in sorted(steps) or [PLUGIN]]
+        return pl.concat(tables).sort("row", maintain_order=True) if len(tables) > 1 else tables[0]
+
+    @cached_property
+    def plugin_facets(self) -> list[str]:
+        """Those of the plug-ins' fields that hold labels."""
+        return self.plugged.filter(pl.col("label").is_not_null())["name"].unique().sort().to_list()
 
     @cached_property
     def languages(self) -> dict[str, int]:
@@ -201,6 +217,8 @@ class Snapshot:
             pairs = self._table("facts", f"{facet}s")
         elif facet == "category":
             pairs = self.categories
+        elif facet not in ("source", "language"):
+            pairs = self.plugged.filter(pl.col("name") == facet).select("row", value="label").drop_nulls()
         else:
             pairs = self.documents.select(value=facet).with_row_index("row").drop_nulls()
         values = pairs.select(pl.col("value").unique().sort()).with_row_index("code")
@@ -234,7 +252,7 @@ class Snapshot:
 
     def _table(self, step: str, name: str) -> pl.DataFrame:
         """One table of every segment, end to end, with its `row` counted from the first segment."""
-        tables = [pl.DataFrame(schema=schemas.TABLES[step, name])]
+        tables = [pl.DataFrame(schema=TABLES[PLUGIN if step.startswith(PLUGIN) else step, name])]
         for segment, start in zip(self.manifest.segments, self._starts.tolist(), strict=False):
             # An earlier version did not have this step. The next analysis will add it.
             if step not in segment.outputs:

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from newsglass.reports.wording import field_title
 from newsglass.store.records.topics import Topic
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import ENTITY_TYPES, counted, level_name, number, percent, span
@@ -24,6 +25,13 @@ def sources_chart(page: Page) -> Chart:
         return row["value"], page.narrowed("source", row["value"]).link("search")
 
     return _ranking(page, "sources", "Sources", page.selection.facet("source"), _BARS, describe)
+
+
+def plugin_chart(page: Page, field: str) -> Chart:
+    def describe(row: dict[str, Any]) -> tuple[str, str]:
+        return row["value"], page.narrowed("category", f"{field}:{row['value']}").link("search")
+
+    return _ranking(page, f"plugin-{field}", field_title(field), page.selection.facet(field), _BARS, describe)
 
 
 def companions_chart(page: Page, entity: int, kind: str) -> Chart:

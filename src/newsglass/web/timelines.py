@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import polars as pl
 
 from newsglass.reports.timeline import period_unit
+from newsglass.reports.wording import field_title
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import counted, number, percent, span
 from newsglass.web.page import ALTERNATIVES, REQUIREMENTS, Option, Page
@@ -91,7 +92,7 @@ class Timelines:
             self._point(search, row, value, [f"{labels[value]}: {number(row[value] or 0)}", counted(row["documents"])])
             for row in self.drawn(table)
         ]
-        title, caption = f"{name[:1].upper()}{name[1:]} over time", f"{labels[value]} per {period_unit(table)}"
+        title, caption = f"{field_title(name)} over time", f"{labels[value]} per {period_unit(table)}"
         return Chart("field", "columns", title, caption, [(name, points)], table, switches=[fields, statistics])
 
     def steps(self) -> dict[str | None, str]:

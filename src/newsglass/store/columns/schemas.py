@@ -5,6 +5,10 @@ import polars as pl
 # Stands for the language of text without letters where a null would not do, as in a join's key.
 UNDETERMINED = "und"
 
+# The name of each step that a plug-in adds starts so.
+PLUGIN = "plugin_"
+FACETS = ("source", "author", "tag", "language", "group", "category")
+
 _LABELS = pl.Schema({"row": pl.UInt32(), "value": pl.String()})
 
 TABLES = {
@@ -41,6 +45,11 @@ TABLES = {
     ("tone", "documents"): pl.Schema({"row": pl.UInt32(), "tone": pl.Float32()}),
     # `value` is a classifier's name, a colon, and a label or "unknown".
     ("categories", "documents"): pl.Schema({"row": pl.UInt32(), "value": pl.String(), "confidence": pl.Float32()}),
+    # Each row has a `label` or a `number`. `listed` says that the label is one of a list.
+    (PLUGIN, "values"): pl.Schema(
+        {"row": pl.UInt32(), "name": pl.String(), "label": pl.String(), "number": pl.Float64(), "listed": pl.Boolean()}
+    ),
+    (PLUGIN, "errors"): pl.Schema({"document": pl.Int64(), "error": pl.String()}),
     ("finer", "weights"): pl.Schema(
         {"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32(), "model": pl.Int32()}
     ),

@@ -20,11 +20,12 @@ MAX_MERGED = 8_000
 def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int]) -> list[models.Segment]:
     """Put every document that has no segment into one, and return all segments. One process at a time may call it."""
     segments = models.Segment.objects.filter(corpus_id=corpus, deletion=None).order_by("id")
+    left_out = models.SetAside.objects.filter(left_out=True).values("document_id")
     # Asking for the corpus as well would make SQLite walk the corpus's index and read every row of it.
-    free = models.Document.objects.filter(segment=None)
-    _dissolve(list(set(models.Revision.objects.filter(corpus_id=corpus).values_list("segment", flat=True))))
+    free = models.Document.objects.filter(segment=None).exclude(id__in=left_out)
+    dissolve(list(set(models.Revision.objects.filter(corpus_id=corpus).values_list("segment", flat=True))))
     if waiting := sum(owner == corpus for owner in free.values_list("corpus_id", flat=True).iterator()):
-        _dissolve(_small_segments(dict(segments.values_list("id", "size")), waiting))
+        dissolve(_small_segments(dict(segments.values_list("id", "size")), waiting))
         found = free.order_by("id").values_list("corpus_id", "id", "characters").iterator()
         rows = np.fromiter((row[1:] for row in found if row[0] == corpus), dtype=(np.int64, 2))
         for ids in split_evenly(rows[:, 0], rows[:, 1], workers):
@@ -33,6 +34,22 @@ def claim_documents(corpus: int, workers: int, known_languages: Mapping[str, int
                 segment = segments.create(corpus_id=corpus, size=len(ids), known_languages=dict(known_languages))
                 models.Document.objects.filter(id__in=ids.tolist()).update(segment=segment)
     return list(segments)
+
+
+def members(segment: int) -> list[int]:
+    return list(models.Document.objects.filter(segment_id=segment).order_by("id").values_list("id", flat=True))
+
+
+@transaction.atomic
+def halve(segment: int) -> list[models.Segment]:
+    """Two new segments take its place."""
+    whole, ids, halves = models.Segment.objects.get(id=segment), members(segment), []
+    for part in filter(None, (ids[: len(ids) // 2], ids[len(ids) // 2 :])):
+        half = models.Segment.objects.create(corpus=whole.corpus, size=len(part), known_languages=whole.known_languages)
+        models.Document.objects.filter(segment=whole, id__range=(part[0], part[-1])).update(segment=half)
+        halves.append(half)
+    whole.delete()
+    return halves
 
 
 def count_revised(corpus: int, published: Iterable[int]) -> int:
@@ -75,5 +92,5 @@ def _small_segments(sizes: dict[int, int], waiting: int) -> list[int]:
     return absorbed
 
 
-def _dissolve(segments: list[int]) -> None:
+def dissolve(segments: list[int]) -> None:
     models.Segment.objects.filter(id__in=segments, deletion=None).delete()

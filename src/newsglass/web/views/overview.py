@@ -35,6 +35,7 @@ def overview(request: HttpRequest) -> HttpResponseBase:
         "topics": rankings.top_topics_chart(page, topics),
         "rising": rankings.rising_chart(page),
         "sources": rankings.sources_chart(page),
+        "plugged": [rankings.plugin_chart(page, field) for field in selection.plugin_facets()],
         "hits": selection.hits(limit=5, sort="relevance" if page.query else "newest"),
     }
     return charted(request, "overview.html", context)

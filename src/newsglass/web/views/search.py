@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from newsglass.reports.marking import named_paragraphs
+from newsglass.reports.wording import field_title
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs, signed_in
 from newsglass.web.formatting import ENTITY_TYPES, language_name, number
@@ -39,6 +40,7 @@ def search(request: HttpRequest) -> HttpResponseBase:
     sorts = ONTOLOGY_SORTS if page.selection.filters.ontology else sorts
     sees_entities = signed_in(request).can(Permission.ENTITIES)
     facets = {name: title for name, title in _FACETS.items() if sees_entities or name not in ENTITY_TYPES}
+    facets = {name: field_title(name) for name in page.selection.plugin_facets()} | facets
     context = {
         "results": results(page, page, sorts | score_sorts(page.criteria), _HITS),
         "volume": Timelines(page).volume(),
@@ -87,7 +89,7 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
         "title": title,
         "paragraphs": text,
         "entities": {kind: own for kind in ENTITY_TYPES if (own := [e for e in entities if e["type"] == kind])},
-        "fields": list(found["fields"].items()),
+        "fields": [(name, _in_words(value)) for name, value in found["fields"].items()],
         "topics": [(workspace.topic(entry["id"]), entry["weight"]) for entry in found["topics"][:_TOPICS]],
         "explanations": [why for c in page.criteria if (why := workspace.criteria.explain(c.id, document_id))],
         "story": found["story"] and workspace.story(found["story"]),
@@ -109,6 +111,9 @@ def _facet(page: Page, name: str) -> list[Option]:
     elif name in ENTITY_TYPES:
         table = page.selection.entities(name, limit=_FACET_VALUES).select("id", "name", "documents")
         name = "entity"
+    elif name not in _FACETS:
+        table = page.selection.facet(name).select(f"{name}:" + pl.col("value"), label="value", documents="documents")
+        name = "category"
     else:
         table = page.selection.facet(name).select("value", label="value", documents="documents")
     return [
@@ -121,3 +126,7 @@ def _facet(page: Page, name: str) -> list[Option]:
         for value, label, documents in table.head(_FACET_VALUES).iter_rows()
         if documents
     ]
+
+
+def _in_words(value: object) -> object:
+    return ", ".join(map(str, value)) if isinstance(value, list) else value

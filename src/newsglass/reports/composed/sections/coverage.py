@@ -25,7 +25,7 @@ from newsglass.reports.numbers import numeric_fields
 from newsglass.reports.saved_selections import SavedSelections
 from newsglass.reports.scope import Scope
 from newsglass.reports.selection import Selection
-from newsglass.reports.wording import counted, language_name, percent
+from newsglass.reports.wording import counted, field_title, language_name, percent
 from newsglass.store.records.owning import Asker
 
 _FACETS = {
@@ -87,15 +87,20 @@ def voice(subject: Subject, selections: list[str], measure: str, by: str) -> Blo
     return replace(block, figures=tuple(figures))
 
 
-@section("sources", "Sources, authors, tags or categories", Option("facet", "List", choices=_FACETS), LIMIT)
+def _facets(scope: Scope) -> Choices:
+    return _FACETS | {name: field_title(name) for name in scope.snapshot.plugin_facets}
+
+
+@section("sources", "Sources, authors, tags or categories", Option("facet", "List", choices=_facets), LIMIT)
 def sources(subject: Subject, facet: str, limit: int) -> Block:
     frame = subject.selection.facet(facet).head(limit)
     names = pl.Series([language_name(v) if facet == "language" else v for v in frame["value"]], dtype=pl.String)
-    columns = {"name": Column(facet.capitalize()), **SHARES}
+    columns = {"name": Column(field_title(facet)), **SHARES}
+    by, prefix = (facet, "") if facet in _FACETS else ("category", f"{facet}:")
     table = table_of(
-        frame.with_columns(name=names), columns, lambda row: subject.link("/search", **{facet: row["value"]})
+        frame.with_columns(name=names), columns, lambda row: subject.link("/search", **{by: prefix + row["value"]})
     )
-    return ranking(_FACETS[facet], "Share of documents", table)
+    return ranking(_facets(subject.scope)[facet], "Share of documents", table)
 
 
 @section(
@@ -109,7 +114,7 @@ def numeric_field(subject: Subject, field: str, statistic: str, by: str) -> Bloc
     subject, label = subject.over_time(), _STATISTICS[statistic]
     frame = subject.selection.field_timeline(field, step(by))
     columns = {statistic: Column(label, "number"), **DOCUMENTS}
-    return course(subject, f"{field[:1].upper()}{field[1:]} over time", label, frame, columns)
+    return course(subject, f"{field_title(field)} over time", label, frame, columns)
 
 
 def _figures(scope: Scope) -> dict[str, int]:
