@@ -10,9 +10,9 @@ from newsglass.analysis.criteria.scores import Scores
 from newsglass.errors import InputError
 from newsglass.reports.criteria.groups import Groups, entity_groups, facet_groups, place_groups, topic_groups
 from newsglass.reports.criteria.scoring import scores_of
-from newsglass.store.columns.schemas import FACETS
 from newsglass.reports.scope import Scope
 from newsglass.reports.timeline import Periods
+from newsglass.store.columns.schemas import FACETS
 from newsglass.store.records.criteria import Criterion
 
 _PERIODS = ("day", "week", "month", "year")
