@@ -128,6 +128,9 @@ def test_an_applied_classifier_labels_the_corpus_and_what_is_added_to_it(analyse
     *_, last = analysed.select(category="subjects:floods").documents()
     confidence = analysed.classifiers.load("subjects").classify(FLOOD).confidence
     assert last["categories"] == [{"classifier": "subjects", "label": "floods", "confidence": confidence}]
+    for ending, read in {"csv": pl.read_csv, "parquet": pl.read_parquet}.items():
+        analysed.select(category="space").export("documents", file := analysed.home.parent / f"space.{ending}")
+        assert "space" in str(read(file)["categories"].to_list()[0])
     analysed.classifiers.remove("subjects")
     assert analysed.select().facet("category").is_empty()
 
