@@ -10,12 +10,14 @@ PACKAGE = Path(__file__).parents[1] / "src" / "newsglass"
 # Their sentences reach only a terminal, a program or another machine.
 _UNSHOWN = re.compile(
     r"cli/|web/(api|server|protection|assets|application|monitoring)|.*/migrations/|policies/squid|settings|compiling"
-    r"|pipeline/(splitting|restoring|checking)|store/(backup|database)|collect/(sample|places)|__|store/records/models|reports/composed/output/(word|spreadsheet)"
+    r"|pipeline/(splitting|restoring|checking)|store/(backup|database)|collect/(sample|places)|__|store/records/models|jobs/(metrics|logs)|reports/translating|reports/composed/output/(word|spreadsheet)"
 )
 # Their strings are mostly data about languages, so only what they raise is taken.
 _ONLY_ERRORS = re.compile(r"text/|pages/|places/|analysis/(entities|tone|topics|stories)|ontology/")
 _WORD = r"(?<![\w<=/.\\%-])[A-Za-z][a-z’]+(?![\w=(/\\])"
-_CODE = re.compile(r"<[\w/]|\\|\(\?|\w=|^[\w-]+/|\b(SELECT|PRAGMA|UPDATE|INSERT)\b|^[\w.]+[._]\w+$|[а-я]|\w\|\w")
+# The end of a message that begins with the name of a file or a page.
+_PREDICATE = re.compile(r"(is|has|holds|lies|unpacks|expands|takes|fits|could) .*[.}]")
+_CODE = re.compile(r"=>|<[\w/]|\\|\(\?|\w=|^[\w-]+/|\b(SELECT|PRAGMA|UPDATE|INSERT)\b|^[\w.]+[._]\w+$|[а-я]|\w\|\w")
 _NOT_FOR_READERS = {"compile", "debug", "info", "warning", "exception", "TypeVar", "split", "execute", "format_html", "ngettext", "npgettext"}
 _CALL = re.compile(r"""\b([np]?gettext|_)\(((?:u?(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")(?:, )?)+)""")
 
@@ -32,7 +34,24 @@ def messages():
         read = {".html": _of_template, ".js": _of_script, ".py": _of_module}[path.suffix]
         for text in () if _UNSHOWN.match(name) else read(source, name):
             found.setdefault(text, name)
-    return found
+    for text in _listed("terms.txt"):
+        found.setdefault(text, "terms.txt")
+    unshown = set(_listed("not_shown.txt"))
+    return {text: name for text, name in found.items() if text not in unshown}
+
+
+def unmarked(source):
+    """The words of a template that no translation tag covers."""
+    marked = re.sub(r"{% blocktranslate.*?{% endblocktranslate %}", "", source, flags=re.DOTALL)
+    arguments = re.findall(r'\|(?:default|yesno):"([A-Z].*?)"', source)
+    bare = re.sub(r"{%.*?%}|{{.*?}}|{#.*?#}|<(code|kbd)\b.*?</\1>", "", marked)
+    attributes = re.findall(r'\s(?:title|aria-label|placeholder|alt|hx-confirm)="(.*?)"', bare)
+    texts = [re.sub(r"&\w+;|Newsglass|https?://\S+", "", text) for text in [*re.split("<[^>]*>", bare), *attributes]]
+    return [text.strip() for text in [*texts, *arguments] if re.search("[A-Za-z]{2}", text)]
+
+
+def _listed(name):
+    return (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()[1:]
 
 
 def _counted(noun):
@@ -56,10 +75,10 @@ def _of_module(source, name):
     tree = ast.parse(source)
     roots = [node for node in ast.walk(tree) if isinstance(node, ast.Raise)] if _ONLY_ERRORS.match(name) else [tree]
     for root in roots:
-        yield from _within(root, every=name == "web/terms.py")
+        yield from _within(root)
 
 
-def _within(node, every):
+def _within(node):
     called = ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
     if called in _NOT_FOR_READERS or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
         return
@@ -77,10 +96,10 @@ def _within(node, every):
         text = "".join(part.value if isinstance(part, ast.Constant) else f"{{{next(places)}}}" for part in node.values)
     else:
         text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
-    if text and (every or _is_prose(text)):
-        yield text.strip()
+    if _is_prose(text):
+        yield "{subject} " * bool(_PREDICATE.fullmatch(text)) + text.strip().replace("{:,}", "{0}")
     for child in children:
-        yield from _within(child, every)
+        yield from _within(child)
 
 
 def _is_prose(text):

@@ -70,6 +70,9 @@ class _Catalogue:
     def find(self, text: str, depth: int) -> str | None:
         if not depth or not re.search("[A-Za-z]", text):
             return None
+        if text != (inner := text.strip()):
+            found = self.find(inner, depth)
+            return found and text.replace(inner, found)
         if "\n" not in text and (found := self._one(text, depth)):
             return found
         for joint in _JOINTS:

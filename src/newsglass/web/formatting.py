@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
+from newsglass.reports.alerts.alert import Alert
 from newsglass.reports.translating import translated
 from newsglass.reports.wording import day_and_month
 from django.utils.translation import get_language
@@ -42,6 +43,12 @@ def other_languages() -> list[tuple[str, str]]:
 
 
 @register.filter
+def alert_title(alert: Alert) -> str:
+    """Most alerts are named after a document, whose headline stays as it is."""
+    return alert.title if any(alert.title == document["title"] for document in alert.top) else translated(alert.title)
+
+
+@register.filter
 def each_translated(texts: Iterable[object]) -> list[str]:
     return [translated(text) for text in texts]
 
@@ -77,7 +84,7 @@ def since(end: datetime, start: datetime) -> str:
 
 @register.filter
 def job_name(kind: str) -> str:
-    return "Analysis" if kind == "analyze" else kind.capitalize()
+    return translated("Analysis" if kind == "analyze" else kind.capitalize())
 
 
 @register.filter

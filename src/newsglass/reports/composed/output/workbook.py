@@ -7,6 +7,8 @@ import unicodedata
 
 import xlsxwriter
 
+from newsglass.reports.translating import translated
+from django.utils.translation import pgettext
 from newsglass.reports.composed.content import Block, Edition, Table, writable
 from newsglass.reports.composed.output.spreadsheet import ACCENT, BOOK_OPTIONS, LINE, MUTED, WIDTH, Sheet, chart_height
 
@@ -21,7 +23,7 @@ def as_xlsx(edition: Edition) -> bytes:
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, BOOK_OPTIONS) as book:
         book.set_properties({"title": writable(edition.title), "subject": writable(edition.subtitle)})
-        front = _sheet(book, "Report", edition.title, " · ".join(filter(None, [edition.subtitle, edition.warning])))
+        front = _sheet(book, translated("Report"), edition.title, " · ".join(filter(None, [edition.subtitle, edition.warning])))
         front.cells.set_column(0, 0, 38)
         front.cells.set_column(1, 1, 14)
         front.cells.set_column(2, 2, 44)
@@ -103,18 +105,18 @@ def _table(sheet: Sheet, block: Block, table: Table) -> None:
 
 def _entries(sheet: Sheet, block: Block, edition: Edition) -> None:
     has_notes = any(entry.note for entry in block.entries)
-    columns = list(_ENTRY_COLUMNS.items())[: 3 + has_notes]
+    columns = [(translated(name), width) for name, width in _ENTRY_COLUMNS.items()][: 3 + has_notes]
     for at, (name, width) in enumerate(columns):
         sheet.header(3, at, name)
         sheet.cells.set_column(at, at, width)
-    sheet.header(3, len(columns), "Link")
+    sheet.header(3, len(columns), translated("Link"))
     for row, entry in enumerate(block.entries, 4):
         texts = [entry.title, entry.byline, entry.text, entry.note][: len(columns)]
         url = entry.url if 0 < len(entry.url) < _LONGEST_URL else edition.address + entry.link
         scheme, _, rest = writable(url).partition(":")
         # LibreOffice does not wrap a link, so the headline is not one.
         sheet.write(
-            row, len(columns), "Open", "text", f"{scheme.lower()}:{rest}", font_color=ACCENT, underline=1, **_RULED
+            row, len(columns), pgettext("link", "Open"), "text", f"{scheme.lower()}:{rest}", font_color=ACCENT, underline=1, **_RULED
         )
         for at, text in enumerate(texts):
             sheet.write(row, at, text, "text", "", bold=not at, **_RULED)
