@@ -18,7 +18,19 @@ _WORD = r"(?<![\w<=/.\\%-])[A-Za-z][a-z’]+(?![\w=(/\\])"
 # The end of a message that begins with the name of a file or a page.
 _PREDICATE = re.compile(r"(is|has|holds|lies|unpacks|expands|takes|fits|could) .*[.}]")
 _CODE = re.compile(r"=>|<[\w/]|\\|\(\?|\w=|^[\w-]+/|\b(SELECT|PRAGMA|UPDATE|INSERT)\b|^[\w.]+[._]\w+$|[а-я]|\w\|\w")
-_NOT_FOR_READERS = {"compile", "debug", "info", "warning", "exception", "TypeVar", "split", "execute", "format_html", "ngettext", "npgettext"}
+_NOT_FOR_READERS = {
+    "compile",
+    "debug",
+    "info",
+    "warning",
+    "exception",
+    "TypeVar",
+    "split",
+    "execute",
+    "format_html",
+    "ngettext",
+    "npgettext",
+}
 _CALL = re.compile(r"""\b([np]?gettext|_)\(((?:u?(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")(?:, )?)+)""")
 
 

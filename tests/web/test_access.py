@@ -31,6 +31,7 @@ def test_every_view_declares_a_permission_and_few_are_public():
     assert None not in PAGES.values()
     assert {address for address, needed in PAGES.items() if needed == PUBLIC} == {
         "/healthz",
+        "/language",
         "/sign-in",
         "/sign-in/1",
         "/welcome/1",

@@ -40,7 +40,9 @@ def moment(value: str | date | None) -> str:
     if isinstance(value, str):
         value = datetime.fromisoformat(value) if "T" in value else date.fromisoformat(value)
     if isinstance(value, datetime):
-        return dateformat.format(timezone.localtime(value) if value.tzinfo else value, pgettext("date format", "j M Y, H:i"))
+        return dateformat.format(
+            timezone.localtime(value) if value.tzinfo else value, pgettext("date format", "j M Y, H:i")
+        )
     return dateformat.format(value, pgettext("date format", "j M Y"))
 
 

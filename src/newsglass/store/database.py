@@ -8,13 +8,13 @@ from importlib import import_module
 from pathlib import Path
 
 import django
-from newsglass.store.languages import CATALOGUES, LANGUAGES, SOURCE_LANGUAGE
 from django.apps import apps
 from django.conf import settings
 from django.db import connection, connections, transaction
 from django.utils import timezone
 
 from newsglass.errors import NewsglassError
+from newsglass.store.languages import CATALOGUES, LANGUAGES, SOURCE_LANGUAGE
 
 _ASYNC_ALLOWANCE = "DJANGO_ALLOW_ASYNC_UNSAFE"
 _OWN_APPS = ("accounts", "records")

@@ -47,6 +47,7 @@ _SETTINGS: dict[str, Any] = {
             "OPTIONS": {
                 "builtins": [
                     "django.templatetags.i18n",
+                    "django.templatetags.l10n",
                     "newsglass.web.chart_sections",
                     "newsglass.web.clipping",
                     "newsglass.web.formatting",

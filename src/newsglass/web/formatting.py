@@ -4,18 +4,17 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
-from newsglass.reports.alerts.alert import Alert
-from newsglass.reports.translating import translated
-from newsglass.reports.wording import day_and_month
-from django.utils.translation import get_language
-from newsglass.store.languages import LANGUAGES
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from newsglass.places.lookup import full_name
+from newsglass.reports.alerts.alert import Alert
+from newsglass.reports.translating import translated
 from newsglass.reports.wording import ENTITY_TYPES as ENTITY_TYPES
 from newsglass.reports.wording import counted as counted
+from newsglass.reports.wording import day_and_month
 from newsglass.reports.wording import language_name as language_name
 from newsglass.reports.wording import moment as moment
 from newsglass.reports.wording import number as number
@@ -23,6 +22,7 @@ from newsglass.reports.wording import percent as percent
 from newsglass.reports.wording import signed as signed
 from newsglass.reports.wording import span as span
 from newsglass.reports.wording import web_address as web_address
+from newsglass.store.languages import LANGUAGES
 from newsglass.web.assets import script_texts, static_url
 
 register = template.Library()
@@ -89,7 +89,7 @@ def job_name(kind: str) -> str:
 
 @register.filter
 def per_second(rate: float) -> str:
-    return f"{counted(round(rate))} a second" if rate >= 1 else f"{counted(round(rate * 60))} a minute"
+    return translated(f"{counted(round(rate))} a second" if rate >= 1 else f"{counted(round(rate * 60))} a minute")
 
 
 @register.filter

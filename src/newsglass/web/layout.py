@@ -6,13 +6,13 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from newsglass.reports.translating import translated
 from django import template
 from django.http import HttpRequest
 from django.urls import reverse
 
 from newsglass.errors import InputError
 from newsglass.places.lookup import full_name
+from newsglass.reports.translating import translated
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import signed_in
 from newsglass.web.formatting import language_name, moment, number, span

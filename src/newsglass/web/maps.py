@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 
 import polars as pl
 
-from newsglass.reports.translating import translated
 from newsglass.places.lookup import full_name
 from newsglass.reports.criteria.tables import ScoreReports
+from newsglass.reports.translating import translated
 from newsglass.web.formatting import counted, span
 from newsglass.web.page import REQUIREMENTS, Option, Page
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TypeVar
 from urllib.parse import urlencode
 
-from newsglass.reports.translating import translated
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
@@ -15,6 +14,7 @@ from django.urls import reverse
 from newsglass.errors import InputError, NotFoundError
 from newsglass.ontologies import StoredOntology
 from newsglass.reports.selection import Selection
+from newsglass.reports.translating import translated
 from newsglass.store.records.criteria import Criterion
 from newsglass.workspace import Workspace
 

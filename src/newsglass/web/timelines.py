@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 
 import polars as pl
 
-from newsglass.reports.translating import translated
 from newsglass.reports.timeline import period_unit
+from newsglass.reports.translating import translated
 from newsglass.reports.wording import field_title
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import counted, number, percent, span

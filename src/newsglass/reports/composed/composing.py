@@ -7,24 +7,25 @@ from functools import cached_property, partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from newsglass.reports.translating import translated
 from django.utils.translation import override
-from newsglass.store.languages import SOURCE_LANGUAGE
-from newsglass.reports.composed.translating import translated_block
+
 from newsglass.errors import InputError
 from newsglass.reports.clips import Clip, Clips
 from newsglass.reports.composed import prepared
 from newsglass.reports.composed.content import Block, Edition
 from newsglass.reports.composed.kinds import Kind, Subject, address, kind_named
 from newsglass.reports.composed.period import Period
+from newsglass.reports.composed.translating import translated_block
 from newsglass.reports.filters import Filters, Moment
 from newsglass.reports.saved_selections import SavedSelections, names_entities, saved_layers
 from newsglass.reports.scope import Scope
 from newsglass.reports.stored_selections import read_layers
+from newsglass.reports.translating import translated
 from newsglass.reports.wording import moment
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.demand import note_reading
+from newsglass.store.languages import SOURCE_LANGUAGE
 from newsglass.store.records import models
 from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.owning import Asker

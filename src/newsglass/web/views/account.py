@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.views.i18n import set_language
-from django.views.decorators.http import require_POST
 from django.contrib import auth
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.views import LoginView, LogoutView
@@ -13,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
+from django.views.i18n import set_language
 
 from newsglass.errors import InputError
 from newsglass.store.accounts import credentials, throttle

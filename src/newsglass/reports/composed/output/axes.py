@@ -3,8 +3,8 @@
 import math
 from datetime import date
 
-from django.utils.translation import pgettext
 from django.utils import dateformat
+from django.utils.translation import pgettext
 
 from newsglass.reports.composed.content import Block, Cell, Unit
 from newsglass.reports.wording import local_figures, signed

@@ -6,11 +6,11 @@ import re
 import unicodedata
 
 import xlsxwriter
-
-from newsglass.reports.translating import translated
 from django.utils.translation import pgettext
+
 from newsglass.reports.composed.content import Block, Edition, Table, writable
 from newsglass.reports.composed.output.spreadsheet import ACCENT, BOOK_OPTIONS, LINE, MUTED, WIDTH, Sheet, chart_height
+from newsglass.reports.translating import translated
 
 _ROW_PIXELS = 20
 _A4 = 9
@@ -23,7 +23,9 @@ def as_xlsx(edition: Edition) -> bytes:
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, BOOK_OPTIONS) as book:
         book.set_properties({"title": writable(edition.title), "subject": writable(edition.subtitle)})
-        front = _sheet(book, translated("Report"), edition.title, " · ".join(filter(None, [edition.subtitle, edition.warning])))
+        front = _sheet(
+            book, translated("Report"), edition.title, " · ".join(filter(None, [edition.subtitle, edition.warning]))
+        )
         front.cells.set_column(0, 0, 38)
         front.cells.set_column(1, 1, 14)
         front.cells.set_column(2, 2, 44)
@@ -116,7 +118,14 @@ def _entries(sheet: Sheet, block: Block, edition: Edition) -> None:
         scheme, _, rest = writable(url).partition(":")
         # LibreOffice does not wrap a link, so the headline is not one.
         sheet.write(
-            row, len(columns), pgettext("link", "Open"), "text", f"{scheme.lower()}:{rest}", font_color=ACCENT, underline=1, **_RULED
+            row,
+            len(columns),
+            pgettext("link", "Open"),
+            "text",
+            f"{scheme.lower()}:{rest}",
+            font_color=ACCENT,
+            underline=1,
+            **_RULED,
         )
         for at, text in enumerate(texts):
             sheet.write(row, at, text, "text", "", bold=not at, **_RULED)
