@@ -79,6 +79,11 @@ def test_a_message_that_was_stored_in_english_is_shown_in_russian(russian, store
         assert translated(stored) == stored
 
 
+def test_a_text_that_can_be_cut_in_countless_ways_is_given_up_on(russian):
+    text = "Top Gear: x, y in z and " * 300
+    assert translated(text) == text
+
+
 def test_the_language_is_the_browsers_until_one_is_chosen(visit, analysed):
     stranger = visit(analysed, None, headers=RUSSIAN)
     assert '<html lang="ru">' in (page := stranger.get("/sign-in").text)

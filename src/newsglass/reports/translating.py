@@ -11,7 +11,7 @@ recognised by the fixed parts of its catalogue entry, and what stands between th
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -29,8 +29,10 @@ _COUNT = re.compile(r"(\d[\d,\xa0]{0,20}) (.+?)s?")
 _DATE = re.compile(r"(?:(\d\d?) (\w{3}) – )?(\d\d?) (\w{3}) (\d{4})(, \d\d:\d\d)?")
 # Between messages that were joined, from the loosest.
 _JOINTS = [re.compile(joint) for joint in (r"(\n+ *)", "( · )", r"(?<=\.)( )(?=[A-Z“\d])", "(; )", "(, )", "( – )")]
-_LONGEST = 20_000
+_LONGEST = 10_000
 _DEEPEST = 6
+# A message may hold a user's text, which can be cut in very many ways.
+_MOST_ATTEMPTS = 600
 
 
 def translated(text: object) -> str:
@@ -38,7 +40,7 @@ def translated(text: object) -> str:
     text, language = "" if text is None else str(text), get_language() or SOURCE_LANGUAGE
     if language == SOURCE_LANGUAGE or len(text) > _LONGEST:
         return text
-    return _catalogue(language).find(text, _DEEPEST) or text
+    return _Search(_catalogue(language)).find(text, _DEEPEST) or text
 
 
 @dataclass(frozen=True)
@@ -46,19 +48,29 @@ class _Pattern:
     fixed: Sequence[str]
     names: Sequence[str]
     translation: str
+    longest: str
 
-    def values(self, text: str) -> dict[str, str] | None:
-        """In one pass, since a regular expression could take very long over a text that a user has chosen."""
+    def readings(self, text: str) -> Iterator[dict[str, str]]:
+        """Cut from the left, then from the right. A regular expression could take very long over a user's text."""
         first, *inner, last = self.fixed
         if not (text.startswith(first) and text[len(first) :].endswith(last)):
-            return None
-        rest, found = text[len(first) : len(text) - len(last)], []
-        for part in inner:
-            value, met, rest = rest.partition(part) if part else ("", "-", rest)
-            if not met:
-                return None
-            found.append(value)
-        return dict(zip(self.names, [*found, rest], strict=True))
+            return
+        middle = text[len(first) : len(text) - len(last)]
+        if values := _cut(middle, inner):
+            yield dict(zip(self.names, values, strict=True))
+            mirrored = _cut(middle[::-1], [part[::-1] for part in reversed(inner)])
+            if (others := [value[::-1] for value in reversed(mirrored)]) != values:
+                yield dict(zip(self.names, others, strict=True))
+
+
+def _cut(text: str, parts: Sequence[str]) -> list[str]:
+    values = []
+    for part in parts:
+        value, met, text = text.partition(part) if part else ("", "-", text)
+        if not met:
+            return []
+        values.append(value)
+    return [*values, text]
 
 
 @dataclass
@@ -67,9 +79,16 @@ class _Catalogue:
     nouns: set[str] = field(default_factory=set)
     patterns: list[_Pattern] = field(default_factory=list)
 
+
+@dataclass
+class _Search:
+    catalogue: _Catalogue
+    attempts: int = 0
+
     def find(self, text: str, depth: int) -> str | None:
-        if not depth or not re.search("[A-Za-z]", text):
+        if not depth or self.attempts > _MOST_ATTEMPTS or not re.search("[A-Za-z]", text):
             return None
+        self.attempts += 1
         if text != (inner := text.strip()):
             found = self.find(inner, depth)
             return found and text.replace(inner, found)
@@ -92,15 +111,16 @@ class _Catalogue:
         return found and f"{found}."
 
     def _as_written(self, text: str, depth: int) -> str | None:
-        if text in self.whole:
-            return self.whole[text]
-        if (count := _COUNT.fullmatch(text)) and count[2] in self.nouns:
+        if text in self.catalogue.whole:
+            return self.catalogue.whole[text]
+        if (count := _COUNT.fullmatch(text)) and count[2] in self.catalogue.nouns:
             return counted(int(re.sub(r"\D", "", count[1])), count[2])
         if days := _DATE.fullmatch(text):
             return _days(*days.groups())
-        for pattern in self.patterns:
-            if (values := pattern.values(text)) and (found := self._filled(pattern.translation, values, depth)):
-                return found
+        for pattern in [pattern for pattern in self.catalogue.patterns if pattern.longest in text]:
+            for values in pattern.readings(text):
+                if found := self._filled(pattern.translation, values, depth):
+                    return found
         return None
 
     def _filled(self, translation: str, values: dict[str, str], depth: int) -> str | None:
@@ -150,7 +170,7 @@ def _catalogue(language: str) -> _Catalogue:
             if entry.msgid_plural:
                 catalogue.nouns.add(entry.msgid.removeprefix("%(count)s "))
             elif len(parts) > 1:
-                catalogue.patterns.append(_Pattern(parts[::3], parts[1::3], entry.msgstr))
+                catalogue.patterns.append(_Pattern(parts[::3], parts[1::3], entry.msgstr, max(parts[::3], key=len)))
             elif not entry.msgctxt:
                 catalogue.whole[entry.msgid] = entry.msgstr
     catalogue.patterns.sort(key=lambda pattern: -len("".join(pattern.fixed)))
