@@ -15,7 +15,7 @@ from newsglass.reports.criteria.queue import Queue, Sample, queue, sample
 from newsglass.reports.criteria.trials import Trial, train, trial
 from newsglass.reports.criteria.validating import Draw, Validation, draw, validation
 from newsglass.reports.scope import Scope
-from newsglass.store.records import criteria, labels, ratings, tone
+from newsglass.store.records import criteria, grants, labels, ratings, tone
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
 from newsglass.store.records.labels import CORRECTION
 from newsglass.store.records.ratings import Rating
@@ -54,7 +54,9 @@ class Criteria:
         With `parts`, which maps other criteria to weights, the criterion is their mix.
         """
         texts = {"name": name, "instructions": instructions, "low": low, "high": high}
-        return self.get(criteria.create_criterion(self._scope().snapshot.corpus.create(), scale, parts, **texts))
+        created = criteria.create_criterion(self._scope().snapshot.corpus.create(), scale, parts, **texts)
+        grants.grant(created, self._scope().expert)
+        return self.get(created)
 
     def change(self, criterion: Name, parts: Mapping[Name, float] | None = None, **texts: str) -> None:
         """Set any of `name`, `instructions`, `low` and `high`, and a composite's `parts`."""
@@ -76,8 +78,17 @@ class Criteria:
         return ratings.undo_rating(self.get(name), self._expert)
 
     def invite(self, name: Name, expert: str) -> None:
-        """Put an expert on the panel, who from now until they finish sees nothing of the others' ratings."""
+        """Let a user rate. From now until they finish they see nothing of the others' ratings."""
         ratings.join(self.get(name), expert)
+        grants.grant(self.get(name).id, expert)
+
+    def revoke(self, name: Name, user: str) -> None:
+        """Take back a user's right to rate. Their ratings stay."""
+        grants.revoke(self.get(name).id, user)
+
+    def granted(self, name: Name) -> list[str]:
+        """The users who may rate it, besides administrators."""
+        return grants.grantees(self.get(name).id)
 
     def dismiss(self, name: Name, expert: str) -> None:
         """Take an expert off the panel, and delete their ratings and labels."""

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from newsglass.store.accounts.credentials import issue_link, issue_token
 from newsglass.store.accounts.roles import Role
 from newsglass.store.accounts.users import add_user
+from newsglass.store.records.grants import grant
 from tests.corpus import SUBJECTS, articles
 
 
@@ -21,6 +22,7 @@ def rated(analysed):
 
 def test_nothing_shows_an_expert_at_work_the_ratings_of_another(visit, analysed, rated):
     bo = visit(analysed, "analyst", "bo")
+    grant(analysed.criteria.get("mood").id, "bo")
     headers = {"Authorization": f"Bearer {issue_token(bo.user, 'script')}"}
     telling = [
         rated,
@@ -59,7 +61,7 @@ def test_entities_are_ranked_only_for_those_who_may_see_them(visit, named, chart
     assert "2 documents" in analyst.get(found["town"]["series"][0]["points"][0]["link"]).text
     assert "per" in found
     assert set(charts(viewer.get(f"/criteria/{criterion}/names"))) == {"country", "region", "town"}
-    assert viewer.get(f"/criteria/{criterion}/names?download=per").status_code == 404
+    assert viewer.get(f"/criteria/{criterion}/names?download=per").status_code == 403
     for client, status in ((analyst, 200), (viewer, 403)):
         headers = {"Authorization": f"Bearer {issue_token(client.user, 'script')}"}
         assert client.get(f"/api/criteria/{criterion}/scores?by=entity", headers=headers).status_code == status
@@ -98,6 +100,7 @@ def test_a_sheet_in_the_browser_speaks_only_for_its_sender(visit, analysed, rate
     topic = analysed.select().topics()["id"][0]
     (tmp_path / "sheet.csv").write_text(f"topic,value,expert\n{topic},1,\n{topic},-1,ann\n")
     bo = visit(analysed, "analyst", "bo")
+    grant(analysed.criteria.get("mood").id, "bo")
     with (tmp_path / "sheet.csv").open("rb") as file:
         assert "1 rating loaded, 1 rejected" in bo.post(f"{rated}/sheet", {"file": file}).text
     assert {rating.value for rating in analysed.criteria.ratings("mood")} == {0.77}

@@ -25,8 +25,9 @@ def test_retraining_rolling_back_and_scheduling(client, analysed):
     assert client.post("/topics/models/schedule", {"every": "often"}).status_code == 400
 
 
-def test_an_analyst_trains_rates_and_removes_a_finer_model(visit, analysed):
-    client, criterion = visit(analysed, "analyst"), analysed.criteria.create("mood")
+def test_a_developer_trains_rates_and_removes_a_finer_model(visit, analysed):
+    client, criterion = visit(analysed, "developer"), analysed.criteria.create("mood")
+    analysed.criteria.invite("mood", "developer")
     assert client.post("/topics/models/refine?q=zeppelin", {"name": "None"}).status_code == 400
     client.post("/topics/models/refine?tag=floods&q=river+OR+dam", {"name": "<b>Water", "topics": 2})
     do_queued(analysed)
@@ -56,9 +57,10 @@ def test_the_commands_do_the_same(analysed):
 
 def test_a_viewer_is_not_shown_the_filters_of_a_finer_model(visit, analysed):
     analysed.models.refine("Water", analysed.select("river OR zeppelin"), topics=2)
-    addresses = "/topics/models", f"/topics/models/{analysed.models.get('Water').id}", "/api/topics/models"
+    addresses = "/topics", f"/topics/models/{analysed.models.get('Water').id}", "/api/topics"
     for role in ("viewer", "analyst"):
         client = visit(analysed, role)
         headers = {"Authorization": f"Bearer {issue_token(client.user, 'test')}"}
         pages = [client.get(address, headers=headers).text for address in addresses]
-        assert [("Water" in page, "zeppelin" in page) for page in pages] == [(True, role == "analyst")] * 3
+        assert "Water" in pages[1]
+        assert any("zeppelin" in page for page in pages) == (role == "analyst")

@@ -22,6 +22,7 @@ Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, a workbook, JS
 Scale = Annotated[Literal["two-sided", "one-sided"], typer.Option(help="From -1 to 1, or from 0 to 1.")]
 Expert = Annotated[str | None, typer.Option(metavar="NAME", help="The expert of rows that name none.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding. Default: detected.")]
+User = Annotated[str, typer.Argument(help="The user's name.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 
 _REJECTIONS_SHOWN = 10
@@ -105,6 +106,21 @@ def panel(ctx: typer.Context, criterion: Name, as_json: Json = False) -> None:
         given = zip(found.raters, dispute.values, strict=True)
         values = ", ".join(f"{name} {value:+.2f}" for name, value in given if value is not None)
         show(f"#{dispute.topic.id} {dispute.topic.name}: {values}")
+
+
+@criteria.command()
+def grant(ctx: typer.Context, criterion: Name, user: User) -> None:
+    """Let a user of any role rate a criterion."""
+    known = workspace(ctx).criteria
+    from newsglass.store.accounts.users import find_user
+
+    known.invite(criterion, find_user(user).username)
+
+
+@criteria.command()
+def revoke(ctx: typer.Context, criterion: Name, user: User) -> None:
+    """Take that right back. Their ratings stay."""
+    workspace(ctx).criteria.revoke(criterion, user)
 
 
 @criteria.command()

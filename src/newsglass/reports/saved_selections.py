@@ -10,7 +10,6 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.reports.filters import Filters
 from newsglass.reports.scope import Scope
 from newsglass.reports.stored_selections import Layered, read_layers
-from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
 from newsglass.store.records.exclusions import irrelevant_to
@@ -117,15 +116,10 @@ class SavedSelections:
 
     def _visible(self) -> list[models.SavedSelection]:
         records = models.SavedSelection.objects.filter(self.asker.sees, corpus_id=self.corpus.id)
-        allowed = self.asker.can(Permission.ENTITIES)
-        found = [r for r in records.select_related("owner") if allowed or not names_entities(r.definition)]
+        found = [r for r in records.select_related("owner") if self.asker.may_apply(r.definition)]
         return sorted(found, key=lambda record: (record.name.casefold(), record.id))
 
     def _shown(self, record: models.SavedSelection) -> SavedSelection:
         owner = record.owner.username if record.owner else None
         text = record.definition["text"]
         return SavedSelection(record.id, record.name, text, owner, record.shared, self.asker.may_change(record))
-
-
-def names_entities(definition: dict[str, Any]) -> bool:
-    return any("entity" in layer for layer in definition["layers"])

@@ -9,9 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from newsglass.store.accounts.models import User
-from newsglass.store.accounts.roles import Permission
+from newsglass.store.accounts.roles import GUARDED_FILTERS, Permission
+from newsglass.store.records.grants import rated_by
 
 PUBLIC = "public"
+_GUARDED_PARAMETERS = GUARDED_FILTERS | {"download": Permission.EXPORT}
 View = TypeVar("View", bound=Callable[..., Any])
 
 
@@ -29,16 +31,30 @@ def declared(view: Callable[..., Any]) -> Permission | str | None:
     return getattr(view, "permission", None)
 
 
-def require(user: User, view: Callable[..., Any]) -> None:
+def require(request: HttpRequest, view: Callable[..., Any]) -> None:
     permission = declared(view)
     if not isinstance(permission, Permission):
         raise PermissionDenied("This address is open to no role.")
-    demand(user, permission)
+    demand(request, permission)
+    for name, needed in _GUARDED_PARAMETERS.items():
+        if any(request.GET.getlist(name)):
+            demand(request, needed)
 
 
-def demand(user: User, permission: Permission) -> None:
-    if not user.can(permission):
-        raise PermissionDenied(f"This needs the role {permission.least_role.group}. Ask an administrator for it.")
+def demand(request: HttpRequest, permission: Permission) -> None:
+    if reason := refusal(request, signed_in(request), permission):
+        raise PermissionDenied(reason)
+
+
+def refusal(request: HttpRequest, user: User, permission: Permission) -> str:
+    """Why a user may not do this, if so. Pages and the API both ask here."""
+    if user.can(permission):
+        return ""
+    if permission != Permission.RATE:
+        return f"This needs the role {permission.least_role.group}. Ask an administrator for it."
+    if request.resolver_match and request.resolver_match.kwargs.get("criterion_id") in rated_by(user):
+        return ""
+    return "This needs the right to rate the criterion. Ask an administrator for it."
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -52,9 +68,7 @@ class AccessMiddleware(MiddlewareMixin):
         if declared(view) == PUBLIC or (request.resolver_match and request.resolver_match.namespace == "api"):
             return None
         if request.user.is_authenticated:
-            require(signed_in(request), view)
-            if any(request.GET.getlist("entity")):
-                demand(signed_in(request), Permission.ENTITIES)
+            require(request, view)
             return None
         if "HX-Request" in request.headers:
             # A redirect would put the sign-in page inside the part being refreshed.

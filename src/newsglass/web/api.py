@@ -15,7 +15,8 @@ from newsglass.errors import NewsglassError
 from newsglass.reports.selection import Selection
 from newsglass.store.accounts.credentials import token_owner
 from newsglass.store.accounts.models import User
-from newsglass.store.accounts.roles import Permission
+from newsglass.store.accounts.roles import GUARDED_FILTERS, Permission
+from newsglass.web.access import refusal, signed_in
 from newsglass.web.page import corpus_names, open_corpus
 from newsglass.web.problems import status_of
 from newsglass.web.views.topic_models import as_seen
@@ -31,8 +32,10 @@ class Token(HttpBearer):
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         user = token_owner(token)
-        if user and not (self.permission and user.can(self.permission)):
-            raise AuthorizationError(message="The role of this token's owner does not permit this.")
+        if user and (
+            reason := refusal(request, user, self.permission) if self.permission else "It is open to no role."
+        ):
+            raise AuthorizationError(message=reason)
         if user:
             request.user = user
         return user
@@ -103,13 +106,14 @@ class Filters(Schema):
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
     place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
     about: list[str] = Field([], description="The same for the place that a document is mainly about.")
-    ontology: str = Field("", description="A stored ontology's name. It selects and ranks.")
+    ontology: str = Field("", description="A stored ontology's name. It selects and ranks. Needs the role Analyst.")
     concept: list[str] = Field([], description="Labels or IRIs of the ontology's branches to keep to.")
     score: list[str] = Field([], description="Conditions such as tone<0, all of which must hold.")
 
     def select(self, request: HttpRequest) -> Selection:
-        if self.entity and not _sees_entities(request):
-            raise AuthorizationError(message="The filter entity needs the role Analyst.")
+        for name, needed in GUARDED_FILTERS.items():
+            if getattr(self, name) and not signed_in(request).can(needed):
+                raise AuthorizationError(message=f"The filter {name} needs the role {needed.least_role.group}.")
         return opened(request, self.corpus).select(
             self.q, **self.model_dump(include=Filters.model_fields.keys() - {"corpus", "q"})
         )
@@ -229,7 +233,7 @@ def topics(request: HttpRequest, filters: Query[Filters]) -> list[dict[str, Any]
     return [row | {"level": level} for level, table in levels.items() for row in table.to_dicts()]
 
 
-@api.get("/topics/models", auth=READ, response=list[dict[str, Any]])
+@api.get("/topics/models", auth=Token(Permission.MODELS), response=list[dict[str, Any]])
 def topic_models(request: HttpRequest, corpus: str | None = None) -> list[dict[str, Any]]:
     """The history of topic models, newest first, each with how it compared with the one before."""
     return [asdict(as_seen(request, version)) for version in open_corpus(corpus).models.history()]

@@ -10,7 +10,7 @@ from newsglass.errors import InputError
 from newsglass.pipeline.classifying.request import DEFAULT_FEATURES, Training
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.records.classifiers import Card
-from newsglass.web.api import READ, Filters, Token, opened
+from newsglass.web.api import Filters, Token, opened
 
 router = Router(tags=["classifiers"])
 
@@ -30,7 +30,7 @@ class NewClassifier(Filters):
     seconds: float = 60
 
 
-@router.get("", auth=READ, response=list[Card])
+@router.get("", auth=Token(Permission.CLASSIFIERS), response=list[Card])
 def classifiers(request: HttpRequest, corpus: str | None = None) -> list[Card]:
     """Each with its settings and its evaluation."""
     return opened(request, corpus).classifiers.all()
@@ -43,7 +43,7 @@ def train(request: HttpRequest, asked: NewClassifier) -> dict[str, int]:
     return {"job": opened(request, asked.corpus).classifiers.submit_training(training, None, asked.select(request))}
 
 
-@router.post("/{name}/classify", auth=READ)
+@router.post("/{name}/classify", auth=Token(Permission.CLASSIFIERS))
 def classify(request: HttpRequest, name: str, asked: Asked, corpus: str | None = None) -> dict[str, Any]:
     """The verdict of the classifier with this name or id."""
     classifier = opened(request, corpus).classifiers.load(name)

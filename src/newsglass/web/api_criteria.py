@@ -65,7 +65,7 @@ def criteria(request: HttpRequest, corpus: str | None = None) -> Rows:
     return [asdict(criterion) for criterion in _criteria(request, corpus).all()]
 
 
-@router.post("", auth=RATE, response={201: Criterion})
+@router.post("", auth=Token(Permission.EDIT_CRITERIA), response={201: Criterion})
 def create_criterion(request: HttpRequest, new: NewCriterion, corpus: str | None = None) -> Status[dict[str, Any]]:
     return Status(201, asdict(_criteria(request, corpus).create(**new.model_dump())))
 

@@ -9,10 +9,12 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 
 from newsglass.errors import InputError
 from newsglass.places.lookup import full_name
 from newsglass.store.accounts.roles import Permission
+from newsglass.store.records.grants import rated_by
 from newsglass.web.access import signed_in
 from newsglass.web.formatting import language_name, moment, number, span
 from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page, corpus_names, open_page, served
@@ -27,9 +29,9 @@ _SECTIONS = {
     "entities": Permission.ENTITIES,
     "map": Permission.READ,
     "criteria": Permission.READ,
-    "ontologies": Permission.READ,
-    "reports": Permission.COMPOSE_REPORTS,
-    "classifiers": Permission.READ,
+    "ontologies": Permission.ONTOLOGIES,
+    "reports": Permission.READ,
+    "classifiers": Permission.CLASSIFIERS,
     "import": Permission.IMPORT,
     "sources": Permission.MANAGE_SOURCES,
     "jobs": Permission.RUN_JOBS,
@@ -195,7 +197,11 @@ class Layout:
 
     def ontologies(self) -> list[Option]:
         """An ontology's own page shows no other."""
-        names = [] if self.view == "ontology" else [ontology.name for ontology in self.page.ontologies]
+        names = (
+            []
+            if self.view == "ontology" or not self.can[Permission.ONTOLOGIES]
+            else [ontology.name for ontology in self.page.ontologies]
+        )
         return [Option(name, self.filtered.here(ontology=name, concept=None)) for name in names]
 
     def pickers(self) -> list[dict[str, Any]]:
@@ -244,7 +250,7 @@ class Layout:
                 return self.page.workspace.entities.get(value).name
             if name in ("place", "about"):
                 return full_name(self.page.workspace.places.get(value))
-            if name == "concept":
+            if name == "concept" and self.can[Permission.ONTOLOGIES]:
                 interest = self.page.workspace.ontologies.read(self.page.value("ontology"))
                 languages = self.page.everything.facet("language")["value"]
                 return interest.ontology.concepts[interest.meant(value)[0]].label(next(iter(languages), None))
@@ -271,4 +277,5 @@ def layout(request: HttpRequest) -> dict[str, object]:
         page = Page(served().as_expert(request.user.get_username()), request.path, {})
     can = {permission.value: signed_in(request).can(permission) for permission in Permission}
     view = (request.resolver_match and request.resolver_match.url_name) or ""
-    return {"page": page, "can": can, "layout": Layout(page, view, can)}
+    rated = SimpleLazyObject(lambda: rated_by(signed_in(request)))
+    return {"page": page, "can": can, "rateable": rated, "layout": Layout(page, view, can)}

@@ -18,6 +18,7 @@ from newsglass.reports.alerts.messages import message_of
 from newsglass.reports.alerts.period import Period
 from newsglass.reports.alerts.rules import ensure_built_in, watch_of
 from newsglass.reports.alerts.watching import Watch, Watcher
+from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
 from newsglass.store.records.reading import count_documents
@@ -38,7 +39,7 @@ def check(corpus: Corpus, now: datetime, *, silences: bool = True) -> list[Alert
         # A source whose documents only await analysis is not silent.
         silences = silences and count_documents(corpus.id) == snapshot.size
         for rule in models.AlertRule.objects.filter(corpus_id=corpus.id, paused=False).order_by("id"):
-            if rule.owner and not rule.owner.is_active:
+            if rule.owner and not rule.owner.can(Permission.ALERTS):
                 continue
             try:
                 raised += _check_rule(rule, snapshot, now, silences)

@@ -14,11 +14,10 @@ from newsglass.reports.composed.content import Block, Edition
 from newsglass.reports.composed.kinds import Kind, Subject, address, kind_named
 from newsglass.reports.composed.period import Period
 from newsglass.reports.filters import Filters, Moment
-from newsglass.reports.saved_selections import SavedSelections, names_entities, saved_layers
+from newsglass.reports.saved_selections import SavedSelections, saved_layers
 from newsglass.reports.scope import Scope
 from newsglass.reports.stored_selections import read_layers
 from newsglass.reports.wording import moment
-from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.demand import note_reading
 from newsglass.store.records import models
@@ -129,8 +128,7 @@ class Composer:
 
 
 def may_see(reader: Asker, kind: Kind, section: Section) -> bool:
-    by_entity = section["filters"] and names_entities(section["filters"])
-    return reader.can(kind.permission) and (not by_entity or reader.can(Permission.ENTITIES))
+    return reader.can(kind.permission) and (not section["filters"] or reader.may_apply(section["filters"]))
 
 
 def _as_parameters(layers: Sequence[Filters]) -> dict[str, Any] | None:

@@ -18,7 +18,7 @@ _BOOKKEEPING = frozenset({"session", "auditentry", "loggeddecision"})
 # Of any other field only the name is kept: it may hold a password, an address with a key in it, or a blind rating.
 _TOLD = frozenset(
     "action alias change count criterion days document entity every expert group groups ids name names paths "  # noqa: SIM905
-    "remove reset retrain role seed shared source token_name topics unfollow user".split()
+    "remove reset retrain revoke role seed shared source token_name topics unfollow user".split()
 )
 _ADDRESS = re.compile(r"://|:.*@", re.DOTALL)
 _LONGEST_VALUE = 100

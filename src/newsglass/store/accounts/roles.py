@@ -31,11 +31,14 @@ class Permission(StrEnum):
     CLIP = "clip"
     COMPOSE_REPORTS = "compose_reports"
     EXPORT = "export"
+    MODELS = "models"
     RENAME_TOPICS = "rename_topics"
-    REFINE_TOPICS = "refine_topics"
     ENTITIES = "entities"
     CORRECT_PLACES = "correct_places"
     EDIT_ONTOLOGIES = "edit_ontologies"
+    ONTOLOGIES = "ontologies"
+    EDIT_CRITERIA = "edit_criteria"
+    # On every criterion. Other users are granted it for one at a time.
     RATE = "rate"
     DELETE_CRITERIA = "delete_criteria"
     CLASSIFIERS = "classifiers"
@@ -54,28 +57,32 @@ class Permission(StrEnum):
         return next(role for role in Role if self in role.permissions)
 
 
+# The filters that not every role may use: in an address, the API, a saved selection or a report.
+GUARDED_FILTERS = {"entity": Permission.ENTITIES, "ontology": Permission.ONTOLOGIES, "concept": Permission.ONTOLOGIES}
+
 _ADDS = {
     Role.VIEWER: (
         Permission.OWN_ACCOUNT,
         Permission.SAVE_SELECTIONS,
         Permission.CLIP,
-        Permission.COMPOSE_REPORTS,
         Permission.READ,
     ),
     Role.ANALYST: (
         Permission.EXPORT,
         Permission.RENAME_TOPICS,
-        Permission.REFINE_TOPICS,
+        Permission.COMPOSE_REPORTS,
         Permission.ENTITIES,
         Permission.CORRECT_PLACES,
         Permission.EDIT_ONTOLOGIES,
-        Permission.RATE,
+        Permission.ONTOLOGIES,
+        Permission.EDIT_CRITERIA,
         Permission.ALERTS,
     ),
     Role.DEVELOPER: (
         Permission.CLASSIFIERS,
         Permission.IMPORT,
         Permission.MANAGE_SOURCES,
+        Permission.MODELS,
         Permission.RUN_JOBS,
         Permission.ASK_POLICY,
     ),
@@ -85,5 +92,6 @@ _ADDS = {
         Permission.MANAGE_POLICY,
         Permission.DELETE_CRITERIA,
         Permission.DELETE,
+        Permission.RATE,
     ),
 }

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.accounts.models import User
-from newsglass.store.accounts.roles import Permission
+from newsglass.store.accounts.roles import GUARDED_FILTERS, Permission
 from newsglass.store.accounts.users import find_user
 
 MAX_NAME = 100
@@ -40,6 +40,11 @@ class Asker:
 
     def can(self, permission: Permission) -> bool:
         return self.user is None or self.user.can(permission)
+
+    def may_apply(self, definition: dict[str, Any]) -> bool:
+        """Whether their role allows every filter of a stored selection."""
+        used = {name for layer in definition["layers"] for name in layer}
+        return all(self.can(permission) for name, permission in GUARDED_FILTERS.items() if name in used)
 
     @property
     def sees(self) -> Q:

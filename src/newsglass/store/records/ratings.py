@@ -143,7 +143,8 @@ def dismiss(criterion: Criterion, expert: str) -> None:
     """Take an expert off the panel, and delete their ratings and labels."""
     ratings, _ = models.Expert.objects.filter(criterion_id=criterion.id, name=expert_name(expert)).delete()
     labels, _ = models.Label.objects.filter(criterion_id=criterion.id, expert=expert_name(expert)).delete()
-    if not ratings and not labels:
+    grants, _ = models.Grant.objects.filter(criterion_id=criterion.id, user__username=expert_name(expert)).delete()
+    if not (ratings or labels or grants):
         raise NotFoundError(f"“{criterion.name}” has no expert named “{expert_name(expert)}”.")
     # The model has learnt from their labels.
     revise(criterion.id, **({"model": None} if labels else {}))

@@ -18,7 +18,7 @@ _CLASSES_IN_MATRIX = 40
 _LIKELIEST = 5
 
 
-@needs(Permission.READ)
+@needs(Permission.CLASSIFIERS)
 def all_classifiers(request: HttpRequest) -> HttpResponse:
     return _listed(request, open_page(request))
 
@@ -43,7 +43,7 @@ def train(request: HttpRequest) -> HttpResponse:
     return redirect(page.link("classifiers"))
 
 
-@needs(Permission.READ)
+@needs(Permission.CLASSIFIERS)
 def one_classifier(request: HttpRequest, classifier_id: int) -> HttpResponse:
     page = open_page(request)
     card = page.workspace.classifiers.get(classifier_id)

@@ -18,7 +18,7 @@ from newsglass.reports.formats import write_table
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.accounts.users import all_users
 from newsglass.store.records.criteria import Criterion
-from newsglass.web.access import needs, signed_in
+from newsglass.web.access import demand, needs, signed_in
 from newsglass.web.page import Page, decimal, open_page, score_sorts
 from newsglass.web.responses import attachment, charted, empty_corpus, results
 from newsglass.web.scores import ScoreCharts
@@ -42,7 +42,7 @@ def all_criteria(request: HttpRequest) -> HttpResponse:
     return render(request, "criteria/list.html", {"listed": listed})
 
 
-@needs(Permission.RATE)
+@needs(Permission.EDIT_CRITERIA)
 def new(request: HttpRequest) -> HttpResponse:
     page, problem = open_page(request), None
     mixed = "mix" in request.GET
@@ -96,13 +96,13 @@ def panel(request: HttpRequest, criterion_id: int) -> HttpResponse:
     page = open_page(request)
     criterion = page.workspace.criteria.get(criterion_id)
     context = _figures(page, criterion)
-    members = page.workspace.criteria.agreement(criterion_id).experts
-    others = [user.username for user in all_users() if user.can(Permission.RATE) and user.username not in members]
-    context |= {"others": others, "trial": page.workspace.criteria.trial(criterion_id)}
+    granted = page.workspace.criteria.granted(criterion_id)
+    others = [user.username for user in all_users() if user.is_active and user.username not in granted]
+    context |= {"others": others, "granted": granted, "trial": page.workspace.criteria.trial(criterion_id)}
     return render(request, "criteria/panel.html", context)
 
 
-@needs(Permission.RATE)
+@needs(Permission.EDIT_CRITERIA)
 def settings(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
     page, problem = open_page(request), None
     criteria = page.workspace.criteria
@@ -117,7 +117,7 @@ def settings(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
     return _settings(request, page, criterion, form=request.POST or criterion, problem=problem)
 
 
-@needs(Permission.RATE)
+@needs(Permission.EDIT_CRITERIA)
 def words(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
     """Downloads the word list, or changes it."""
     page, posted = open_page(request), request.POST
@@ -137,9 +137,10 @@ def words(request: HttpRequest, criterion_id: int) -> HttpResponseBase:
     return redirect(page.link("criterion-settings", criterion_id) + "#words")
 
 
-@needs(Permission.RATE)
+@needs(Permission.EDIT_CRITERIA)
 @require_POST
 def sheet(request: HttpRequest, criterion_id: int) -> HttpResponse:
+    demand(request, Permission.RATE)
     page = open_page(request)
     criteria = page.workspace.criteria
     if not (upload := request.FILES.get("file")):

@@ -42,7 +42,7 @@ def start(request: HttpRequest, ontology_id: int) -> HttpResponse:
     return redirect(page.link("focus", crawl.id))
 
 
-@needs(Permission.READ)
+@needs(Permission.ONTOLOGIES)
 def one_crawl(request: HttpRequest, crawl_id: int) -> HttpResponse:
     """`seen` is the number of the last result that the top had when the page was opened."""
     page = open_page(request)

@@ -16,12 +16,12 @@ _HITS = 10
 _CRAWLS = 3
 
 
-@needs(Permission.READ)
+@needs(Permission.ONTOLOGIES)
 def all_ontologies(request: HttpRequest) -> HttpResponse:
     return render(request, "ontologies/list.html", {"crawls": open_page(request).workspace.focus.all()})
 
 
-@needs(Permission.READ)
+@needs(Permission.ONTOLOGIES)
 def one_ontology(request: HttpRequest, ontology_id: int) -> HttpResponseBase:
     page, ontology = _open(request, ontology_id)
     if request.GET.get("ontology") != ontology.name:

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.accounts.users import find_user
-from newsglass.web.access import needs
+from newsglass.web.access import demand, needs
 from newsglass.web.page import decimal, open_page, whole_number
 
 _RECENT = 8
@@ -89,11 +89,16 @@ def finish(request: HttpRequest, criterion_id: int) -> HttpResponse:
     return redirect(page.link("panel", criterion_id))
 
 
-@needs(Permission.RATE)
+@needs(Permission.EDIT_CRITERIA)
 @require_POST
 def invite(request: HttpRequest, criterion_id: int) -> HttpResponse:
+    """Only someone who has the right to rate passes it on, or takes it back."""
+    demand(request, Permission.RATE)
     page = open_page(request)
-    page.workspace.criteria.invite(criterion_id, find_user(request.POST.get("expert", "")).username)
+    if "revoke" in request.POST:
+        page.workspace.criteria.revoke(criterion_id, request.POST.get("revoke", ""))
+    else:
+        page.workspace.criteria.invite(criterion_id, find_user(request.POST.get("expert", "")).username)
     return redirect(page.link("panel", criterion_id))
 
 
@@ -105,7 +110,7 @@ def dismiss(request: HttpRequest, criterion_id: int) -> HttpResponse:
     return redirect(page.link("panel", criterion_id))
 
 
-@needs(Permission.RATE)
+@needs(Permission.EDIT_CRITERIA)
 @require_POST
 def train(request: HttpRequest, criterion_id: int) -> HttpResponse:
     page = open_page(request)

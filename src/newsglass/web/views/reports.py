@@ -8,7 +8,7 @@ from newsglass.reports.composed.output.files import as_file
 from newsglass.reports.composed.output.page import as_article
 from newsglass.reports.composed.turns import RHYTHMS
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import needs
+from newsglass.web.access import demand, needs
 from newsglass.web.page import FILTERS, Page, open_page, whole_number
 from newsglass.web.responses import attachment
 
@@ -19,11 +19,12 @@ def unfiltered(page: Page, view: str, *arguments: object, **parameters: object) 
     return page.link(view, *arguments, **dict.fromkeys(FILTERS) | parameters)
 
 
-@needs(Permission.COMPOSE_REPORTS)
+@needs(Permission.READ)
 def all_reports(request: HttpRequest) -> HttpResponse:
     page, form, problem = open_page(request), request.POST, ""
     reports = page.workspace.reports
     if request.method == "POST":
+        demand(request, Permission.COMPOSE_REPORTS)
         try:
             if "copy" in form:
                 made = reports.copy(form["copy"], form.get("name", ""))

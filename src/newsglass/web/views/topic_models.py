@@ -20,7 +20,7 @@ def as_seen(request: HttpRequest, version: Version) -> Version:
     return version if signed_in(request).can(Permission.ENTITIES) else replace(version, selection=None, problem=None)
 
 
-@needs(Permission.READ)
+@needs(Permission.MODELS)
 def history(request: HttpRequest) -> HttpResponseBase:
     page = open_page(request)
     models = page.workspace.models
@@ -54,7 +54,7 @@ def finer(request: HttpRequest, model_id: int) -> HttpResponseBase:
     return render(request, "finer_model.html", context)
 
 
-@needs(Permission.RUN_JOBS)
+@needs(Permission.MODELS)
 @require_POST
 def roll_back(request: HttpRequest) -> HttpResponse:
     page = open_page(request)
@@ -62,7 +62,7 @@ def roll_back(request: HttpRequest) -> HttpResponse:
     return _to_history(page)
 
 
-@needs(Permission.RUN_JOBS)
+@needs(Permission.MODELS)
 @require_POST
 def use(request: HttpRequest, model_id: int) -> HttpResponse:
     page = open_page(request)
@@ -70,7 +70,7 @@ def use(request: HttpRequest, model_id: int) -> HttpResponse:
     return _to_history(page)
 
 
-@needs(Permission.RUN_JOBS)
+@needs(Permission.MODELS)
 @require_POST
 def schedule(request: HttpRequest) -> HttpResponse:
     page = open_page(request)
@@ -78,7 +78,7 @@ def schedule(request: HttpRequest) -> HttpResponse:
     return _to_history(page)
 
 
-@needs(Permission.REFINE_TOPICS)
+@needs(Permission.MODELS)
 @require_POST
 def refine(request: HttpRequest) -> HttpResponse:
     page = open_page(request)
@@ -87,7 +87,7 @@ def refine(request: HttpRequest) -> HttpResponse:
     return _to_history(page)
 
 
-@needs(Permission.REFINE_TOPICS)
+@needs(Permission.MODELS)
 @require_POST
 def remove(request: HttpRequest, model_id: int) -> HttpResponse:
     page = open_page(request)

@@ -9,6 +9,7 @@ from newsglass.reports.composed.kinds import Choices, Option, Subject, section
 from newsglass.reports.composed.tables import LIMIT, ranking, table_of
 from newsglass.reports.filters import Filters
 from newsglass.reports.scope import Scope
+from newsglass.store.accounts.roles import Permission
 from newsglass.store.records import models
 
 
@@ -17,7 +18,13 @@ def _ontologies(scope: Scope) -> Choices:
     return {name: name for name in stored.values_list("name", flat=True)}
 
 
-@section("concepts", "Concepts of an ontology", Option("ontology", "Ontology", choices=_ontologies), LIMIT)
+@section(
+    "concepts",
+    "Concepts of an ontology",
+    Option("ontology", "Ontology", choices=_ontologies),
+    LIMIT,
+    needs=Permission.ONTOLOGIES,
+)
 def concepts(subject: Subject, ontology: str, limit: int) -> Block:
     tree = replace(subject, layers=[*subject.layers, Filters(ontology=ontology)]).selection.concepts()
     found = tree.filter(pl.col("branch_documents") > 0).unique("iri", maintain_order=True)

@@ -450,6 +450,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Grant",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("criterion", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.criterion")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Label",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -938,6 +951,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="find",
             constraint=models.UniqueConstraint(fields=("focus", "document"), name="one_find_per_document"),
+        ),
+        migrations.AddConstraint(
+            model_name="grant",
+            constraint=models.UniqueConstraint(fields=("criterion", "user"), name="one_grant_per_user"),
         ),
         migrations.AddConstraint(
             model_name="label",

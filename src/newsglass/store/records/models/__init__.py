@@ -11,7 +11,7 @@ from newsglass.store.records.models.crawling import (
     SiteLines,
     Subscription,
 )
-from newsglass.store.records.models.criteria import Criterion, Expert, Label, Part, Rating
+from newsglass.store.records.models.criteria import Criterion, Expert, Grant, Label, Part, Rating
 from newsglass.store.records.models.deletion import Deletion, Tombstone
 from newsglass.store.records.models.delivery import Attachment, Channel, Delivery
 from newsglass.store.records.models.documents import Body, Corpus, Document, Membership, Revision, Segment, Source
@@ -46,6 +46,7 @@ __all__ = [
     "Expert",
     "Find",
     "Focus",
+    "Grant",
     "Host",
     "Job",
     "Label",

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 
 from newsglass.store.records.models.documents import Corpus, Document
@@ -46,6 +47,16 @@ class Expert(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["criterion", "name"], name="one_expert_per_name")]
+
+
+class Grant(models.Model):
+    """A user's right to rate and label on one criterion."""
+
+    criterion = models.ForeignKey(Criterion, models.CASCADE)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["criterion", "user"], name="one_grant_per_user")]
 
 
 class Rating(models.Model):
