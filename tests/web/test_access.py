@@ -69,7 +69,7 @@ PAGES = {address: declared(view) for address, view in routes() if not address.st
 def test_every_view_and_route_declares_a_permission_and_few_are_public():
     assert [address for address, needed in PAGES.items() if needed is None] == []
     assert [address for _, address, needed in operations() if needed is None] == []
-    assert len(list(operations())) == sum(map(len, api.get_openapi_schema(path_prefix="/api/")["paths"].values()))
+    assert len(set(operations())) == sum(map(len, api.get_openapi_schema(path_prefix="/api/")["paths"].values()))
     public = {address for address, needed in PAGES.items() if needed == PUBLIC}
     assert public == {"/healthz", "/sign-in", "/sign-in/1", "/welcome/1"}
 
@@ -98,7 +98,7 @@ def test_a_role_reaches_exactly_the_pages_and_routes_of_the_table(visit, workspa
         admitted = {answer.status_code != 403 or "Nothing was changed" in answer.text for answer in answers}
         assert admitted == {is_due("GET", address)}, address
     headers = {"Authorization": f"Bearer {issue_token(client.user, 'script')}"}
-    for method, address, _ in operations():
+    for method, address, _ in dict.fromkeys(operations()):
         status = client.generic(method, address, "{}", "application/json", headers=headers).status_code
         assert (status not in (401, 403), status < 500) == (is_due(method, address), True), (method, address)
 

@@ -36,13 +36,14 @@ def test_the_api_trains_on_a_selection_and_classifies_texts_and_pages(client, vi
 
     viewer, asked = visit(analysed, "viewer").user, {"name": "s", "label": "tags", "until": "2024-03-20", "seconds": 0}
     assert post(viewer, "", asked).status_code == 403
+    developer = visit(analysed, "developer").user
     assert post(client.user, "", asked).json() == {"job": work(analysed).id}
-    listed = client.get("/api/classifiers", headers={"Authorization": f"Bearer {issue_token(viewer, 'list')}"}).json()
+    listed = client.get("/api/classifiers", headers={"Authorization": f"Bearer {issue_token(developer, 'list')}"}).json()
     assert [card["evaluation"]["examples"] for card in listed] == [60]
     bank, space = articles(2, subjects=["banks", "space"])
-    assert post(viewer, "/s/classify", {"text": bank["text"]}).json()["labels"] == ["banks"]
-    assert post(viewer, "/s/classify", {"html": page_of(space, [bank])}).json()["labels"] == ["space"]
-    assert post(viewer, "/s/classify", {}).status_code == 400
+    assert post(developer, "/s/classify", {"text": bank["text"]}).json()["labels"] == ["banks"]
+    assert post(developer, "/s/classify", {"html": page_of(space, [bank])}).json()["labels"] == ["space"]
+    assert post(developer, "/s/classify", {}).status_code == 400
 
 
 def test_the_evaluation_page_tries_a_text_and_passes_axe(open_app, analysed):

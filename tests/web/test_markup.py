@@ -62,9 +62,10 @@ UNPLANTED = {"what", "file_format", "model_id", "job_id", "crawl_id", "classifie
 
 def test_markup_in_a_document_is_text_on_every_page(open_app, visit, analysed, add):
     news = analysed.switch("planted").as_expert(first_administrator().username)
-    known, client = plant(news, add), visit(news, name="scout")
+    known, tab, showing = plant(news, add), open_app(news), set()
+    # The browser would log an error for each address that is no page, so this client looks first.
+    client = visit(news, None)
     client.force_login(first_administrator())
-    tab, showing = open_app(news), set()
     for entry in [entry for entry in urls.urlpatterns if getattr(entry, "name", None)]:
         if UNPLANTED & set(entry.pattern.converters):
             continue

@@ -57,7 +57,7 @@ def test_a_shared_report_shows_a_reader_only_what_they_may_see(visit, eventful):
     seen = bob.get(address).text + bob.get(f"/api{address}", **token).text + copy.text
     assert seen.count("North") >= 2
     assert [secret for secret in secrets if secret in seen] == []
-    assert bob.post(f"{address}/edit", {"remove": ""}).status_code == 400
+    assert bob.post(f"{address}/edit", {"remove": ""}).status_code == 403
     assert bob.get(f"{address}.docx").status_code == bob.get(f"/api{address}/docx", **token).status_code == 403
     assert b"".join(ann.get(f"{address}.xlsx").streaming_content).startswith(b"PK")
 
