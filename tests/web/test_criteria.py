@@ -147,6 +147,7 @@ def test_two_experts_rate_by_keyboard_and_read_the_outlet_ranking(open_app, anal
     screen = tab.url
     rate({"floods": "1", "football": "5", "banks": "3", "space": "4"})
     tab.goto(issue_link(add_user("second", Role.ANALYST)))
+    analysed.criteria.invite("Good news", "second")
     tab.goto(screen)
     rate({"floods": "2", "football": "5", "banks": "3", "space": "2"})
     # The squared differences within topics average 0.3125, and those between any two ratings 1.0625.

@@ -15,6 +15,7 @@ from newsglass.cli import (
     exploring,
     focusing,
     following,
+    jobs,
     loading,
     maintenance,
     ontologies,
@@ -46,6 +47,7 @@ app.add_typer(classifiers.app, name="classify")
 app.add_typer(deleting.app, name="delete")
 app.add_typer(entities.app, name="entities")
 app.add_typer(focusing.app, name="focus")
+app.add_typer(jobs.app, name="jobs")
 app.add_typer(places.app, name="places")
 app.add_typer(policies.app, name="policy")
 app.add_typer(ontologies.app, name="ontology")

@@ -40,6 +40,7 @@ _SECTIONS = {
 }
 _SECTION_OF = {
     "audit": "users",
+    "job": "jobs",
     "retention": "users",
     "delete": "search",
     "delete-source": "sources",
