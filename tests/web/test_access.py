@@ -24,9 +24,9 @@ LEAST_ROLE = {
         /criteria/1/train /criteria/1/invite /criteria/1/sheet POST:/api/criteria$""",
     "developer": """/import /sources /jobs /topics/models$ /topics/models/roll-back /topics/models/schedule
         /topics/models/refine /topics/models/1/ /classifiers /map/load /ontologies/1/crawl
-        /ontologies/crawls/1/control /pages/extract /policy/decide""",
+        /ontologies/crawls/1/control /pages/extract /policy/decide /metrics""",
     "administrator": """/users /policy /delete /criteria/1/delete /criteria/1/dismiss /criteria/1/rat /criteria/1/label
-        /criteria/1/correct /criteria/1/finish""",
+        /criteria/1/correct /criteria/1/finish /jobs/failures""",
 }
 
 
