@@ -127,3 +127,15 @@ def test_scheduled_reports_and_alert_rules_stop_when_their_owner_loses_the_role(
         send_scheduled(analysed._corpus, {"report": report})
     analysed.alerts.check()
     assert (models.Delivery.objects.count(), models.AlertRule.objects.get(id=rule).checked) == (0, None)
+
+
+def test_a_developer_cannot_delete_through_jobs_or_schedules(visit, workspace):
+    workspace._corpus.create()
+    workspace.delete.retain(7)
+    workspace.delete.documents([1], later=True)
+    job, (schedule,) = workspace.jobs.recent(1)[0].id, workspace.schedules.all()
+    client = with_token(visit(workspace, "developer"))
+    addresses = [f"{api}/jobs/{job}/{action}" for api in ("", "/api") for action in ("cancel", "retry")]
+    for address in [*addresses, f"/jobs/schedules/{schedule.id}"]:
+        assert client.post(address, {"action": "run"}).status_code == 403, address
+    assert visit(workspace).post(f"/jobs/schedules/{schedule.id}", {"action": "run"}).status_code == 302

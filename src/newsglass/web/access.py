@@ -46,6 +46,12 @@ def demand(request: HttpRequest, permission: Permission) -> None:
         raise PermissionDenied(reason)
 
 
+def guard_job(request: HttpRequest, kind: str | None) -> None:
+    """Running jobs is no way round the right to delete."""
+    if kind in ("deletion", "retention"):
+        demand(request, Permission.DELETE)
+
+
 def refusal(request: HttpRequest, user: User, permission: Permission) -> str:
     """Why a user may not do this, if so. Pages and the API both ask here."""
     if user.can(permission):

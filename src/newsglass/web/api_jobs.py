@@ -10,6 +10,7 @@ from newsglass.jobs.logs import Line
 from newsglass.jobs.queue import JobReport
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.records.aside import SetAside
+from newsglass.web.access import guard_job
 from newsglass.web.api import Token, opened
 from newsglass.web.monitoring import exposition
 
@@ -64,6 +65,7 @@ def log(request: HttpRequest, job_id: int, corpus: str | None = None) -> list[Li
 @router.post("/jobs/{int:job_id}/cancel", response=JobReport)
 def cancel(request: HttpRequest, job_id: int, corpus: str | None = None) -> JobReport:
     of_corpus = opened(request, corpus).jobs
+    guard_job(request, of_corpus.get(job_id).kind)
     of_corpus.cancel(job_id)
     return of_corpus.get(job_id)
 
@@ -72,4 +74,5 @@ def cancel(request: HttpRequest, job_id: int, corpus: str | None = None) -> JobR
 def retry(request: HttpRequest, job_id: int, corpus: str | None = None) -> JobReport:
     """The answer is the new job."""
     of_corpus = opened(request, corpus).jobs
+    guard_job(request, of_corpus.get(job_id).kind)
     return of_corpus.get(of_corpus.retry(job_id))

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from newsglass.errors import InputError
 from newsglass.jobs.queue import STATES
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import needs, signed_in
+from newsglass.web.access import guard_job, needs, signed_in
 from newsglass.web.page import Page, open_page, whole_number
 from newsglass.web.sparklines import sparkline
 
@@ -58,6 +58,7 @@ def analyse(request: HttpRequest) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
     page = open_page(request)
+    guard_job(request, page.workspace.jobs.get(job_id).kind)
     page.workspace.jobs.cancel(job_id)
     return redirect(page.link("jobs"))
 
@@ -66,6 +67,7 @@ def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, job_id: int) -> HttpResponse:
     page = open_page(request)
+    guard_job(request, page.workspace.jobs.get(job_id).kind)
     page.workspace.jobs.retry(job_id)
     return redirect(page.link("jobs"))
 
@@ -85,6 +87,7 @@ def release(request: HttpRequest) -> HttpResponse:
 def schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
     page, action = open_page(request), request.POST.get("action")
     schedules = page.workspace.schedules
+    guard_job(request, next((known.kind for known in schedules.all() if known.id == schedule_id), None))
     if action == "save":
         schedules.change(schedule_id, every=request.POST.get("every", ""), due=request.POST.get("due") or None)
     elif action in ("pause", "resume"):
