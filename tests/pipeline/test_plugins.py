@@ -12,6 +12,7 @@ import pytest
 import newsglass
 from newsglass.pipeline.analysis import is_outdated
 from newsglass.pipeline.steps.facts import FACTS
+from newsglass.pipeline.steps.finer import FINER
 from newsglass.plugins import Fields
 from tests.corpus import articles
 from tests.web.conftest import charts, visit  # noqa: F401
@@ -65,7 +66,7 @@ def test_a_plugin_is_run_once_and_its_fields_go_with_it(analysed, install):
     assert is_outdated(analysed.jobs.corpus)
     analysed.analyze()
     analysed.analyze()
-    assert len(seen) == 120
+    assert (len(seen), is_outdated(analysed.jobs.corpus)) == (120, False)
     assert analysed.select(category="north:yes").count() == analysed.select(source="north.example").count() > 0
     assert analysed.select().facet("category").is_empty()
     install(None)
@@ -157,6 +158,17 @@ def test_documents_that_break_a_built_in_step_are_set_aside_and_retried(analysed
     analysed.jobs.release()
     analysed.analyze()
     assert (analysed.select("hemlock").count(), analysed.status().set_aside) == (2, 0)
+
+
+def test_a_document_that_breaks_a_late_step_is_found_too(analysed, add, install):
+    def fragile(corpus, segment):
+        assert 122 not in segment.read("facts", "documents")["id"]
+        return FINER.compute(corpus, segment)
+
+    install(replace(FINER, compute=fragile))
+    add(analysed, articles(3, start=120))
+    assert analysed.analyze().documents == 122
+    assert [(row.document, row.step) for row in analysed.jobs.set_aside()] == [(122, "finer")]
 
 
 def test_a_step_that_works_on_nothing_fails_the_job_and_blames_no_document(workspace, add, poison):

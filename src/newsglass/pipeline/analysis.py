@@ -31,6 +31,7 @@ from newsglass.pipeline.steps.words import WORDS, learn_new_forms
 from newsglass.pipeline.workers import Workers
 from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.manifest import Manifest, Segment, publish, read_manifest, sweep, withdraw
+from newsglass.store.columns.schemas import PLUGIN
 from newsglass.store.corpus import Corpus
 from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.records.aside import count_aside
@@ -127,7 +128,8 @@ def delete(
 def is_outdated(corpus: Corpus) -> bool:
     """Whether an upgrade, a plug-in or a setting has changed the steps for documents that were analysed."""
     steps, segments = _segment_steps(corpus), read_manifest(corpus.folder).segments
-    if any(segment.outputs.keys() != {step.name for step in steps} for segment in segments):
+    stored = {name for segment in segments for name in segment.outputs if name.startswith(PLUGIN)}
+    if stored - {step.name for step in steps}:
         return True
     return any(segment.outputs.get(step.name) != step.output(corpus, segment) for step in steps for segment in segments)
 

@@ -1,10 +1,12 @@
 """Finds the documents that break a step, by halving their segment, and sets them aside."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.step import MOST_SET_ASIDE, SegmentStep, StepError, run_on_segment
+from newsglass.store.atomic import atomic_folder
 from newsglass.store.columns.manifest import Manifest, Segment
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.aside import leave_out
@@ -20,6 +22,8 @@ def set_aside(
     """
     broken, whole = next(step for step in steps if step.name == failure.step), failure.segment
     needed = [*(step for step in steps if step.name in whole.outputs and step is not broken), broken]
+    # What no step computes by segment, such as the sources' homes, holds for the halves too.
+    lent = {name: output for name, output in whole.outputs.items() if name not in {step.name for step in steps}}
     suspects, pieces = [failure], list[int]()
     culprits: dict[int, str] = {}
     cleared = 0
@@ -32,8 +36,12 @@ def set_aside(
                 continue
             for row in halve(suspect.segment.id):
                 pieces.append(row.id)
+                half = Segment(row.id, row.size, corpus.folder, lent, row.token)
+                for output in lent.values():
+                    with atomic_folder(half.folder / output) as copy:
+                        shutil.copytree(whole.folder / output, copy, dirs_exist_ok=True)
                 try:
-                    _try(corpus, needed, Segment(row.id, row.size, corpus.folder, token=row.token))
+                    _try(corpus, needed, half)
                     cleared += row.size
                 except StepError as error:
                     suspects.append(error)
