@@ -10,17 +10,24 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 export NEWS_INPUT := $(value INPUT)
 unexport INPUT
 
-.PHONY: run test pins
+.PHONY: run test lint pytest pins
 
 run: $(VENV)/requirements.txt
 	$(BIN)/newsglass $(if $(value INPUT),run $(ARGS) -- "$$NEWS_INPUT",demo $(ARGS))
 
 test: $(VENV)/requirements-dev.txt
+	$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+lint: $(VENV)/requirements-dev.txt
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+# The tests start many processes, and each would otherwise compile the source again.
+pytest: $(VENV)/requirements-dev.txt
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 pins: $(VENV)/requirements-dev.txt
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt

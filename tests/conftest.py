@@ -8,8 +8,11 @@ from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
 import newsglass
+from newsglass import store
+from newsglass.cli import main
 from tests.corpus import articles, named_articles, placed_articles, toned_articles, write_jsonl
 from tests.events import events, notices
 from tests.receivers import Hook, Mailbox
@@ -129,8 +132,29 @@ def add(tmp_path):
 
 
 @pytest.fixture
-def command(tmp_path):
-    """`command(*arguments)` runs the real command line on the same home as the fixtures above."""
+def command(tmp_path, monkeypatch):
+    """`command(*arguments)` is `program` run in this process, where the models are already loaded."""
+
+    def run(*arguments, home=tmp_path / "home"):
+        line = ["newsglass", "--home", str(home), *map(str, arguments)]
+        monkeypatch.setattr(sys, "argv", line)
+        was_open = store.home._open
+        with CliRunner().isolation() as (output, errors, _):
+            with pytest.raises(SystemExit) as ended:
+                main()
+            sys.stdout.flush()
+            sys.stderr.flush()
+            printed = output.getvalue().decode(), errors.getvalue().decode()
+        if store.home._open and not was_open:
+            store.home._open.close()
+        return subprocess.CompletedProcess(line, ended.value.code, *printed)
+
+    return run
+
+
+@pytest.fixture
+def program(tmp_path):
+    """`program(*arguments)` runs the real command line on the same home as the fixtures above."""
 
     def run(*arguments, home=tmp_path / "home", **options):
         line = [sys.executable, "-m", "newsglass", "--home", home, *map(str, arguments)]

@@ -38,6 +38,7 @@ def test_from_a_file_to_search_and_export(command, tmp_path):
 
 def test_backup_restore_check_and_rebuild(analysed, command, tmp_path):
     assert command("backup", tmp_path / "backup.zip").returncode == 0
+    analysed.close()
     new = tmp_path / "new"
     assert command("restore", tmp_path / "backup.zip", home=new).returncode == 0
     next(new.glob("derived/*/index-*/meta.json")).unlink()
@@ -56,8 +57,9 @@ def test_backup_restore_check_and_rebuild(analysed, command, tmp_path):
         (["export", "everything"], "everything"),
     ],
 )
-def test_bad_usage_exits_2_with_a_message(workspace, command, tmp_path, arguments, message):
-    done = command(*arguments, cwd=tmp_path)
+def test_bad_usage_exits_2_with_a_message(workspace, command, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    done = command(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert "Traceback" not in done.stderr

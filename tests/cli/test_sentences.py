@@ -42,10 +42,10 @@ def read(name):
     return Path(name).read_bytes().decode()
 
 
-def test_a_long_pipe_keeps_its_order_on_several_cores(command):
+def test_a_long_pipe_keeps_its_order_on_several_cores(program):
     lines = [f"This is sentence number {number} of a rather long file that goes on and on." for number in range(50_000)]
     text = "\n".join(" ".join(lines[at : at + 5]) for at in range(0, len(lines), 5))
-    done = command("sentences", input=text, env=os.environ | {"NEWSGLASS_WORKERS": "2"})
+    done = program("sentences", input=text, env=os.environ | {"NEWSGLASS_WORKERS": "2"})
     assert done.stdout.splitlines() == lines
 
 

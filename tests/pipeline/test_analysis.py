@@ -158,6 +158,7 @@ def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_pa
     analysed.close()
     monkeypatch.setenv("NEWSGLASS_WORKERS", "2")
     monkeypatch.setattr("newsglass.store.records.segments.MAX_CHARACTERS", 10_000)
+    monkeypatch.setattr("newsglass.pipeline.step.SHARED_FROM_DOCUMENTS", 0)
     with newsglass.open(shutil.copytree(empty_home, tmp_path / "shared")) as news:
         add(news, articles())
         news.analyze(topics=4)

@@ -11,11 +11,11 @@ import re
 from pathlib import Path
 
 import numpy as np
-from examples import SETS, example_of, pages_of
 from learner import FIRST_STAGE, features_of, fit_stage
 from playwright.async_api import Error, async_playwright
 from train import f1
 
+from examples import SETS, example_of, pages_of
 from newsglass.collect.web.exchange import Response
 from newsglass.collect.web.rendering import NOWHERE, browser_path, draw, launch
 from newsglass.pages.blocks import judge

@@ -8,9 +8,9 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from examples import overlap, read_examples, with_variants
 from learner import learn
 
+from examples import overlap, read_examples, with_variants
 from newsglass.pages.blocks import content_text
 from newsglass.pages.model import WEIGHTS
 

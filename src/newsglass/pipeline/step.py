@@ -67,6 +67,9 @@ class Run:
 
 Step = Callable[[Run], None]
 
+# Fewer are done here before a worker would have loaded its models.
+SHARED_FROM_DOCUMENTS = 300
+
 
 @dataclass(frozen=True)
 class SegmentStep:
@@ -100,7 +103,8 @@ class SegmentStep:
         tasks = [(self, run.corpus.home.path, run.corpus.name, segment) for segment in pending]
         if tasks:
             run.progress(self.activity, 0)
-        results = run.workers.map(run_on_segment, tasks, heavy=self.in_workers, unload=self.unload)
+        heavy = self.in_workers and sum(segment.size for segment in pending) >= SHARED_FROM_DOCUMENTS
+        results = run.workers.map(run_on_segment, tasks, heavy=heavy, unload=self.unload)
         for finished, _ in enumerate(results, start=1):
             run.progress(self.activity, finished / len(tasks))
         # The inputs of what was computed may have changed while it waited.
