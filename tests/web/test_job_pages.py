@@ -57,3 +57,17 @@ def test_jobs_and_metrics_need_a_developers_token(visit, analysed, failed):
     metrics = developer.get("/api/metrics", headers=headers).text
     assert 'newsglass_documents{corpus="main"} 120.0' in metrics
     assert 'newsglass_requests_total{route="/api/jobs",status="200"}' in metrics
+
+
+def test_a_developer_cannot_delete_through_a_retry_or_a_schedule(visit, analysed):
+    analysed.delete.retain(1)
+    analysed.delete.documents([1], later=True)
+    job, schedule = analysed.jobs.recent()[0].id, analysed.schedules.all()[0]
+    analysed.jobs.cancel(job)
+    developer = visit(analysed, "developer")
+    assert developer.post(f"/jobs/{job}/retry").status_code == 400
+    for action in ("run", "pause", "save"):
+        sent = {"action": action, "every": "1 minute"}
+        assert developer.post(f"/jobs/schedules/{schedule.id}", sent).status_code == 400
+    assert (analysed.jobs.unfinished(), analysed.schedules.all()) == ([], [schedule])
+    assert "follows from the retention period" in developer.get("/jobs").text

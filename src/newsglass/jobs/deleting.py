@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils import timezone
 
 from newsglass.errors import InputError
-from newsglass.jobs.queue import Jobs
+from newsglass.jobs.queue import DELETION, RETENTION, Jobs
 from newsglass.jobs.schedules import Schedules
 from newsglass.jobs.tracking import run_here
 from newsglass.pipeline import analysis
@@ -23,7 +23,6 @@ from newsglass.store.records.tombstones import forget_tombstones
 if TYPE_CHECKING:
     from newsglass.reports.selection import Selection
 
-DELETION, RETENTION = "deletion", "retention"
 _MOST_DAYS = 36_500
 
 

@@ -18,6 +18,8 @@ from newsglass.store.records.aside import SetAside, read_aside, release
 from newsglass.store.records.models import Job, JobLine
 from newsglass.store.uploads import Uploads
 
+# Only an administrator deletes, and each time after seeing how much would go. So nobody can retry these.
+DELETION, RETENTION = "deletion", "retention"
 STATES = tuple(Job.State.values)
 _UNDONE = Job.State.FAILED, Job.State.CANCELLED
 
@@ -58,6 +60,8 @@ def _report(job: Job) -> JobReport:
 
 
 def _request(job: Job) -> Any:
+    if job.kind in (DELETION, RETENTION):
+        return None
     return job.again if job.request is None else job.request
 
 
@@ -155,6 +159,8 @@ class Jobs:
         record = self._record(job)
         if record.state not in _UNDONE:
             raise InputError(f"Job {job} is {record.state}. Only a failed or cancelled job can be retried.")
+        if record.kind in (DELETION, RETENTION):
+            raise InputError("A deletion is not retried. An administrator can ask for it again.")
         if (request := _request(record)) is None:
             raise InputError(f"Job {job} was run by a command or a program. Run that again.")
         if "upload" in request:

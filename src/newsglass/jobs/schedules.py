@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from newsglass.errors import InputError, NotFoundError
-from newsglass.jobs.queue import Jobs
+from newsglass.jobs.queue import RETENTION, Jobs
 from newsglass.reports.filters import read_bound
 from newsglass.store.corpus import Corpus
 from newsglass.store.home import Home
@@ -42,7 +42,12 @@ class Schedule:
     @property
     def is_editable(self) -> bool:
         """A report's times follow the calendar, and are its owner's to set."""
-        return self.kind != "report"
+        return self.kind != "report" and not self.is_fixed
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whoever may run jobs must neither hasten a deletion nor hold it up."""
+        return self.kind == RETENTION
 
     @property
     def interval(self) -> str:
@@ -130,6 +135,8 @@ class Schedules:
     def _by_id(self, schedule: int, to_edit: bool = False) -> Schedule:
         if not (found := next((known for known in self.all() if known.id == schedule), None)):
             raise NotFoundError(f"There is no schedule {schedule} in this corpus.")
+        if found.is_fixed:
+            raise InputError("This schedule follows from the retention period, which an administrator sets.")
         if to_edit and not found.is_editable:
             raise InputError("A report's times are set with the report. Here it can only be paused and resumed.")
         return found

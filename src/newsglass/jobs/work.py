@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from newsglass.jobs.analysing import analyze
-from newsglass.jobs.deleting import DELETION, RETENTION, delete
-from newsglass.jobs.queue import Jobs
+from newsglass.jobs.deleting import delete
+from newsglass.jobs.queue import DELETION, RETENTION, Jobs
 from newsglass.jobs.tracking import perform
 from newsglass.pipeline.classifying.request import Training
 from newsglass.pipeline.gazetteers import load_places, unload_places
