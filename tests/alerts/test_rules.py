@@ -10,6 +10,8 @@ from newsglass.cli.app import app
 from newsglass.errors import InputError
 from newsglass.reports.alerts.checking import check
 from newsglass.store.accounts.credentials import issue_token
+from newsglass.store.accounts.roles import Role
+from newsglass.store.accounts.users import add_user
 from newsglass.store.records import models
 from tests.quiet_weeks import BEATS, ERUPTION, TODAY, ago, eruption, reports, usual_day
 
@@ -95,6 +97,55 @@ def test_each_new_match_is_told_once_and_a_batch_waits(quiet, arrive):
     with pytest.raises(InputError, match="alert rule"):
         quiet.selections.remove("Fire")
     assert quiet.remove() > 0
+
+
+def test_late_matches_of_a_followed_source_are_told_and_fit_a_chat_but_irrelevant_ones_are_not(quiet, arrive, hook):
+    quiet.selections.save("Fire", quiet.select("volcano"))
+    quiet.channels.add("Hook", hook.address)
+    quiet.alerts.change_rule("All news", paused=True)
+    quiet.alerts.add_rule("Hourly", saved="Fire", kinds="match", batch="hourly", channels="Hook")
+    north, followed = models.Source.objects.get(name="North"), timezone.now() - timedelta(days=4)
+    models.Subscription.objects.create(corpus=north.corpus, source=north, url=hook.address, added=followed.timestamp())
+    rows = eruption(3, 22) + eruption(6, 2)
+    arrive([row | {"url": f"https://example.org/{at}/{'long-' * 40}"} for at, row in enumerate(rows)])
+    assert quiet.alerts.check() == []
+    quiet.selections.mark_irrelevant("Fire", models.Match.objects.first().document_id)
+    [alert] = check(quiet._corpus, timezone.now() + timedelta(hours=1))
+    assert (alert.documents, alert.first_source) == (21, "North")
+    message = models.Delivery.objects.get()
+    assert len(message.title + message.text) < 4096
+    assert f"/alerts/{alert.id}?" in message.text
+
+
+def test_what_is_private_stays_so_and_stops_with_its_owners_role(quiet, arrive, hook):
+    user, ann = add_user("ann", Role.ANALYST), quiet.as_expert("ann")
+    ann.selections.save("Fire", quiet.select("volcano"), shared=True)
+    ann.channels.add("Hers", hook.address)
+    ann.alerts.add_rule("Hers", saved="Fire", kinds="match", shared=True)
+    quiet.alerts.add_rule("Ours", saved="Fire", kinds="match")
+    quiet.alerts.change_rule("All news", channels="Hers")
+    quiet.reports.create("Ours", "Fire")
+    ann.selections.change("Fire", shared=False)
+    arrive(eruption(0, 1))
+    assert {alert.rule for alert in quiet.alerts.check()} == {"Hers"}
+    assert not ann.alerts.rule("Hers").shared
+    assert "is private" in quiet.alerts.rule("Ours").problem
+    assert "Open alerts" in [block.title for block in ann.reports.edition("digest").blocks]
+    assert "Open alerts" not in [block.title for block in quiet.reports.edition("digest").blocks]
+    assert all(block.notice for block in quiet.reports.edition("Ours").blocks)
+    user.groups.update(name=Role.VIEWER.group)
+    arrive(usual_day(0) + eruption(0, minute=9))
+    assert [alert.rule for alert in quiet.alerts.check()] == ["All news"]
+    assert not models.Delivery.objects.exists()
+
+
+def test_a_rule_does_not_turn_to_another_criterion_when_its_own_is_deleted(quiet):
+    quiet.criteria.create("care", scale="two-sided")
+    quiet.alerts.add_rule("Only", kinds="tone", criterion="care")
+    quiet.alerts.add_rule("Both", kinds=["burst", "tone"], criterion="care")
+    quiet.criteria.delete("care")
+    assert quiet.alerts.rule("Only").paused
+    assert (quiet.alerts.rule("Both").kinds, quiet.alerts.rule("Both").paused) == (["burst"], False)
 
 
 def test_a_rule_is_previewed_saved_and_private_and_its_alerts_show_on_today(quiet, arrive, visit):

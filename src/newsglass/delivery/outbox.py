@@ -15,6 +15,7 @@ from filelock import Timeout
 from newsglass.delivery import services, webhooks
 from newsglass.delivery.message import Message
 from newsglass.settings import Settings
+from newsglass.store.accounts.roles import Permission
 from newsglass.store.home import Home
 from newsglass.store.records.models import Attachment, Channel, Delivery
 
@@ -42,8 +43,11 @@ def enqueue(channels: Iterable[int], message: Message, key: str | None = None) -
     values = {"title": message.title, "text": message.text, "html": message.html}
     values["data"] = orjson.loads(orjson.dumps(dict(message.data)))
     key = key or str(uuid.uuid4())
-    for channel in channels:
-        delivery, is_new = Delivery.objects.get_or_create(values, channel_id=channel, key=key)
+    for channel in Channel.objects.filter(id__in=list(channels)).select_related("owner").order_by("id"):
+        # A private channel may still be on a rule or report of the home's after its owner has left.
+        if channel.owner and not channel.shared and not channel.owner.can(Permission.ALERTS):
+            continue
+        delivery, is_new = Delivery.objects.get_or_create(values, channel=channel, key=key)
         for name, content in message.attachments.items() if is_new else ():
             Attachment.objects.create(delivery=delivery, name=name, content=content)
 

@@ -92,6 +92,8 @@ class SavedSelections:
         if shared is not None:
             record.shared = shared or record.owner_id is None
         record.save()
+        if not record.shared:
+            models.AlertRule.objects.filter(selection=record, owner=record.owner).update(shared=False)
         return self._shown(record)
 
     def remove(self, saved: str | int) -> None:

@@ -15,7 +15,7 @@ _ANYWHERE: dict[str, tuple[str, dict[str, str]]] = {
     "tone-sources": ("tone-sources", {}),
     **{kind.lower(): ("entities", {"type": kind}) for kind in ("PER", "ORG", "LOC")},
     **{name: (name, {}) for name in ("topics", "trends", "rising", "words", "sources", "field", "voice", "heat")},
-    "distribution": ("distribution", {}),
+    **{name: (name, {}) for name in ("distribution", "map")},
 }
 _OF_A_CRITERION: dict[str, tuple[str, dict[str, str]]] = {
     "timeline": ("score", {}),
@@ -24,6 +24,7 @@ _OF_A_CRITERION: dict[str, tuple[str, dict[str, str]]] = {
     **{kind.lower(): ("entity-scores", {"type": kind}) for kind in ("PER", "ORG")},
     **{level: ("scores", {"by": level}) for level in ("country", "region", "town")},
 }
+_SWITCHES = ("measure", "by", "field", "statistic", "level", "counted", "criterion")
 
 register = template.Library()
 
@@ -36,7 +37,9 @@ def section_link(context: template.Context, chart: str) -> str:
     ids = request.resolver_match.kwargs if request.resolver_match else {}
     known = _ANYWHERE | _OF_A_CRITERION if "criterion_id" in ids else _ANYWHERE
     kind, options = known.get(chart, (None, {}))
-    given: dict[str, object] = {name: page.value(name) for name in ("measure", "by", "field", "statistic")}
+    if chart == "map" and page.value("measure") == "score":
+        kind, options = _OF_A_CRITERION.get(page.value("level"), _OF_A_CRITERION["town"])
+    given: dict[str, object] = {name: page.value(name) for name in _SWITCHES}
     given |= {name.removesuffix("_id"): value for name, value in ids.items()} | {"selections": page.values("compare")}
     for name in ("topic", "entity", "story"):
         page = page.narrowed(name, ids[f"{name}_id"]) if f"{name}_id" in ids else page

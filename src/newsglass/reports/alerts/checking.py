@@ -7,17 +7,19 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 from django.db import transaction
+from numpy.typing import NDArray
 
 from newsglass.analysis.alerts.events import Trace
 from newsglass.analysis.alerts.window import RECENT_DAYS
 from newsglass.delivery.outbox import enqueue
-from newsglass.errors import InputError
+from newsglass.errors import NewsglassError
 from newsglass.reports.alerts.alert import Alert, day_number
 from newsglass.reports.alerts.explaining import match_alert
 from newsglass.reports.alerts.messages import message_of
 from newsglass.reports.alerts.period import Period
 from newsglass.reports.alerts.rules import ensure_built_in, watch_of
 from newsglass.reports.alerts.watching import Watch, Watcher
+from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
 from newsglass.store.records.reading import count_documents
@@ -38,11 +40,11 @@ def check(corpus: Corpus, now: datetime, *, silences: bool = True) -> list[Alert
         # A source whose documents only await analysis is not silent.
         silences = silences and count_documents(corpus.id) == snapshot.size
         for rule in models.AlertRule.objects.filter(corpus_id=corpus.id, paused=False).order_by("id"):
-            if rule.owner and not rule.owner.is_active:
+            if rule.owner and not rule.owner.can(Permission.ALERTS):
                 continue
             try:
                 raised += _check_rule(rule, snapshot, now, silences)
-            except InputError as error:
+            except NewsglassError as error:
                 models.AlertRule.objects.filter(id=rule.id).update(problem=str(error))
     return raised
 
@@ -78,8 +80,8 @@ def _matches(
 ) -> Iterator[Alert]:
     if "match" not in watch.kinds or not watch.selection:
         return
-    snapshot, days = period.snapshot, period.stream.between(first, today)
-    ids = snapshot.ids[period.rows[days][period.selected[days]]].tolist()
+    snapshot = period.snapshot
+    ids = snapshot.ids[period.rows[period.selected & _is_news(period, first, today)]].tolist()
     for start in range(0, len(ids), _BATCH):
         added = models.Document.objects.filter(id__in=ids[start : start + _BATCH], added__gte=rule.started)
         new = added.exclude(match__rule=rule).values_list("id", flat=True)
@@ -88,12 +90,24 @@ def _matches(
     if rule.batch and now < (rule.last_batch or rule.started) + rule.batch:
         return
     rows = snapshot.rows_of(np.array(untold.order_by("document").values_list("document", flat=True), np.int64))
-    if waiting := rows[rows >= 0].tolist():
+    rows = rows[rows >= 0]
+    # While a batch waited, a document may have been marked irrelevant, or the selection changed.
+    if waiting := rows[watch.scope.mask[rows]].tolist():
         together = rule.batch or len(waiting) > _MOST_SINGLE_MATCHES
         for part in [waiting] if together else [[row] for row in waiting]:
             yield match_alert(snapshot, part, watch.selection[1], today)
         untold.update(told=True)
         models.AlertRule.objects.filter(id=rule.id).update(last_batch=now)
+
+
+def _is_news(period: Period, first: int, today: int) -> NDArray[np.bool_]:
+    """What a followed source brings days late, after an outage, is news too. Its archive is not."""
+    corpus = period.snapshot.corpus
+    zone, starts = ZoneInfo(corpus.home.settings.time_zone), np.full(len(period.source_ids), first)
+    for source, added in models.Subscription.objects.filter(corpus_id=corpus.id).values_list("source", "added"):
+        start = max(day_number(datetime.fromtimestamp(added, zone).date()), today - _MOST_DAYS_CAUGHT_UP)
+        starts[(period.source_ids == source) & (starts > start)] = start
+    return period.stream.days >= starts[period.stream.sources]
 
 
 def _raise(rule: models.AlertRule, alert: Alert, trace: Trace, corpus: Corpus, now: datetime) -> Alert:

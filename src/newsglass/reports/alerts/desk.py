@@ -14,7 +14,7 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.reports.alerts import checking, replaying
 from newsglass.reports.alerts.alert import Alert
-from newsglass.reports.alerts.rules import BATCHES, Rule, configure, described, ensure_built_in, watch_of
+from newsglass.reports.alerts.rules import BATCHES, Rule, check_privacy, configure, described, ensure_built_in, watch_of
 from newsglass.reports.filters import Moment, read_bound, several
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
@@ -99,9 +99,16 @@ class Alerts:
         return self._alerts(dismissed).count()
 
     def open_on(self, day: date, limit: int = 10) -> list[Alert]:
-        """Those of this day and the week before it. What two rules have both raised is there once."""
+        """Those of this day and the week before it. What two rules have both raised is there once.
+
+        The newest document's day also has all later ones, or nobody would see that every source has stopped.
+        With no user, private rules are left out, since a digest in the home's name may go to anyone.
+        """
         since = day - timedelta(days=min(_OPEN_DAYS, day.toordinal()) - 1)
-        found = self._alerts(False).filter(day__range=(since, day)).select_related("rule").order_by("-day", "-id")
+        days = current_snapshot(self.corpus).documents["day"]
+        until = day if ((days > day) & (days <= self._day(timezone.now()))).any() else date.max
+        found = self._alerts(False).filter(day__range=(since, until)).select_related("rule").order_by("-day", "-id")
+        found = found if self.asker.user else found.filter(rule__shared=True)
         # A stream of matches must not push the one burst out.
         records = [*found.exclude(kind="match")[: 5 * limit], *found.filter(kind="match")[:limit]]
         alerts = {(alert.kind, alert.at, alert.title): alert for alert in map(Alert.read, records)}
@@ -139,8 +146,7 @@ class Alerts:
         if batch and batch not in BATCHES:
             raise InputError(f"“{batch}” is not a way to batch matches. Choose from {', '.join(BATCHES)}.")
         rule.batch, rule.paused, rule.shared = BATCHES.get(batch or ""), paused, shared or rule.owner is None
-        if rule.shared and rule.selection and not rule.selection.shared:
-            raise InputError(f"All users would see this rule's alerts, but “{rule.selection.name}” is private.")
+        check_privacy(rule)
         if watched != (rule.selection_id, "match" in rule.kinds, rule.paused):
             rule.started, rule.checked = timezone.now(), None
         rule.save()

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from html import escape
 from urllib.parse import urlencode
 
-from newsglass.delivery.message import Message
+from newsglass.delivery.message import Message, fitted
 from newsglass.reports.alerts.alert import Alert
 from newsglass.store.corpus import Corpus
 
@@ -32,11 +32,11 @@ def message_of(alert: Alert, corpus: Corpus) -> Message:
         )
         for found in alert.top
     ]
-    text = ["\n".join(facts(alert)), *(f"{title}\n{url}" for title, url in documents), f"{footer}: {link}"]
+    text = fitted("\n\n".join(["\n".join(facts(alert)), *(f"{title}\n{url}" for title, url in documents)]))
     items = "".join(f'<li><a href="{escape(url)}">{escape(title)}</a></li>' for title, url in documents)
     html = (
         f"<h3>{escape(alert.title)}</h3><p>{'<br>'.join(map(escape, facts(alert)))}</p><ul>{items}</ul>"
         f'<p><a href="{escape(link)}">{escape(footer)}</a></p>'
     )
     data = {"kind": alert.kind, "corpus": corpus.name, "link": link, "alert": asdict(alert)}
-    return Message(f"{alert.kind_name}: {alert.title}", "\n\n".join(text), html, data)
+    return Message(f"{alert.kind_name}: {alert.title}", f"{text}\n\n{footer}: {link}", html, data)

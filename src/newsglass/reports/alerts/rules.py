@@ -84,8 +84,14 @@ def watch_of(rule: models.AlertRule, snapshot: Snapshot) -> Watch:
     owner, scope, selection = _owner(rule), Scope(snapshot, Filters(), _owner(rule).name), None
     if rule.selection_id:
         record = SavedSelections(snapshot.corpus, owner).record(rule.selection_id)
+        check_privacy(rule)
         scope, selection = saved_scope(snapshot, record, owner.name), (record.id, record.name)
     return Watch(scope, rule.kinds, SENSITIVITIES[rule.sensitivity], selection, _criterion(rule, snapshot.corpus))
+
+
+def check_privacy(rule: models.AlertRule) -> None:
+    if rule.shared and rule.selection and not rule.selection.shared:
+        raise InputError(f"All users would see this rule's alerts, but “{rule.selection.name}” is private.")
 
 
 def described(rule: models.AlertRule, asker: Asker) -> Rule:

@@ -83,7 +83,8 @@ class Composer:
         kind = kind_named(section["kind"])
         if not may_see(self.reader, kind, section):
             return None if kind.optional else Block(kind.label, notice=_NOT_FOR_THE_ROLE)
-        if (saved := section["selection"] or self.report.selection) and not self._name_of(saved):
+        named = [section["selection"] or self.report.selection, *section["options"].get("selections", ())]
+        if not all(self._name_of(int(saved)) for saved in named if saved):
             return Block(kind.label, notice=_NOT_SHARED)
         try:
             block = self.block(section)
@@ -115,7 +116,10 @@ class Composer:
         return [replace(clip, picked=None) if sent and clip.picked and clip.picked <= sent else clip for clip in clips]
 
     def _name_of(self, saved: int | None) -> str:
-        return next((found.name for found in self._selections.all() if found.id == saved), "") if saved else ""
+        """Empty if the reader may not see it. The home sees all, but its own reports go to everyone."""
+        is_public = not (self.reader.user or self.report.owner_id)
+        known = self._selections.all() if saved else []
+        return next((found.name for found in known if found.id == saved and (found.shared or not is_public)), "")
 
     def _warning(self) -> str:
         """A report that is sent again and again must not pass old news off as new."""

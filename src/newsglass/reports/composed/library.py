@@ -28,6 +28,7 @@ MOST_DAYS = 3660
 _NOUN = "report"
 # The ready digest has no record. Whoever changes it gets a copy of their own, which takes its place for them.
 _READY = 0
+_CLIPPED = ("picks", "starred")
 _DIGEST: dict[str, dict[str, Any]] = {
     "summary": {},
     "picks": {},
@@ -162,6 +163,8 @@ class Library:
         Composer(self.corpus, self.asker, self._record(report)).block(section)
         with transaction.atomic():
             record = self._own(report)
+            if kind in _CLIPPED and self.asker.user and record.owner_id not in (None, self.asker.id):
+                raise InputError("Only its owner can add their clips to a report.")
             if replacing is None:
                 record.sections.append(section)
             else:

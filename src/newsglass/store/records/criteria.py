@@ -97,6 +97,11 @@ def change_criterion(corpus: int, criterion: int, parts: Mapping[str | int, floa
 def delete_criterion(criterion: Criterion) -> None:
     if used := models.Part.objects.filter(criterion_id=criterion.id).values_list("composite__name", flat=True).first():
         raise InputError(f"“{criterion.name}” is part of “{used}”. Take it out of that mix first.")
+    # Or these rules would fall back on the criterion tone.
+    for rule in models.AlertRule.objects.filter(criterion_id=criterion.id):
+        others = [kind for kind in rule.kinds if kind != "tone"]
+        rule.kinds, rule.paused = others or rule.kinds, rule.paused or not others
+        rule.save()
     _row(criterion.id).delete()
 
 

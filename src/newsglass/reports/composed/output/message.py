@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from newsglass.delivery.message import Message
+from newsglass.delivery.message import Message, fitted
 from newsglass.reports.composed.content import Edition
 from newsglass.reports.composed.output.files import as_file
 from newsglass.reports.composed.output.page import as_page
 from newsglass.reports.composed.output.text import as_text
 
-# Telegram takes 4,096 characters, with the title.
-_CHAT_CHARACTERS = 3300
 _CHAT_ROWS = 5
 
 
 def as_message(edition: Edition, formats: Sequence[str]) -> Message:
-    text = as_text(edition, _CHAT_ROWS)
-    if len(text) > _CHAT_CHARACTERS:
-        text = text[:_CHAT_CHARACTERS].rpartition("\n")[0] + "\n…"
+    text = fitted(as_text(edition, _CHAT_ROWS))
     link = edition.address + edition.link
     return Message(
         f"{edition.title}: {edition.subtitle}",
