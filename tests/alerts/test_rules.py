@@ -133,6 +133,9 @@ def test_what_is_private_stays_so_and_stops_with_its_owners_role(quiet, arrive, 
     assert "Open alerts" in [block.title for block in ann.reports.edition("digest").blocks]
     assert "Open alerts" not in [block.title for block in quiet.reports.edition("digest").blocks]
     assert all(block.notice for block in quiet.reports.edition("Ours").blocks)
+    add_user("root", Role.ADMINISTRATOR)
+    with pytest.raises(InputError, match="Only its owner"):
+        quiet.as_expert("root").reports.add(ann.reports.create("Open", shared=True).id, "starred")
     user.groups.update(name=Role.VIEWER.group)
     arrive(usual_day(0) + eruption(0, minute=9))
     assert [alert.rule for alert in quiet.alerts.check()] == ["All news"]

@@ -68,6 +68,7 @@ def test_each_chart_of_a_page_can_be_added_to_a_report(visit, toned):
     entity, criterion = toned.select().entities(limit=1)["id"][0], toned.criteria.get("tone").id
     report = toned.as_expert("administrator").reports.create("Mine", days=0, empty=True)
     pages = ["/", f"/entities/{entity}", f"/criteria/{criterion}", f"/compare?compare={ids[0]}&compare={ids[1]}"]
+    pages += ["/map?level=country", "/map?measure=score"]
     links = [unescape(link) for page in pages for link in re.findall('"([^"]+)">Add to a', client.get(page).text)]
     assert len(links) >= 8
     for link in links:
@@ -76,7 +77,7 @@ def test_each_chart_of_a_page_can_be_added_to_a_report(visit, toned):
         answer = client.post(link, {"report": report.id} | parse_qs(urlsplit(link).query))
         assert answer.status_code == 302, link
     sections = toned.reports.get("Mine").sections
-    assert {"timeline", "tone", "score", "voice"} <= {section["kind"] for section in sections}
+    assert {"timeline", "tone", "score", "voice", "map"} <= {section["kind"] for section in sections}
     assert any(section["filters"] for section in sections)
     assert client.get(f"/reports/{report.id}").text.count("<h2>") == len(links)
 
