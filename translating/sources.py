@@ -47,7 +47,7 @@ def messages():
         for text in () if _UNSHOWN.match(name) else read(source, name):
             found.setdefault(text, name)
     for text in _listed("terms.txt"):
-        found.setdefault(text, "terms.txt")
+        found.setdefault(text.replace("|", "\x04"), "terms.txt")
     unshown = set(_listed("not_shown.txt"))
     return {text: name for text, name in found.items() if text not in unshown}
 

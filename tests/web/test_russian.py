@@ -40,14 +40,21 @@ def test_no_template_has_unmarked_text():
 
 
 def test_a_new_message_is_found_without_being_marked():
-    source = 'def f(x):\n    """Not this."""\n    raise InputError(f"There is no {x:,} here.", "key", counted(1, "cat"))'
+    source = (
+        'def f(x):\n    """Not this."""\n    raise InputError(f"There is no {x:,} here.", "key", counted(1, "cat"))'
+    )
     assert list(_of_module(source, "store/new.py")) == ["There is no {0} here.", ("%(count)s cat", "%(count)s cats")]
 
 
 def test_counts_numbers_and_dates_are_local(russian):
     forms = ["1 документ", "2 документа", "5 документов", "11 документов", "21 документ", "1\xa0234 документа"]
     assert [counted(count) for count in (1, 2, 5, 11, 21, 1234)] == forms
-    assert (number(1234567), number(0.25), percent(0.125), signed(-0.5)) == ("1\xa0234\xa0567", "0,25", "12,5%", "−0,50")
+    assert (number(1234567), number(0.25), percent(0.125), signed(-0.5)) == (
+        "1\xa0234\xa0567",
+        "0,25",
+        "12,5%",
+        "−0,50",
+    )
     assert (moment("2024-05-03"), span(date(2024, 5, 3), date(2024, 6, 1))) == ("03.05.2024", "03.05 – 01.06.2024")
 
 

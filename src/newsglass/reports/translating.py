@@ -18,7 +18,7 @@ from functools import cache
 
 import polib
 from django.utils.dates import MONTHS_3
-from django.utils.translation import get_language, npgettext, override
+from django.utils.translation import get_language, npgettext, override, pgettext
 
 from newsglass.reports.wording import counted, local_figures, moment
 from newsglass.store.languages import CATALOGUES, SOURCE_LANGUAGE
@@ -41,6 +41,11 @@ def translated(text: object) -> str:
     if language == SOURCE_LANGUAGE or len(text) > _LONGEST:
         return text
     return _Search(_catalogue(language)).find(text, _DEEPEST) or text
+
+
+def ready_translated(text: str | None) -> str:
+    """For a field that users fill in: only what Newsglass itself put there is translated."""
+    return pgettext("ready-made", text) if text else ""
 
 
 @dataclass(frozen=True)

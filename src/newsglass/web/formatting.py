@@ -11,7 +11,7 @@ from django.utils.translation import get_language
 
 from newsglass.places.lookup import full_name
 from newsglass.reports.alerts.alert import Alert
-from newsglass.reports.translating import translated
+from newsglass.reports.translating import ready_translated, translated
 from newsglass.reports.wording import ENTITY_TYPES as ENTITY_TYPES
 from newsglass.reports.wording import counted as counted
 from newsglass.reports.wording import day_and_month
@@ -27,7 +27,18 @@ from newsglass.web.assets import script_texts, static_url
 
 register = template.Library()
 register.filter("place_name", full_name)
-for plain in (number, percent, signed, counted, moment, language_name, web_address, day_and_month, translated):
+for plain in (
+    number,
+    percent,
+    signed,
+    counted,
+    moment,
+    language_name,
+    web_address,
+    day_and_month,
+    translated,
+    ready_translated,
+):
     register.filter(plain.__name__, plain)
 register.simple_tag(static_url, name="static")
 

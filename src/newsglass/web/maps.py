@@ -102,7 +102,7 @@ class Map:
         # A period that the documents only reach into would look like a collapse of coverage.
         partial = bool(self._days and (first < self._days[0] or last > self._days[1]))
         return {
-            "label": span(first, last) + (" (in part)" if partial else ""),
+            "label": span(first, last) + (translated(" (in part)") if partial else ""),
             "at": first.isoformat(),
             "partial": partial,
             "dates": urlencode(self.page.period(first, last)),

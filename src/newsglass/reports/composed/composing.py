@@ -17,12 +17,11 @@ from newsglass.reports.composed.kinds import Kind, Subject, address, kind_named
 from newsglass.reports.composed.period import Period
 from newsglass.reports.composed.translating import translated_block
 from newsglass.reports.filters import Filters, Moment
-from newsglass.reports.saved_selections import SavedSelections, names_entities, saved_layers
+from newsglass.reports.saved_selections import SavedSelections, saved_layers
 from newsglass.reports.scope import Scope
 from newsglass.reports.stored_selections import read_layers
-from newsglass.reports.translating import translated
+from newsglass.reports.translating import ready_translated, translated
 from newsglass.reports.wording import moment
-from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.demand import note_reading
 from newsglass.store.languages import SOURCE_LANGUAGE
@@ -60,7 +59,7 @@ class Composer:
             note_reading(self.corpus, self.report.id, self.reader.id)
         return Edition(
             self.report.id,
-            self.report.name,
+            ready_translated(self.report.name),
             _joined([translated(str(self.period) or "All dates"), self._name_of(self.report.selection)]),
             self.period.since,
             self.period.until,
@@ -93,7 +92,8 @@ class Composer:
         kind = kind_named(section["kind"])
         if not may_see(self.reader, kind, section):
             return None if kind.optional else translated_block(Block(kind.label, notice=_NOT_FOR_THE_ROLE))
-        if (saved := section["selection"] or self.report.selection) and not self._name_of(saved):
+        named = [section["selection"] or self.report.selection, *section["options"].get("selections", ())]
+        if not all(self._name_of(int(saved)) for saved in named if saved):
             return translated_block(Block(kind.label, notice=_NOT_SHARED))
         try:
             block = self.block(section)
@@ -125,7 +125,10 @@ class Composer:
         return [replace(clip, picked=None) if sent and clip.picked and clip.picked <= sent else clip for clip in clips]
 
     def _name_of(self, saved: int | None) -> str:
-        return next((found.name for found in self._selections.all() if found.id == saved), "") if saved else ""
+        """Empty if the reader may not see it. The home sees all, but its own reports go to everyone."""
+        is_public = not (self.reader.user or self.report.owner_id)
+        known = self._selections.all() if saved else []
+        return next((found.name for found in known if found.id == saved and (found.shared or not is_public)), "")
 
     def _warning(self) -> str:
         """A report that is sent again and again must not pass old news off as new."""
@@ -139,8 +142,7 @@ class Composer:
 
 
 def may_see(reader: Asker, kind: Kind, section: Section) -> bool:
-    by_entity = section["filters"] and names_entities(section["filters"])
-    return reader.can(kind.permission) and (not by_entity or reader.can(Permission.ENTITIES))
+    return reader.can(kind.permission) and (not section["filters"] or reader.may_apply(section["filters"]))
 
 
 def _as_parameters(layers: Sequence[Filters]) -> dict[str, Any] | None:

@@ -9,6 +9,7 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.reporting import Reports
 from newsglass.reports.composed.kinds import MOST_ROWS, kind_named
 from newsglass.reports.composed.library import Report
+from newsglass.reports.translating import translated
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
 from newsglass.web.page import Page, open_page, whole_number
@@ -117,4 +118,4 @@ def _described(page: Page, section: dict[str, Any]) -> dict[str, str]:
             facts += [choices[name].get(one, str(one)) for one in (value if isinstance(value, list) else [value])]
     facts += [saved.name for saved in page.workspace.selections.all() if saved.id == section["selection"]]
     facts += [section["filters"]["text"]] if section["filters"] else []
-    return {"title": section["title"] or kind.label, "facts": " · ".join(facts)}
+    return {"title": section["title"] or translated(kind.label), "facts": " · ".join(facts)}
