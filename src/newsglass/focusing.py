@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from newsglass.delivery.channels import Channels
 from newsglass.errors import InputError
 from newsglass.pipeline.focusing import control
-from newsglass.pipeline.focusing.control import Budget
+from newsglass.pipeline.focusing.control import TOP, Budget
 from newsglass.pipeline.progress import Progress, unwatched
 from newsglass.reports.filters import several
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models
 from newsglass.store.records.leads import count_leads
 from newsglass.store.records.ontologies import interest_of, stored_ontology
-
-TOP = 10
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class FocusedCrawl:
     outcomes: dict[str, int]
     # The last thing that went wrong with a page.
     error: str
+    channels: tuple[int, ...]
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -56,25 +56,32 @@ class Result:
 
 
 class FocusedCrawls:
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, channels: Channels) -> None:
+        self._corpus, self._channels = corpus, channels
 
-    def start(self, ontology: str | int, addresses: str | Iterable[str], **budget: Any) -> FocusedCrawl:
+    def start(
+        self,
+        ontology: str | int,
+        addresses: str | Iterable[str],
+        channels: str | int | Iterable[str | int] = (),
+        **budget: Any,
+    ) -> FocusedCrawl:
         """Nothing is fetched until `run` is called, or a server takes it up.
 
-        The options are `pages`, `minutes`, `depth`, `patience` and `threshold`.
+        The options are `pages`, `minutes`, `depth`, `patience` and `threshold`. New top results go to `channels`.
         """
         stored = stored_ontology(self._corpus.id, ontology)
         interest = interest_of(stored)
         if not (interest.weights * interest.is_on).any():
             raise InputError(f"Every concept of “{stored.name}” is switched off or weighs nothing.")
-        return _described(control.start(stored, control.start_addresses(several(addresses, str)), Budget(**budget)))
+        urls, told = control.start_addresses(several(addresses, str)), self._channels.ids(several(channels, str))
+        return _described(control.start(stored, urls, Budget(**budget), told))
 
     def run(
         self, crawl: int, progress: Progress | None = None, on_top: Callable[[int, Result], None] | None = None
     ) -> FocusedCrawl:
         """Until it is paused or ends. `on_top` is told the place of each new result that enters the top ten."""
-        from newsglass.pipeline.focusing.runs import run_focus
+        from newsglass.reports.alerts.finds import run_and_send
 
         told = {result.number for result in self.results(crawl, TOP)}
 
@@ -85,7 +92,7 @@ class FocusedCrawls:
                     told.add(result.number)
                     on_top(place, result)
 
-        run_focus(self._corpus.home, crawl, report)
+        run_and_send(self._corpus, crawl, report)
         report("Crawling", 1)
         return self.get(crawl)
 
@@ -133,4 +140,5 @@ def _described(row: models.Focus) -> FocusedCrawl:
         waiting=count_leads(row.id),
         outcomes=row.outcomes,
         error=row.error,
+        channels=tuple(row.channels.order_by("id").values_list("id", flat=True)),
     )

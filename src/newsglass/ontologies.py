@@ -63,8 +63,13 @@ class Ontologies:
         return self._store(name, read_ontology_text(text, self._corpus.home.settings), replace)
 
     def remove(self, name: str | int) -> None:
-        """Its focused crawls go with it, and their documents stay."""
-        stored_ontology(self._corpus.id, name).delete()
+        """Its focused crawls go with it, and their documents stay. One that a saved selection uses is kept."""
+        row = stored_ontology(self._corpus.id, name)
+        saved = models.SavedSelection.objects.filter(corpus_id=self._corpus.id).values_list("definition", flat=True)
+        used = (layer.get("ontology", "") for definition in saved for layer in definition["layers"])
+        if row.name.casefold() in (" ".join(other.split()).casefold() for other in used):
+            raise InputError(f"A saved selection uses “{row.name}”. Remove that first.")
+        row.delete()
 
     def skos(self, name: str | int) -> bytes:
         """Turtle, with the added terms."""

@@ -125,7 +125,7 @@ class Workspace:
         """Crawl across sites for what an ontology describes."""
         from newsglass.focusing import FocusedCrawls
 
-        return FocusedCrawls(self._corpus)
+        return FocusedCrawls(self._corpus, self.channels)
 
     @property
     def users(self) -> Team:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -167,6 +168,18 @@ def test_a_saved_selection_follows_its_ontology_and_new_documents(news, add):
     assert found(news, None, saved="sport") == {"new": ("pursuit", "race"), "general": ("race",)}
     news.ontologies.write("other", "long")
     assert found(news, "other", saved="sport") == {"general": ("long",)}
+
+
+def test_an_alert_rule_follows_an_ontology_and_keeps_it_from_being_removed(news, add):
+    news.selections.save("sport", news.select(ontology="Biathlon"))
+    news.alerts.add_rule("sport", saved="sport", kinds=["match"])
+    today = datetime.now(UTC).isoformat()
+    texts = {"Pursuit": "She won the pursuit race on Sunday.", "Bread": "The price of bread rose on Sunday."}
+    add(news, [{"title": title, "text": text, "language": "en", "date": today} for title, text in texts.items()])
+    news.analyze()
+    assert [[found["title"] for found in alert.top] for alert in news.alerts.check()] == [["Pursuit"]]
+    with pytest.raises(InputError, match="A saved selection uses"):
+        news.ontologies.remove("biathlon")
 
 
 def test_the_commands_suggest_accept_and_search(analysed, tmp_path):

@@ -4,12 +4,14 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
 import newsglass
 from newsglass.pages.article import Article
 from newsglass.pages.boilerplate import Boilerplate
 from newsglass.pages.model import WEIGHTS
 from newsglass.pages.page import ParsedPage
+from newsglass.pages.parsing import parse_html
 from tests.site import listing
 
 LEAD = "The new bridge over the river opened this morning, and the first cars have already crossed into the old town."
@@ -272,6 +274,32 @@ def test_any_markup_gives_blocks_that_are_in_the_page(pieces):
 
 def test_deep_nesting_is_read():
     assert extract("<div><span>" * 2000 + f"<p>{LEAD}</p><p>{REST}</p>").text == STORY
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "selector", "most"),
+    [
+        ("", "<div>", "div", 512),
+        ("", "<span><div></span>", "div", 512),
+        ("", "<li><dd>", "li", 512),
+        ("<select>", "<option>{}", "option", 500),
+        ("", "<p><font size={}>x</p>", "font", 2000 * 17),
+    ],
+)
+def test_shapes_that_are_quadratic_to_parse_are_cut_short(start, repeated, selector, most):
+    tree = parse_html(start + "".join(map(repeated.format, range(2000))) + "</select>The end")
+    assert len(tree.css(selector)) <= most
+    assert tree.body.text().endswith("The end")
+
+
+def test_an_element_keeps_a_bounded_number_of_attributes():
+    node = parse_html("<div " + " ".join(f"a{n}='>'" for n in range(2000)) + ">Text").css_first("div")
+    assert (len(node.attributes), node.text()) == (256, "Text")
+
+
+def test_a_long_and_sloppy_page_is_parsed_whole():
+    part = "<div><ul><li><b>a</b><li>b</ul><svg><path/></svg><script>'<div>'</script><!-- <div> --><p>c<br></div><li>d"
+    assert parse_html(part * 600).html == LexborHTMLParser(part * 600).html
 
 
 def test_the_model_is_under_a_megabyte():

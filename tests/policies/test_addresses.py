@@ -32,6 +32,7 @@ ENTRIES += ["video.example/watch?v=1", "shop.example:8443", "mail.example:80", "
         ("http://0x0a000005/", "10.0.0.0/8"),
         ("http://[::ffff:10.0.0.5]/", "10.0.0.0/8"),
         ("http://10.1.1.1/", "10.1.1.1"),
+        ("http://[::ffff:10.1.1.1]/", "10.1.1.1"),
         ("[fd00:0::1]:443", "[fd00::1]"),
     ],
     ids=lambda value: str(value)[:40],
@@ -48,6 +49,16 @@ def test_an_entry_is_read_back_as_it_was_stored():
 def test_lists_may_have_comments_and_be_hosts_files():
     lines = ["# Games", "", "0.0.0.0 a.example  # old", ".b.example\r\n", "127.0.0.1"]
     assert list(entries_in(lines)) == ["a.example", "b.example", "127.0.0.1"]
+    usual = ["127.0.0.1 localhost", "255.255.255.255\tbroadcasthost", "::1 localhost ip6-loopback", "0.0.0.0 0.0.0.0"]
+    usual += ["fe80::1%lo0 localhost", "0.0.0.0 a.example b.example", ":: c.example"]
+    assert list(entries_in(usual)) == ["a.example", "b.example", "c.example"]
+
+
+@pytest.mark.parametrize(("action", "entry"), [("allow", None), ("deny", "video.example/watch?v=1")])
+def test_a_repeated_parameter_neither_earns_an_allowance_nor_escapes_a_denial(action, entry):
+    listed = AddressList({"video.example/watch?v=1": action})
+    assert listed.entry_for(read_target("video.example/watch?v=2&v=1")) == entry
+    assert listed.entry_for(read_target("video.example/watch?t=2&v=1"))
 
 
 @pytest.mark.parametrize("typed", ["two words", "ads*.example", "a.example/x*y", "/path", "10.0.0.0/99", "a,b"])

@@ -21,7 +21,6 @@ from newsglass.collect.web.rendering import NOWHERE, browser_path, draw, launch
 from newsglass.pages.blocks import judge
 from newsglass.pages.decoding import decode_page
 from newsglass.pages.geometry import boxes_of
-from newsglass.settings import Settings
 
 SCRIPT = re.compile(r"(?is)<script\b(?![^>]*ld\+json).*?</script>")
 
@@ -32,9 +31,7 @@ async def plain_and_drawn(pages):
         for row, body in pages:
             html = SCRIPT.sub("", decode_page(body))
             try:
-                drawn = await asyncio.wait_for(
-                    draw(browser, Response(NOWHERE, 200, html.encode()), Settings(), None), 30
-                )
+                drawn = await asyncio.wait_for(draw(browser, Response(NOWHERE, 200, html.encode()), None), 30)
             except (Error, TimeoutError):
                 continue
             pairs.append((example_of(row, html), example_of(row, drawn)))

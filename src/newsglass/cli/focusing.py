@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from newsglass.cli.alerts import Channels
 from newsglass.cli.context import workspace
 from newsglass.cli.exploring import Json
 from newsglass.cli.filters import file_or_name
@@ -35,6 +36,7 @@ def start(
     threshold: Annotated[
         float | None, typer.Option(metavar="X", help="The least relevance to keep, from 0 to 0.99. Default: 0.5.")
     ] = None,
+    channels: Channels = None,
     detach: Detach = False,
     as_json: Json = False,
 ) -> None:
@@ -42,7 +44,8 @@ def start(
     news, given = workspace(ctx), file_or_name(ontology)
     name = news.ontologies.add(given).name if isinstance(given, Path) else given
     budget = {"pages": pages, "minutes": minutes, "depth": depth, "patience": patience, "threshold": threshold}
-    crawl = news.focus.start(name, addresses, **{key: value for key, value in budget.items() if value is not None})
+    limits = {key: value for key, value in budget.items() if value is not None}
+    crawl = news.focus.start(name, addresses, channels or (), **limits)
     _show(crawl, as_json) if detach else _run(news, crawl.id, as_json)
 
 
@@ -106,6 +109,8 @@ def _run(news: "Workspace", id_: int, as_json: bool) -> None:
         raise
     _show_results(news.focus.results(id_), as_json)
     tell(_described(crawl))
+    if crawl.channels:
+        tell(f"Messages: {news.channels.send()}")
     if news.status().pending:
         tell("`newsglass analyze` or `serve` makes the new documents searchable.")
 

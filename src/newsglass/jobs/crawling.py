@@ -87,8 +87,8 @@ if __name__ == "__main__":
     from newsglass.store.corpus import Corpus
 
     if sys.argv[4:]:
-        from newsglass.pipeline.focusing.runs import run_focus
+        from newsglass.reports.alerts.finds import run_and_send
 
-        run_focus(opened, int(sys.argv[4]), _until_input_closes())
+        run_and_send(Corpus(opened, sys.argv[2]), int(sys.argv[4]), _until_input_closes())
     else:
         crawl_on_schedule(Corpus(opened, sys.argv[2]), _until_input_closes())

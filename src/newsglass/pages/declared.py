@@ -14,6 +14,8 @@ from selectolax.lexbor import LexborHTMLParser
 _ARTICLE_TYPE = re.compile(r"(?i)article|posting|report\b|review\b|recipe")
 _PAGE_TYPE = re.compile(r"(?i)page\b|videoobject|podcastepisode|howto\b")
 _MAX_NESTING = 4
+# Each declared title is compared with each name of the site.
+_MAX_VALUES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +31,12 @@ class Declared:
     types: str
 
     def meta(self, *names: str) -> list[str]:
-        return [value for name in names for value in self.metas.get(name, ())]
+        return [value for name in names for value in self.metas.get(name, [])[:_MAX_VALUES]]
 
     def linked(self, *names: str) -> list[str]:
         """The texts under the first of these JSON-LD properties that has any. Of a person or a thing, its name."""
         found = (list(self._texts(subject.get(name))) for subject in self.subjects for name in names)
-        return next(filter(None, found), [])
+        return next(filter(None, found), [])[:_MAX_VALUES]
 
     @property
     def site_names(self) -> list[str]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from selectolax.lexbor import LexborHTMLParser
 
 from newsglass.pages import scanning as s
 from newsglass.pages.article import Article, Kind
@@ -20,6 +19,7 @@ from newsglass.pages.languages import declared_language
 from newsglass.pages.layout import layout_of
 from newsglass.pages.listing import kind_of
 from newsglass.pages.model import shipped_model
+from newsglass.pages.parsing import parse_html
 from newsglass.pages.published import find_published
 from newsglass.pages.titles import find_headline
 
@@ -45,7 +45,7 @@ class ParsedPage:
 
     def __init__(self, source: str, url: str | None = None, boilerplate: Boilerplate | None = None) -> None:
         self._source, self._model, self._boilerplate = source, shipped_model(), boilerplate or Boilerplate()
-        self.tree = LexborHTMLParser(source)
+        self.tree = parse_html(source)
         self.declared = declared_in(self.tree)
         self.layout = layout_of(self.tree)
         self.url = url or self._canonical

@@ -17,7 +17,8 @@ from newsglass.text.days import DayOrder, month_number
 
 _FIRST_METAS = ("article:published_time", "datepublished", "og:article:published_time", "og:published_time")
 _PUBLISHED_META = re.compile(
-    r"pub\w*[-_.: ]?(?:date|time)|(?:date|first)[-_.]?pub|published|issued|created|(?:creation|release|reg)[-_]?date"
+    r"pub\w{0,30}[-_.: ]?(?:date|time)|(?:date|first)[-_.]?pub"
+    r"|published|issued|created|(?:creation|release|reg)[-_]?date"
 )
 _DATE_META = re.compile(r"(?:^|[.:_-])(?:(?:post|article|display|sort|story|content|p)?[-_]?date(?:time)?|timestamp)$")
 _MODIFIED_META = re.compile(r"modified|updated")
@@ -33,7 +34,7 @@ _IN_ADDRESS = re.compile(
 )
 _IN_ID = re.compile(r"(?<!\d)20[0-3]\d[01]\d[0-3]\d")
 _TIME_TAG = re.compile(r"<time [^>]*>")
-_IN_TAG = re.compile(r' (?:datetime|content|title|data-[\w-]*(?:date|time|published)[\w-]*)="([^"]{8,40})"')
+_IN_TAG = re.compile(r' (?:datetime|content|title|data-[\w-]{0,40}(?:date|time|published)[\w-]{0,40})="([^"]{8,40})"')
 _WRITTEN = re.compile(
     r"""(?x)(?<![\d./])(?:
         (?P<digits>(?:19|20)\d\d\ ?[-./年년]\ ?\d\d?\ ?[-./月월]\ ?\d\d?(?!\d)[日일]?

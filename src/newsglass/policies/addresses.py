@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from ipaddress import ip_address, ip_network
+from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import parse_qsl, unquote
 
 from ada_url import URL
@@ -25,7 +25,9 @@ _CREDENTIAL = re.compile(
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*|\[[\da-f:]+\]")
 _PLAIN_SITE = re.compile(r"(?:(?!xn--)[a-z\d-]+\.)+[a-z]+")
 _NETWORK = re.compile(r"(?:[\d.]+|[\da-f:.]*:[\da-f:.]*)/\d{1,3}")
-_HOSTS_LINE = re.compile(r"^(?:0\.0\.0\.0|127\.0\.0\.1)\s+(?=\S)")
+_HOSTS_LINE = re.compile(r"(?i)(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f:]*(?:%\w+)?)\s+(.+)")
+# What every hosts file says about the machine itself.
+_OWN_NAME = re.compile(r"[^.]+|localhost\.localdomain|0\.0\.0\.0")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _PORTS = {"http:": "80", "https:": "443"}
 
@@ -49,7 +51,7 @@ def read_target(text: str) -> Target:
     origin, path = f"{url.protocol}//{url.host}", re.sub(r"(?i);jsessionid=[^/]*", "", url.pathname)
     whole = f"{origin}{path}{'?' if query else ''}{query}"
     port = url.port or _PORTS.get(url.protocol, "")
-    return Target(whole, f"{origin}/", url.hostname.rstrip(".").lower(), port, _folded(path), _pairs(url.search[1:]))
+    return Target(whole, f"{origin}/", _plain_host(url), port, _folded(path), _pairs(url.search[1:]))
 
 
 def read_entry(text: str) -> str:
@@ -61,7 +63,7 @@ def read_entry(text: str) -> str:
         if _NETWORK.fullmatch(typed.lower()):
             return str(ip_network(typed, strict=False))
         url = _parsed(typed)
-        if _HOST.fullmatch(host := url.hostname.rstrip(".").lower()) and not re.search(r"[\s*]", typed):
+        if _HOST.fullmatch(host := _plain_host(url)) and not re.search(r"[\s*]", typed):
             port = re.search(r":\d+$", _SCHEME.sub("", typed, count=1).partition("/")[0])
             return f"{_site(host)}{port[0] if port else ''}{url.pathname.rstrip('/')}{url.search}"
     except ValueError:
@@ -72,11 +74,13 @@ def read_entry(text: str) -> str:
 def entries_in(lines: Iterable[str]) -> Iterator[str]:
     """Of a list with one entry a line and `#` before comments, which may be in the form of a hosts file."""
     for number, line in enumerate(lines, 1):
-        if typed := _HOSTS_LINE.sub("", _COMMENT.sub("", line).strip()):
-            try:
-                yield read_entry(typed)
-            except InputError as error:
-                raise InputError(f"Line {number}: {error}") from None
+        typed = _COMMENT.sub("", line).strip()
+        hosts = _HOSTS_LINE.fullmatch(typed)
+        names = [name for name in hosts[1].split() if not _OWN_NAME.fullmatch(name)] if hosts else [typed]
+        try:
+            yield from map(read_entry, filter(None, names))
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from None
 
 
 class AddressList:
@@ -103,7 +107,7 @@ class AddressList:
         host = target.host
         while host:
             for path, query, port, entry in self._parts.get(host, ()):
-                if target.path.startswith(path) and query <= target.query and port in ("", target.port):
+                if target.path.startswith(path) and port in ("", target.port) and self._has(target, query, entry):
                     return entry
             if host in self.actions:
                 return host
@@ -111,9 +115,13 @@ class AddressList:
         if self._networks:
             with suppress(ValueError):
                 address = ip_address(target.host.strip("[]"))
-                address = getattr(address, "ipv4_mapped", None) or address
                 return next((entry for network, entry in self._networks if address in network), None)
         return None
+
+    def _has(self, target: Target, query: frozenset[tuple[str, str]], entry: str) -> bool:
+        """A server reads either value of a repeated parameter, so `?v=2&v=1` is not what `?v=1` allows."""
+        others = {name for name, _ in target.query - query} if self.actions[entry] == "allow" else ()
+        return query <= target.query and not any(name in others for name, _ in query)
 
 
 def _parsed(text: str) -> URL:
@@ -122,6 +130,12 @@ def _parsed(text: str) -> URL:
         if url.hostname.strip(".") and not text.startswith(("/", "\\")):
             return url
     raise InputError(f"{_quoted(text)} is not a web address. Give one such as https://example.org/page.")
+
+
+def _plain_host(url: URL) -> str:
+    host = url.hostname.rstrip(".").lower()
+    mapped = IPv6Address(host[1:-1]).ipv4_mapped if host.startswith("[") else None
+    return str(mapped or host)
 
 
 def _quoted(text: str) -> str:

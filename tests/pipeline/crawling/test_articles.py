@@ -1,6 +1,7 @@
 """One document for each article, and what it holds."""
 
 import shutil
+import time
 import zlib
 
 import pytest
@@ -205,7 +206,14 @@ def test_a_line_in_every_article_is_learned_as_the_sites_boilerplate(crawling, s
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_a_site_named_in_the_settings_is_rendered_once(open_crawling, site, feed):
     news, text = open_crawling(render_sites=site.url), articles(1)[0]["text"]
-    site["/app"] = page("Built", "", after=f'<script>document.querySelector("p").innerText = {text!r}</script>')
+    site["/robots.txt"] = Reply("User-agent: *\nDisallow: /private\nCrawl-delay: 0.2", content_type="text/plain")
+    site["/app"] = page("Built", "", after="".join(f'<script src="/{n}.js"></script>' for n in ("private", "a", "b")))
+    site["/a.js"] = Reply(f'document.querySelector("p").innerText = {text!r}', content_type="text/javascript")
+    site["/b.js"] = redirect("/private/b.js")
+    times = {}
+    site.on_visit = lambda: times.setdefault(site.paths[-1], time.monotonic())
     assert [document["text"] for document in feed(news, {"link": "/app"})] == [text]
+    assert sorted(path for path in site.paths if path.endswith(".js")) == ["/a.js", "/b.js"]
+    assert abs(times["/a.js"] - times["/b.js"]) >= 0.2
     site.visits.clear()
     assert (news.reextract(), site.visits) == (0, [])

@@ -108,6 +108,23 @@ def test_the_guard_applies_and_the_reason_names_it(open_crawling, site):
     assert site.visits == []
 
 
+def test_new_top_results_go_to_the_channels_once(news, site):
+    site["/feed"] = rss(*({"title": "Rocket", "link": f"{site.url}/{number}"} for number in range(12)))
+    site.update({f"/{number}": story("space", number) for number in range(12)})
+    news.channels.add("Desk", f"{site.url}/hook")
+    with pytest.raises(InputError, match="Nobody"):
+        news.focus.start("space", site.url, "Nobody")
+    done = crawl(news, f"{site.url}/feed", channels="Desk", threshold=0.1)
+    news.focus.run(done.id)
+    from newsglass.store.records.models import Delivery
+
+    (message,) = Delivery.objects.all()
+    best = news.focus.results(done.id, 10)
+    assert [found["url"] for found in message.data["top"]] == [result.url for result in best]
+    assert best[0].title in message.text
+    assert f"/ontologies/crawls/{done.id}?" in message.data["link"]
+
+
 def test_bad_requests_start_nothing(news, site):
     for address, budget in (([], {}), ("file:///x", {}), (site.url, {"pages": 0}), (site.url, {"threshold": 2})):
         with pytest.raises(InputError):

@@ -48,13 +48,22 @@ def local_name(element: Any) -> str:
 
 def plain_text(markup: str) -> str:
     """One line for each paragraph."""
-    tree = LexborHTMLParser(" ".join(markup.split()))
+    tree = _parsed(" ".join(markup.split()))
     tree.strip_tags(["script", "style"])
     for block in tree.css(_BLOCKS):
         block.insert_before("\n")
         block.insert_after("\n")
     lines = (" ".join(line.split()) for line in (tree.body.text() if tree.body else "").split("\n"))
     return "\n".join(filter(None, lines))
+
+
+def _parsed(markup: str) -> LexborHTMLParser:
+    """A short text cannot be slow to parse, so most feeds load no compiled code."""
+    if len(markup) < 10_000:
+        return LexborHTMLParser(markup)
+    from newsglass.pages.parsing import parse_html
+
+    return parse_html(markup)
 
 
 def _escaped(match: re.Match[str]) -> str:

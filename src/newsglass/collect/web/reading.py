@@ -127,7 +127,7 @@ def _read_rendered(
     from newsglass.collect.web.rendering import rendered
 
     try:
-        built = rendered(response, settings)
+        built = rendered(response, settings, politely=True)
     except InputError as error:
         return Unreadable(str(error))
     return (

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from newsglass.collect.web.exchange import Request, Response, too_large
+from newsglass.collect.web.exchange import Response, too_large
 from newsglass.collect.web.fetcher import Fetcher
-from newsglass.collect.web.urls import absolute
+from newsglass.collect.web.subrequests import PATIENCE_SECONDS, PoliteSubrequests, Subrequests
 from newsglass.errors import InputError
 from newsglass.pages.decoding import decode_page
 from newsglass.pages.geometry import BOX_ATTRIBUTE
@@ -33,8 +33,9 @@ _NO_NETWORK = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_FETCHED_KINDS = ("stylesheet", "script", "xhr", "fetch")
-_MAX_REQUESTS, _AT_ONCE, _SETTLING_MS = 100, 4, 5_000
+_STATIC_KINDS = ("stylesheet", "script")
+_FETCHED_KINDS = (*_STATIC_KINDS, "xhr", "fetch")
+_SETTLING_MS = 5_000
 _MEASURE = """name => {
     const seen = [...document.querySelectorAll("body, body *")]
         .map(e => [e, e.getBoundingClientRect(), getComputedStyle(e).display]);
@@ -56,11 +57,13 @@ def browser_path() -> str:
     return found
 
 
-def rendered(page: Response, settings: Settings) -> Response:
+def rendered(page: Response, settings: Settings, politely: bool = False) -> Response:
     """The page after its scripts have run, with each element's box. One from `NOWHERE` may request nothing."""
     # On a thread of its own, because a notebook's has an event loop already.
     with Fetcher(settings) as fetcher, ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, _render(page, settings, fetcher, browser_path())).result()
+        requests = PoliteSubrequests(settings, fetcher, page.url) if politely else Subrequests(settings, fetcher)
+        seconds = settings.fetch_seconds + PATIENCE_SECONDS * politely
+        return thread.submit(asyncio.run, _render(page, settings, requests, seconds, browser_path())).result()
 
 
 async def launch(playwright: "Playwright", path: str) -> "Browser":
@@ -69,30 +72,33 @@ async def launch(playwright: "Playwright", path: str) -> "Browser":
     return await playwright.chromium.launch(executable_path=path, args=_NO_NETWORK, chromium_sandbox=not is_root)
 
 
-async def draw(browser: "Browser", page: Response, settings: Settings, fetcher: Fetcher | None) -> str:
+async def draw(browser: "Browser", page: Response, requests: Subrequests | None) -> str:
     from playwright.async_api import TimeoutError as BrowserTimeoutError
 
     async with await browser.new_context(
         service_workers="block", accept_downloads=False, viewport={"width": 1280, "height": 900}
     ) as context:
-        await context.route("**/*", _Gate(page, settings, fetcher, asyncio.Semaphore(_AT_ONCE)).answer)
+        await context.route("**/*", _Gate(page, requests).answer)
         tab = await context.new_page()
-        await tab.goto(page.url, wait_until="domcontentloaded" if fetcher else "load", timeout=0)
-        if fetcher:
+        await tab.goto(page.url, wait_until="domcontentloaded" if requests else "load", timeout=0)
+        while requests:
             with suppress(BrowserTimeoutError):
                 await tab.wait_for_load_state("networkidle", timeout=_SETTLING_MS)
+                break
+            if not requests.is_waiting:
+                break
         return str(await tab.evaluate(_MEASURE, BOX_ATTRIBUTE))
 
 
-async def _render(page: Response, settings: Settings, fetcher: Fetcher, path: str) -> Response:
+async def _render(page: Response, settings: Settings, requests: Subrequests, seconds: float, path: str) -> Response:
     from playwright.async_api import Error, async_playwright
 
     try:
         async with async_playwright() as playwright, await launch(playwright, path) as browser:
-            drawing = draw(browser, page, settings, None if page.url == NOWHERE else fetcher)
-            body = (await asyncio.wait_for(drawing, settings.fetch_seconds)).encode(errors="replace")
+            drawing = draw(browser, page, None if page.url == NOWHERE else requests)
+            body = (await asyncio.wait_for(drawing, seconds)).encode(errors="replace")
     except TimeoutError:
-        problem = f"Rendering took longer than {settings.fetch_seconds:g} s. NEWSGLASS_FETCH_SECONDS sets the limit."
+        problem = f"Rendering took longer than {seconds:g} s. NEWSGLASS_FETCH_SECONDS sets the limit."
         return Response(page.url, fault="timeout", explanation=problem)
     except Error as error:
         return Response(page.url, fault="unreachable", explanation=f"Chromium failed: {error.message.splitlines()[0]}")
@@ -106,11 +112,8 @@ async def _render(page: Response, settings: Settings, fetcher: Fetcher, path: st
 @dataclass
 class _Gate:
     page: Response
-    settings: Settings
-    fetcher: Fetcher | None
-    turns: asyncio.Semaphore
+    requests: Subrequests | None
     is_served: bool = False
-    requests: int = 0
 
     async def answer(self, route: "Route") -> None:
         from playwright.async_api import Error
@@ -126,23 +129,9 @@ class _Gate:
             elif (
                 request.method == "GET"
                 and request.resource_type in _FETCHED_KINDS
-                and (found := await self._fetch(request.url))
+                and self.requests
+                and (found := await self.requests.fetch(request.url, request.resource_type in _STATIC_KINDS))
             ):
                 await route.fulfill(status=found.status, content_type=found.content_type, body=found.body)
             else:
                 await route.abort()
-
-    async def _fetch(self, address: str) -> Response | None:
-        """Redirects are followed here, because the browser would follow them unseen."""
-        url = absolute(address)
-        for _ in range(self.settings.max_redirects + 1):
-            self.requests += 1
-            if not url or not self.fetcher or self.requests > _MAX_REQUESTS:
-                return None
-            async with self.turns:
-                request = Request(url, self.settings.max_page_bytes, "NEWSGLASS_MAX_PAGE_BYTES")
-                response = await asyncio.wrap_future(self.fetcher.submit(request))
-            if not response.location:
-                return response if response.status else None
-            url = response.location
-        return None

@@ -17,6 +17,8 @@ TRANSITIONS = {
     "ended": {},
 }
 ACTIONS = ("pause", "resume", "stop")
+# A user is told of each result that enters so many of the best.
+TOP = 10
 
 _MAX_STARTS = 500
 
@@ -56,7 +58,7 @@ def start_addresses(typed: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(address.url for address in addresses))
 
 
-def start(ontology: Ontology, urls: Sequence[str], budget: Budget) -> Focus:
+def start(ontology: Ontology, urls: Sequence[str], budget: Budget, channels: Sequence[int]) -> Focus:
     with transaction.atomic():
         focus = Focus.objects.create(
             corpus_id=ontology.corpus_id,
@@ -68,6 +70,7 @@ def start(ontology: Ontology, urls: Sequence[str], budget: Budget) -> Focus:
             patience=budget.patience,
             threshold=budget.threshold,
         )
+        focus.channels.set(channels)
         add_leads(focus, [Lead(url, "", 1) for url in urls], 0, 0)
     return focus
 

@@ -1,7 +1,9 @@
 """An alert as it is sent."""
 
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from html import escape
+from typing import Any
 from urllib.parse import urlencode
 
 from newsglass.delivery.message import Message
@@ -21,22 +23,33 @@ def facts(alert: Alert) -> list[str]:
 
 
 def message_of(alert: Alert, corpus: Corpus) -> Message:
-    app, query = corpus.home.settings.public_url.rstrip("/"), urlencode({"corpus": corpus.name})
-    link, footer = f"{app}/alerts/{alert.id}?{query}", f"Raised by the rule “{alert.rule}”"
+    link = app_link(corpus, f"alerts/{alert.id}")
+    message = listing(alert.title, facts(alert), alert.top, f"Raised by the rule “{alert.rule}”", link, corpus)
+    data = {"kind": alert.kind, "corpus": corpus.name, "link": link, "alert": asdict(alert)}
+    return replace(message, title=f"{alert.kind_name}: {alert.title}", data=data)
+
+
+def app_link(corpus: Corpus, path: str) -> str:
+    return f"{corpus.home.settings.public_url.rstrip('/')}/{path}?{urlencode({'corpus': corpus.name})}"
+
+
+def listing(
+    heading: str, lines: list[str], top: Iterable[Mapping[str, Any]], footer: str, link: str, corpus: Corpus
+) -> Message:
+    """A message about some documents."""
     documents = [
         (
             " — ".join(filter(None, (found["title"], found["source"]))),
             url
             if (url := found["url"] or "").startswith(("http://", "https://"))
-            else f"{app}/documents/{found['id']}?{query}",
+            else app_link(corpus, f"documents/{found['id']}"),
         )
-        for found in alert.top
+        for found in top
     ]
-    text = ["\n".join(facts(alert)), *(f"{title}\n{url}" for title, url in documents), f"{footer}: {link}"]
+    text = ["\n".join(lines), *(f"{title}\n{url}" for title, url in documents), f"{footer}: {link}"]
     items = "".join(f'<li><a href="{escape(url)}">{escape(title)}</a></li>' for title, url in documents)
     html = (
-        f"<h3>{escape(alert.title)}</h3><p>{'<br>'.join(map(escape, facts(alert)))}</p><ul>{items}</ul>"
+        f"<h3>{escape(heading)}</h3><p>{'<br>'.join(map(escape, lines))}</p><ul>{items}</ul>"
         f'<p><a href="{escape(link)}">{escape(footer)}</a></p>'
     )
-    data = {"kind": alert.kind, "corpus": corpus.name, "link": link, "alert": asdict(alert)}
-    return Message(f"{alert.kind_name}: {alert.title}", "\n\n".join(text), html, data)
+    return Message(heading, "\n\n".join(filter(None, text)), html)

@@ -8,9 +8,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from newsglass.errors import InputError
-from newsglass.focusing import TOP
 from newsglass.pipeline.crawling.outcomes import Outcome
-from newsglass.pipeline.focusing.control import ACTIONS, Budget
+from newsglass.pipeline.focusing.control import ACTIONS, TOP, Budget
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
 from newsglass.web.page import Option, decimal, open_page, whole_number
@@ -24,10 +23,12 @@ def start(request: HttpRequest, ontology_id: int) -> HttpResponse:
     """With the parameter `like`, the form has an earlier crawl's values."""
     page = open_page(request)
     ontology, crawls = page.workspace.ontologies.get(ontology_id), page.workspace.focus
+    shown = {"ontology": ontology, "channels": page.workspace.channels.all()}
     if request.method != "POST":
         like = crawls.get(whole_number(page.value("like"), "A crawl")) if page.value("like") else None
         values = asdict(like.budget if like else Budget()) | {"starts": "\n".join(like.starts if like else ())}
-        return render(request, "ontologies/start.html", {"ontology": ontology, "form": values})
+        sent_to = list(map(str, like.channels if like else ()))
+        return render(request, "ontologies/start.html", {**shown, "form": values, "sent_to": sent_to})
     form = request.POST
     try:
         budget: dict[str, Any] = {
@@ -35,9 +36,9 @@ def start(request: HttpRequest, ontology_id: int) -> HttpResponse:
             for name in asdict(Budget())
             if (typed := form.get(name, "").strip())
         }
-        crawl = crawls.start(ontology_id, form.get("starts", "").split(), **budget)
+        crawl = crawls.start(ontology_id, form.get("starts", "").split(), form.getlist("channels"), **budget)
     except InputError as error:
-        context = {"ontology": ontology, "form": form, "problem": str(error)}
+        context = {**shown, "form": form, "sent_to": form.getlist("channels"), "problem": str(error)}
         return render(request, "ontologies/start.html", context, status=400)
     return redirect(page.link("focus", crawl.id))
 

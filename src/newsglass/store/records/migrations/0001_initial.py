@@ -433,6 +433,7 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True)),
                 ("met_depth", models.BooleanField(default=False)),
                 ("met_patience", models.BooleanField(default=False)),
+                ("channels", models.ManyToManyField(related_name="+", to="records.channel")),
                 ("corpus", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.corpus")),
             ],
         ),
@@ -442,6 +443,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("relevance", models.FloatField()),
                 ("concepts", models.JSONField()),
+                ("told", models.BooleanField(default=False)),
                 ("document", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="records.document")),
                 (
                     "focus",

@@ -1,5 +1,6 @@
 from django.db import models
 
+from newsglass.store.records.models.delivery import Channel
 from newsglass.store.records.models.documents import Corpus, Document, new_token
 
 
@@ -37,6 +38,7 @@ class Focus(models.Model):
     # How many irrelevant pages in a row it passes through.
     patience = models.PositiveSmallIntegerField()
     threshold = models.FloatField()
+    channels = models.ManyToManyField(Channel, related_name="+")
     # running, paused or ended
     state = models.CharField(max_length=8, default="running")
     reason = models.TextField(blank=True)
@@ -57,6 +59,8 @@ class Find(models.Model):
     document = models.ForeignKey(Document, models.CASCADE)
     relevance = models.FloatField()
     concepts = models.JSONField()
+    # Whether it has been sent to the crawl's channels.
+    told = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["focus", "document"], name="one_find_per_document")]
