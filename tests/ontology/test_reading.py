@@ -154,6 +154,24 @@ def test_what_cannot_be_read_gets_its_cause(text, message):
         read(text, max_concepts=3)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"a":' * 200 + "1" + "}" * 200, "nested"),
+        ('{"a":' * 50_000, "nested"),
+        ('<a xmlns="http://example.org/">' * 200, "nested"),
+        (json.dumps({"@context": {f"t{n}": f"t{n + 1}:x" for n in range(600)}}), "prefixes"),
+        (f"{PREFIXES}:a :b " + "<<( :a :b " * 600, "triple terms"),
+        ('<Ontology xmlns="urn:x"><Declaration><Class IRI="http://[x"/></Declaration></Ontology>', "OWL/XML"),
+        ('<owl:Ontology a="1"/>', "OWL/XML"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_what_would_crash_a_parser_gets_a_message(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
 def test_a_compressed_file_stops_at_the_limit(tmp_path):
     (tmp_path / "list.gz").write_bytes(gzip.compress(b"flood\n" * 1000))
     assert len(read_ontology_file(tmp_path / "list.gz", Settings()).concepts) == 1

@@ -4,9 +4,9 @@ import io
 from collections.abc import Iterator
 from itertools import count, pairwise
 from urllib.parse import urljoin
-from xml.etree.ElementTree import Element, iterparse
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
-from newsglass.ontology.concepts import Label
+from newsglass.ontology.concepts import Label, OntologyError
 from newsglass.ontology.rdf import BASE
 from newsglass.ontology.statements import BLANK, OWL, RDF, RDFS, SKOS, Statement
 
@@ -16,6 +16,13 @@ _EQUIVALENCES = {"EquivalentClasses": OWL + "equivalentClass", "SameIndividual":
 
 
 def read_owl_xml(content: bytes) -> Iterator[Statement]:
+    try:
+        yield from _statements(content)
+    except (ParseError, ValueError) as error:
+        raise OntologyError(f"is not valid OWL/XML: {error}.") from error
+
+
+def _statements(content: bytes) -> Iterator[Statement]:
     events = iterparse(io.BytesIO(content), ("start", "end"))
     _, root = next(events)
     reader, depth = _Reader(root.get(_XML + "base") or root.get("ontologyIRI") or BASE), 0

@@ -6,17 +6,25 @@ from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
 from newsglass.ontology.concepts import OntologyError
+from newsglass.ontology.nesting import check_depth
 
 
 class _Copier(XMLGenerator):
     def __init__(self, max_bytes: int) -> None:
         self.output, self.root, self._max_bytes = io.BytesIO(), "", max_bytes
+        self._depth = 0
         super().__init__(self.output, "utf-8")
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:  # noqa: N802
         self.root = self.root or name
+        self._depth += 1
+        check_depth(self._depth)
         super().startElement(name, attrs)
         self._check_size()
+
+    def endElement(self, name: str) -> None:  # noqa: N802
+        self._depth -= 1
+        super().endElement(name)
 
     def characters(self, content: str) -> None:
         super().characters(content)

@@ -5,6 +5,7 @@ import re
 from pyoxigraph import RdfFormat
 
 from newsglass.ontology.concepts import Ontology, OntologyError
+from newsglass.ontology.nesting import check_json, check_turtle
 from newsglass.ontology.outline import read_outline
 from newsglass.ontology.owl_xml import read_owl_xml
 from newsglass.ontology.plain_xml import plain_xml
@@ -44,8 +45,10 @@ def _read(text: str, max_bytes: int, max_concepts: int) -> Ontology:
         is_owl = root.rpartition(":")[2] == "Ontology"
         statements = read_owl_xml(content) if is_owl else read_rdf(content, RdfFormat.RDF_XML)
     elif _JSON.match(text, start):
+        check_json(text)
         statements = read_rdf(text, RdfFormat.JSON_LD)
     elif _TURTLE.match(text, start):
+        check_turtle(text)
         # N-Triples is a part of Turtle.
         statements = read_rdf(text, RdfFormat.TURTLE)
     else:

@@ -1,0 +1,51 @@
+"""Refuses what would overflow the RDF parser's stack, which ends the whole process."""
+
+import json
+from typing import Any
+
+from newsglass.ontology.concepts import OntologyError
+
+_MAX_DEPTH = 100
+# Of the things that may each hold the next: the terms of a context that others are defined by, and triple terms.
+_MAX_CHAINED = 500
+
+
+def check_depth(depth: int) -> None:
+    if depth > _MAX_DEPTH:
+        raise OntologyError(f"is nested more than {_MAX_DEPTH} deep. Save it as N-Triples.")
+
+
+def check_turtle(text: str) -> None:
+    _check_chained(text.count("<<("), "triple terms")
+
+
+def check_json(text: str) -> None:
+    try:
+        level, depth = [json.loads(text)], 0
+    except RecursionError:
+        return check_depth(_MAX_DEPTH + 1)
+    except ValueError as error:
+        raise OntologyError(f"is not valid JSON-LD: {error}.") from error
+    while level := [value for value in level if isinstance(value, dict | list)]:
+        check_depth(depth := depth + 1)
+        for value in level:
+            context = value.get("@context") if isinstance(value, dict) else None
+            for terms in context if isinstance(context, list) else [context]:
+                _check_chained(len(_relied_on(terms)) if isinstance(terms, dict) else 0, "prefixes")
+        level = [part for value in level for part in (value.values() if isinstance(value, dict) else value)]
+    return None
+
+
+def _relied_on(terms: dict[str, Any]) -> set[str]:
+    """Those that define another and are themselves defined by one."""
+    uses = {}
+    for term, definition in terms.items():
+        parts = (term, *(definition.values() if isinstance(definition, dict) else [definition]))
+        names = {name for part in parts if isinstance(part, str) for name in (part, part.partition(":")[0])}
+        uses[term] = {name for name in names if name in terms and name != term}
+    return {name for names in uses.values() for name in names if uses[name]}
+
+
+def _check_chained(count: int, things: str) -> None:
+    if count > _MAX_CHAINED:
+        raise OntologyError(f"has more than {_MAX_CHAINED} {things} that may depend on each other, the limit.")
