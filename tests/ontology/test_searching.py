@@ -182,6 +182,15 @@ def test_an_alert_rule_follows_an_ontology_and_keeps_it_from_being_removed(news,
         news.ontologies.remove("biathlon")
 
 
+def test_a_report_shows_the_concepts_of_its_own_selection(news, tmp_path):
+    news.ontologies.write("another", "hills")
+    news.selections.save("sport", news.select(ontology="biathlon"))
+    news.reports.create("Sport", "sport", days=0)
+    news.reports.add("Sport", "concepts")
+    news.reports.write("Sport", tmp_path / "sport.html")
+    assert "Concepts of biathlon" in (tmp_path / "sport.html").read_text("utf-8")
+
+
 def test_the_commands_suggest_accept_and_search(analysed, tmp_path):
     (file := tmp_path / "space.txt").write_text("space\n  rocket\n  orbit")
 

@@ -15,7 +15,8 @@ from newsglass.store.records import models
 
 def _ontologies(scope: Scope) -> Choices:
     stored = models.Ontology.objects.filter(corpus_id=scope.snapshot.corpus.id).order_by("name")
-    return {name: name for name in stored.values_list("name", flat=True)}
+    names = {name: name for name in stored.values_list("name", flat=True)}
+    return names and {"": "The selection’s own, or else the first"} | names
 
 
 @section(
@@ -26,6 +27,8 @@ def _ontologies(scope: Scope) -> Choices:
     needs=Permission.ONTOLOGIES,
 )
 def concepts(subject: Subject, ontology: str, limit: int) -> Block:
+    own = [layer.ontology for layer in reversed(subject.layers) if isinstance(layer.ontology, str)]
+    ontology = next(filter(None, [ontology, *own, *_ontologies(subject.scope)]), "")
     tree = replace(subject, layers=[*subject.layers, Filters(ontology=ontology)]).selection.concepts()
     found = tree.filter(pl.col("branch_documents") > 0).unique("iri", maintain_order=True)
     frame = found.sort("branch_documents", descending=True, maintain_order=True).head(limit)
