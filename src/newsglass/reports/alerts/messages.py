@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
-from newsglass.delivery.message import Message
+from newsglass.delivery.message import Message, fitted
 from newsglass.reports.alerts.alert import Alert
 from newsglass.store.corpus import Corpus
 
@@ -46,10 +46,10 @@ def listing(
         )
         for found in top
     ]
-    text = ["\n".join(lines), *(f"{title}\n{url}" for title, url in documents), f"{footer}: {link}"]
+    text = fitted("\n\n".join(["\n".join(lines), *(f"{title}\n{url}" for title, url in documents)]).lstrip("\n"))
     items = "".join(f'<li><a href="{escape(url)}">{escape(title)}</a></li>' for title, url in documents)
     html = (
         f"<h3>{escape(heading)}</h3><p>{'<br>'.join(map(escape, lines))}</p><ul>{items}</ul>"
         f'<p><a href="{escape(link)}">{escape(footer)}</a></p>'
     )
-    return Message(heading, "\n\n".join(filter(None, text)), html)
+    return Message(heading, f"{text}\n\n{footer}: {link}", html)
