@@ -82,6 +82,8 @@ class Settings(BaseSettings):
     max_ontology_bytes: PositiveInt = 200 * 2**20
     max_ontology_concepts: PositiveInt = 200_000
     max_upload_bytes: PositiveInt = 2 * 2**30
+    max_request_bytes: PositiveInt = 64 * 2**20
+    api_requests_per_minute: NonNegativeInt = 1_200
     max_query_chars: PositiveInt = 20_000
     max_query_depth: PositiveInt = 50
 

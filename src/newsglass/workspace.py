@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
@@ -234,6 +234,12 @@ class Workspace:
             return page_from_web(url or "", self.settings, render)
         return page_from(html, self.settings, url, render)
 
+    def annotate(self, texts: Sequence[str], language: str | None = None, only: str | None = None) -> list[dict[str, Any]]:
+        """The rows of `newsglass annotate`, with this home's models and gazetteer. Nothing is stored."""
+        from newsglass.pipeline.annotating import annotate_given
+
+        return annotate_given(texts, language, only, self.settings, self.home)
+
     def kept_page(self, document_id: int) -> ParsedPage:
         """The same for the page that a crawled document came from."""
         from newsglass.pipeline.crawling.inspecting import kept_page
@@ -372,6 +378,15 @@ class Workspace:
 
         scope = self._scope()
         return next(with_scores(scope, [[analysed_document(scope.snapshot, document)]]))[0]
+
+    def documents(self, documents: Iterable[int]) -> list[dict[str, Any]]:
+        """Those of these documents that exist, in the order given."""
+        from newsglass.reports.criteria.scoring import with_scores
+        from newsglass.reports.documents import analysed_documents
+
+        scope = self._scope()
+        batches = with_scores(scope, analysed_documents(scope.snapshot, list(documents)))
+        return [document for batch in batches for document in batch]
 
     def story(self, story: int) -> dict[str, Any]:
         """One story, with the columns of `Selection.stories`."""

@@ -1,14 +1,19 @@
 """Annotates the rows of a file, a batch at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from newsglass.analysis.annotation import annotate_texts
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import Rejection
 from newsglass.collect.files.texts import Text, read_texts
+from newsglass.collect.languages import named_language
 from newsglass.errors import InputError
+from newsglass.settings import Settings
+
+if TYPE_CHECKING:
+    from newsglass.places.gazetteer import Gazetteer
 
 _BATCH_CHARS, _BATCH_ROWS = 1 << 20, 20_000
 
@@ -22,11 +27,7 @@ def annotate_file(
     home: Path | None = None,
 ) -> Iterator[dict[str, Any]]:
     """One row for each input row. One that cannot be read keeps its place, with nothing found and an `error`."""
-    gazetteer = None
-    if home and only in (None, "places"):
-        from newsglass.store.gazetteers import Gazetteers
-
-        gazetteer = Gazetteers(home).open(store=False)
+    gazetteer = _gazetteer(home, only)
     for batch in _batches(_usable(read_texts(path, options), path)):
         texts = [item if isinstance(item, Text) else Text("", None) for item in batch]
         languages = [item.language for item in texts]
@@ -36,6 +37,23 @@ def annotate_file(
                 row["error"] = _explained(item)
                 warn(row["error"])
             yield row
+
+
+def annotate_given(
+    texts: Sequence[str], language: str | None, only: str | None, settings: Settings, home: Path
+) -> list[dict[str, Any]]:
+    if sum(map(len, texts)) > settings.max_text_chars:
+        raise InputError(f"Annotate at most {settings.max_text_chars:,} characters at a time (NEWSGLASS_MAX_TEXT_CHARS).")
+    languages = [named_language(language)] * len(texts)
+    return annotate_texts(texts, languages, only, settings.entity_models, _gazetteer(home, only))
+
+
+def _gazetteer(home: Path | None, only: str | None) -> "Gazetteer | None":
+    if not home or only not in (None, "places"):
+        return None
+    from newsglass.store.gazetteers import Gazetteers
+
+    return Gazetteers(home).open(store=False)
 
 
 def _usable(items: Iterator[Text | Rejection], path: Path) -> Iterator[Text | Rejection]:

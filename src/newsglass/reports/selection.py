@@ -16,6 +16,7 @@ from newsglass.reports import (
     marking,
     numbers,
     places,
+    ranking,
     rising,
     spread,
     stored_selections,
@@ -58,6 +59,9 @@ class Selection:
     def count(self) -> int:
         return self._scope.count
 
+    def ids(self) -> list[int]:
+        return sorted(self._scope.snapshot.ids[self._scope.mask].tolist())
+
     def narrow(
         self,
         *,
@@ -95,6 +99,10 @@ class Selection:
         An ontology ranks by BM25 as "relevance", or by "cosine".
         """
         return hits.hits(self._scope, limit, offset, sort)
+
+    def ranked(self, limit: int, sort: str = "relevance") -> list[int]:
+        """The ids of the first hits, for which no text is read."""
+        return [id_ for id_, _ in ranking.first_ranked(self._scope, sort, max(limit, 0))]
 
     def mark(self, text: str, language: str | None, is_title: bool = False) -> tuple[Fragment, ...]:
         """A whole text in pieces, with those that match the query marked."""

@@ -34,6 +34,7 @@ _SETTINGS: dict[str, Any] = {
         "newsglass.web.auditing.audit",
         # Before the CSRF check, which would unpack a stranger's upload to look for its token.
         "newsglass.web.access.AccessMiddleware",
+        "newsglass.web.bodies.BodyMiddleware",
         "django.middleware.csrf.CsrfViewMiddleware",
         "django.middleware.clickjacking.XFrameOptionsMiddleware",
         "newsglass.web.problems.ProblemMiddleware",
@@ -75,8 +76,8 @@ def create_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSG
         "WORKSPACE": workspace,
         "ALLOWED_HOSTS": [*_LOOPBACK, *hosts, *named, split_domain_port(public.netloc)[0]],
         "CSRF_TRUSTED_ORIGINS": [f"https://{name}" for name in named],
-        # The API takes a page's HTML as JSON, whose escapes may triple it.
-        "DATA_UPLOAD_MAX_MEMORY_SIZE": max(3 * workspace.settings.max_page_bytes, 2**22),
+        # The ceiling. `bodies` and the API's tokens hold most addresses to far less.
+        "DATA_UPLOAD_MAX_MEMORY_SIZE": max(workspace.settings.max_request_bytes, 2**22),
         "SESSION_COOKIE_NAME": f"newsglass_{suffix}",
         "SESSION_COOKIE_SECURE": behind_tls,
         "CSRF_COOKIE_SECURE": behind_tls,

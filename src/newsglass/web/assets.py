@@ -1,4 +1,4 @@
-"""Static files: our own, and the JavaScript that the plotly and django-htmx packages ship."""
+"""Static files: our own, and the JavaScript that the plotly, django-htmx and django-ninja packages ship."""
 
 import hashlib
 import re
@@ -34,5 +34,7 @@ def _paths() -> dict[str, Path]:
     return {path.name: path for path in (Path(__file__).parent / "static").iterdir()} | {
         "report.css": Path(str(files("newsglass.reports.composed.output") / "report.css")),
         "plotly.min.js": Path(str(files("plotly") / "package_data" / "plotly.min.js")),
+        "swagger-ui.css": Path(str(files("ninja") / "static" / "ninja" / "swagger-ui.css")),
+        "swagger-ui-bundle.js": Path(str(files("ninja") / "static" / "ninja" / "swagger-ui-bundle.js")),
         "htmx.min.js": Path(str(files("django_htmx") / "static" / "django_htmx" / "htmx-2.min.js")),
     }

@@ -1,7 +1,7 @@
 """The pages that say what went wrong."""
 
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
@@ -11,21 +11,33 @@ from newsglass.errors import InputError, NewsglassError, NotFoundError
 
 class ProblemMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, NewsglassError):
-            return None
-        title = "Not found" if isinstance(error, NotFoundError) else "That did not work"
-        return _problem(request, status_of(error), title, str(error))
+        return explained(request, error) if isinstance(error, NewsglassError) else None
+
+
+class TooLargeError(InputError):
+    """A request's body is over the limit of its address."""
+
+
+def explained(request: HttpRequest, error: NewsglassError) -> HttpResponse:
+    title = "Not found" if isinstance(error, NotFoundError) else "That did not work"
+    return _problem(request, status_of(error), title, str(error))
+
+
+def json_problem(status: int, detail: str, headers: dict[str, str] | None = None) -> HttpResponse:
+    return JsonResponse({"detail": detail}, status=status, headers=headers, json_dumps_params={"ensure_ascii": False})
 
 
 def status_of(error: Exception) -> int:
+    if isinstance(error, TooLargeError):
+        return 413
     return 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, InputError) else 500
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         message = "Newsglass does not answer to this host name. Add the name to the setting allowed_hosts."
-        return _bare(400, "Unknown host name", message)
-    return _bare(400, "That did not work", "The request was too large or could not be read.")
+        return _bare(request, 400, "Unknown host name", message)
+    return _bare(request, 400, "That did not work", "The request was too large or could not be read.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -42,16 +54,22 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _bare(500, "Something broke", "This is a fault in Newsglass. The server's log has the details.")
+    return _bare(request, 500, "Something broke", "This is a fault in Newsglass. The server's log has the details.")
 
 
 def _problem(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
-    if not request.user.is_authenticated:
-        return _bare(status, title, message)
+    if _is_api(request) or not request.user.is_authenticated:
+        return _bare(request, status, title, message)
     return render(request, "problem.html", {"title": title, "message": message, "frame": "base.html"}, status=status)
 
 
-def _bare(status: int, title: str, message: str) -> HttpResponse:
+def _bare(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
     """A page that reads neither the session nor a corpus."""
+    if _is_api(request):
+        return json_problem(status, message)
     context = {"title": title, "message": message, "frame": "alone.html"}
     return HttpResponse(render_to_string("problem.html", context), status=status)
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")

@@ -3,18 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from newsglass.web import (
-    api_alerts,
-    api_classifiers,
-    api_criteria,
-    api_ontologies,
-    api_pages,
-    api_policy,
-    api_reports,
-    api_selections,
-    api_stories,
-    problems,
-)
+from newsglass.web import problems
 from newsglass.web.access import PUBLIC, needs
 from newsglass.web.api import api
 from newsglass.web.views import (
@@ -52,15 +41,6 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
-api.add_router("/classifiers", api_classifiers.router)
-api.add_router("/criteria", api_criteria.router)
-api.add_router("/pages", api_pages.router)
-api.add_router("/alerts", api_alerts.router)
-api.add_router("/policy", api_policy.router)
-api.add_router("", api_reports.router)
-api.add_router("/selections", api_selections.router)
-api.add_router("/ontologies", api_ontologies.router)
-api.add_router("", api_stories.router)
 
 urlpatterns = [
     path("", overview.overview, name="overview"),

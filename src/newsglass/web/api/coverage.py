@@ -1,0 +1,79 @@
+"""How much was published, when and by whom."""
+
+from dataclasses import asdict
+from datetime import date, datetime
+from typing import Any, Literal
+
+import polars as pl
+from django.http import HttpRequest, HttpResponseBase
+from ninja import Field, Query, Router, Schema, Status
+
+from newsglass.errors import InputError, NotFoundError
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.access import demand, signed_in
+from newsglass.web.api.filters import Filters
+from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
+from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
+from newsglass.web.api.tokens import READ, Token, opened
+from newsglass.web.responses import attachment
+
+router = Router(auth=READ)
+
+
+class FacetShare(Share):
+    value: str
+
+
+class FieldPeriod(Reply):
+    period: date
+    until: date
+    documents: int
+    sum: float | None
+    mean: float | None
+    median: float | None
+
+
+class Voice(Share):
+    id: int
+    name: str
+    total: int
+
+
+class Comparison(Filters):
+    compare: list[str] = Field(min_length=2, max_length=5, description="Names or ids of saved selections.")
+    by: Period | None = None
+
+
+@router.get("/timeline", response=Page[PeriodShare])
+def timeline(request: HttpRequest, filters: Query[Filters], by: Period | None = None) -> Row:
+    """The documents of each period, and their `share` of the `total` that the same outlets published."""
+    return whole(filters.select(request).timeline(by))
+
+
+@router.get("/facets/{facet}", response=Page[FacetShare])
+def facet(
+    request: HttpRequest,
+    facet: Literal["source", "author", "tag", "language", "group", "category"],
+    filters: Query[Filters],
+    paging: Query[Paging],
+) -> Row:
+    """Most documents first."""
+    return listed(request, paging, filters.select(request).facet(facet), "value")
+
+
+@router.get("/fields", response=Page[str])
+def numeric_fields(request: HttpRequest, filters: Query[Filters]) -> Row:
+    """The names of the documents' numeric fields, such as views."""
+    return whole(filters.select(request).numeric_fields())
+
+
+@router.get("/fields/timeline", response=Page[FieldPeriod])
+def field_timeline(request: HttpRequest, field: str, filters: Query[Filters], by: Period | None = None) -> Row:
+    return whole(filters.select(request).field_timeline(field, by))
+
+
+@router.get("/compare", response=Page[Voice])
+def share_of_voice(request: HttpRequest, asked: Query[Comparison]) -> Row:
+    """Among two to five saved selections, in all or for each `period`."""
+    within = asked.select(request)
+    return whole(within.compare_timeline(*asked.compare, by=asked.by) if asked.by else within.compare(*asked.compare))

@@ -1,0 +1,42 @@
+"""The filters that every report takes."""
+
+from datetime import date
+
+from django.http import HttpRequest
+from ninja import Field
+from pydantic import BaseModel
+
+from newsglass.reports.selection import Selection
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.access import demand, signed_in
+from newsglass.web.api.shapes import Id
+from newsglass.web.api.tokens import opened
+
+
+class Filters(BaseModel):
+    """Several values of one filter are alternatives."""
+
+    q: str = Field("", description="A query, as in the search box.")
+    saved: str | None = Field(None, description="The name or id of a saved selection to stay within.")
+    since: date | None = None
+    until: date | None = Field(None, description="The last day to include.")
+    source: list[str] = []
+    group: list[str] = []
+    language: list[str] = []
+    author: list[str] = []
+    tag: list[str] = []
+    topic: list[Id] = []
+    story: list[Id] = []
+    category: list[str] = Field([], description="A classifier's label, such as sections:Sport.")
+    originals: bool = Field(False, description="Leave reprints out.")
+    entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
+    place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
+    about: list[str] = Field([], description="The same for the place that a document is mainly about.")
+    ontology: str = Field("", description="A stored ontology's name. It selects and ranks.")
+    concept: list[str] = Field([], description="Labels or IRIs of the ontology's branches to keep to.")
+    score: list[str] = Field([], description="Conditions such as tone<0, all of which must hold.")
+
+    def select(self, request: HttpRequest) -> Selection:
+        if self.entity:
+            demand(signed_in(request), Permission.ENTITIES)
+        return opened(request).select(self.q, **self.model_dump(include=Filters.model_fields.keys() - {"q"}))
