@@ -242,7 +242,9 @@ class Workspace:
             return page_from_web(url or "", self.settings, render)
         return page_from(html, self.settings, url, render)
 
-    def annotate(self, texts: Sequence[str], language: str | None = None, only: str | None = None) -> list[dict[str, Any]]:
+    def annotate(
+        self, texts: Sequence[str], language: str | None = None, only: str | None = None
+    ) -> list[dict[str, Any]]:
         """The rows of `newsglass annotate`, with this home's models and gazetteer. Nothing is stored."""
         from newsglass.pipeline.annotating import annotate_given
 

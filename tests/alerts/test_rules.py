@@ -117,8 +117,9 @@ def test_a_rule_is_previewed_saved_and_private_and_its_alerts_show_on_today(quie
     assert "Volcano &lt;i&gt;" in viewer.get("/today").text.partition("New topics")[2]
     bob.post("/alerts/dismiss", {"all": ""})
     token = {"Authorization": f"Bearer {issue_token(ann.user, 'api')}"}
-    assert [alert["id"] for alert in ann.get("/api/alerts", headers=token).json()] == [private.id]
-    assert [a["title"] for a in ann.get("/api/alerts/replay?kinds=new_topic", headers=token).json()] == [shared.title]
+    assert [alert["id"] for alert in ann.get("/api/alerts", headers=token).json()["items"]] == [private.id]
+    replayed = ann.get("/api/alerts/replay?kinds=new_topic", headers=token).json()["items"]
+    assert [alert["title"] for alert in replayed] == [shared.title]
     added = ann.post("/api/alerts/rules", {"name": "All"}, "application/json", headers=token).json()
     assert ann.delete(f"/api/alerts/rules/{added['id']}", headers=token).status_code == 204
 

@@ -30,6 +30,6 @@ def test_the_api_extracts_from_supplied_html(visit, analysed):
     client = visit(analysed, "developer")
     token = re.search(r"ng_[\w-]{40,}", client.post("/account/tokens", {"name": "script"}).text)[0]
     body, headers = {"html": page("Minutes", TEXT), "blocks": True}, {"Authorization": f"Bearer {token}"}
-    found = client.post("/api/pages/extract", body, "application/json", headers=headers).json()
+    found = client.post("/api/extract", body, "application/json", headers=headers).json()
     assert (found["title"], found["text"], len(found["blocks"])) == ("Minutes", TEXT, 3)
-    assert client.post("/api/pages/extract", {}, "application/json", headers=headers).status_code == 400
+    assert client.post("/api/extract", {}, "application/json", headers=headers).status_code == 400

@@ -38,7 +38,7 @@ def test_the_api_trains_on_a_selection_and_classifies_texts_and_pages(client, vi
     assert post(viewer, "", asked).status_code == 403
     assert post(client.user, "", asked).json() == {"job": work(analysed).id}
     listed = client.get("/api/classifiers", headers={"Authorization": f"Bearer {issue_token(viewer, 'list')}"}).json()
-    assert [card["evaluation"]["examples"] for card in listed] == [60]
+    assert [card["evaluation"]["examples"] for card in listed["items"]] == [60]
     bank, space = articles(2, subjects=["banks", "space"])
     assert post(viewer, "/s/classify", {"text": bank["text"]}).json()["labels"] == ["banks"]
     assert post(viewer, "/s/classify", {"html": page_of(space, [bank])}).json()["labels"] == ["space"]

@@ -111,7 +111,7 @@ def test_the_api_creates_rates_and_sorts(client, analysed):
     values = {str(analysed.select(tag="space").topics()["id"][0]): 1}
     client.post(f"/api/criteria/{created['id']}/ratings", {"values": values}, "application/json", **options)
     found = client.get("/api/search?score=mood>0&sort=highest:mood", **options).json()
-    assert (found["count"], found["hits"][0]["score"]) == (30, 1)
+    assert (found["count"], found["items"][0]["score"]) == (30, 1)
 
 
 def test_two_experts_rate_by_keyboard_and_read_the_outlet_ranking(open_app, analysed, add):

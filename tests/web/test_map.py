@@ -67,7 +67,7 @@ def test_outlines_downloads_and_the_api(client):
     assert client.get("/map?download=x").status_code == client.get("/map?place=Zzyxwick").status_code == 404
     assert client.get("/map?q=zzyxwick").status_code == 200
     headers = {"Authorization": f"Bearer {issue_token(client.user, 'maps')}"}
-    (almaty,) = client.get("/api/places?kind=town&about=Almaty", headers=headers).json()
+    (almaty,) = client.get("/api/places?kind=town&about=Almaty", headers=headers).json()["items"]
     assert (almaty["id"], almaty["documents"]) == (ALMATY, 4)
 
 

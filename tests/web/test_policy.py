@@ -47,5 +47,5 @@ def test_the_api_decides_on_an_address_or_on_html(visit, policed, site):
     assert decide(html=long_page, group="pupils", log=False).json()["action"] == "warn"
     assert [decide().status_code, decide(html="", group="x").status_code] == [400, 404]
     assert [decide(analyst, html="").status_code, developer.get("/api/policy/log").status_code] == [403, 403]
-    assert [one["label"] for one in administrator.get("/api/policy/log").json()] == ["football"]
+    assert [one["label"] for one in administrator.get("/api/policy/log").json()["items"]] == ["football"]
     assert administrator.get("/api/policy").json()["groups"][1]["classes"]["football"] == "deny"

@@ -44,6 +44,6 @@ def test_the_api_saves_applies_and_removes(visit, eventful):
     client = visit(eventful, "viewer")
     token = {"headers": {"Authorization": f"Bearer {issue_token(client.user, 'api')}"}}
     saved = client.post("/api/selections", {"name": "Orsk", "q": "Orsk"}, "application/json", **token).json()
-    assert client.get("/api/selections", **token).json() == [saved]
+    assert client.get("/api/selections", **token).json()["items"] == [saved]
     assert client.get("/api/search?saved=Orsk", **token).json()["count"] == 3
     assert client.delete(f"/api/selections/{saved['id']}", **token).status_code == 204

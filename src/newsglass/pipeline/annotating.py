@@ -43,7 +43,9 @@ def annotate_given(
     texts: Sequence[str], language: str | None, only: str | None, settings: Settings, home: Path
 ) -> list[dict[str, Any]]:
     if sum(map(len, texts)) > settings.max_text_chars:
-        raise InputError(f"Annotate at most {settings.max_text_chars:,} characters at a time (NEWSGLASS_MAX_TEXT_CHARS).")
+        raise InputError(
+            f"Annotate at most {settings.max_text_chars:,} characters at a time (NEWSGLASS_MAX_TEXT_CHARS)."
+        )
     languages = [named_language(language)] * len(texts)
     return annotate_texts(texts, languages, only, settings.entity_models, _gazetteer(home, only))
 

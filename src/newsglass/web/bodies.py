@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from django.http import HttpResponse
-from newsglass.web.problems import TooLargeError, explained
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import PUBLIC, declared
+from newsglass.web.problems import TooLargeError, explained
 
 FROM_STRANGERS = 64 * 2**10
 ORDINARY = 2 * 2**20

@@ -42,7 +42,6 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
-
 urlpatterns = [
     path("", overview.overview, name="overview"),
     path("search", search.search, name="search"),

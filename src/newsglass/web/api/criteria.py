@@ -1,22 +1,18 @@
 """Criteria, ratings and scores. The token's owner is the expert."""
 
 from dataclasses import asdict
-from datetime import date, datetime
-from typing import Any, Literal
+from typing import Literal
 
-import polars as pl
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from newsglass.errors import InputError, NotFoundError
 from newsglass.reports.criteria.tables import GROUPINGS
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import demand, signed_in
 from newsglass.web.api.filters import Filters
-from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
-from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
+from newsglass.web.api.paging import Page, whole
+from newsglass.web.api.shapes import Body, Id, Row, Score, Share
 from newsglass.web.api.tokens import READ, Token, opened
-from newsglass.web.responses import attachment
 
 router = Router(auth=Token(Permission.RATE))
 

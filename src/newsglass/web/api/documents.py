@@ -1,28 +1,23 @@
 """Adding documents, and reading them whole."""
 
-from dataclasses import asdict
-from datetime import date, datetime
-from typing import Any, Literal
+from bisect import bisect_right
+from functools import partial
+from typing import Literal
 
-import polars as pl
 from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Query, Router, Schema, Status
 
-from newsglass.errors import InputError, NotFoundError
-from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
-from newsglass.web.api.filters import Filters
-from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
-from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
-from newsglass.web.api.tokens import READ, Token, opened
-from newsglass.web.responses import attachment
-from bisect import bisect_right
-from functools import partial
-
 from newsglass.collect.files.results import Rejection
 from newsglass.reports.formats import Format
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.access import signed_in
+from newsglass.web.api.filters import Filters
+from newsglass.web.api.paging import Cursors, Page, Paging
 from newsglass.web.api.reference import FILE
+from newsglass.web.api.shapes import Id, Queued, Reply, Row
+from newsglass.web.api.tokens import READ, Token, opened
 from newsglass.web.page import served
+from newsglass.web.responses import attachment
 
 router = Router(auth=Token(Permission.EXPORT))
 
@@ -88,7 +83,10 @@ class Document(Reply):
 
 
 @router.post(
-    "/documents", auth=Token(Permission.IMPORT, large=True), response={202: Added}, openapi_extra={"requestBody": _BATCH}
+    "/documents",
+    auth=Token(Permission.IMPORT, large=True),
+    response={202: Added},
+    openapi_extra={"requestBody": _BATCH},
 )
 def add_documents(request: HttpRequest, reading: Query[Reading]) -> Status[Row]:
     """Store a batch, read as `newsglass import` reads a file. It is searchable once `job` is done.
@@ -104,12 +102,14 @@ def add_documents(request: HttpRequest, reading: Query[Reading]) -> Status[Row]:
         news.uploads.remove(upload)
     counts = {name: getattr(summary, name) for name in ("added", "known", "rejected", "undated")}
     columns = {role: key for mapping in summary.mappings.values() for role, key in mapping.roles.items()}
-    return Status(202, counts | {"job": news.jobs.submit_analysis(), "rejections": summary.examples, "columns": columns})
+    return Status(
+        202, counts | {"job": news.jobs.submit_analysis(), "rejections": summary.examples, "columns": columns}
+    )
 
 
 @router.get("/documents", response=Page[Document])
 def list_documents(request: HttpRequest, filters: Query[Filters], paging: Query[Paging], after: Id = 0) -> Row:
-    """The analysed documents in the order of their ids. To get only new ones, give the last id that you have as `after`."""
+    """The analysed documents, by id. To get only new ones, give the last id that you have as `after`."""
     ids, cursors = filters.select(request).ids(), Cursors(request)
     start = bisect_right(ids, cursors.read(paging.cursor)[1] or after)
     shown = ids[start : start + paging.limit]
@@ -125,6 +125,13 @@ def get_document(request: HttpRequest, document_id: Id) -> Row:
     """`entities` is empty below the role Analyst."""
     found = opened(request).document(document_id)
     return found if signed_in(request).can(Permission.ENTITIES) else found | {"entities": []}
+
+
+@router.delete("/documents/{int:document_id}", auth=Token(Permission.DELETE), response={204: None})
+def delete_document(request: HttpRequest, document_id: Id) -> None:
+    """Queue its removal from every store."""
+    news = opened(request)
+    news.delete.documents([news.document(document_id)["id"]], later=True)
 
 
 @router.get("/export/{what}", openapi_extra=FILE)

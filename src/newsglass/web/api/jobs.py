@@ -1,22 +1,14 @@
 """Watching, starting and cancelling long work."""
 
-from dataclasses import asdict
-from datetime import date, datetime
-from typing import Any, Literal
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Status
 
-import polars as pl
-from django.http import HttpRequest, HttpResponseBase
-from ninja import Field, Query, Router, Schema, Status
-
-from newsglass.errors import InputError, NotFoundError
-from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
-from newsglass.web.api.filters import Filters
-from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
-from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
-from newsglass.web.api.tokens import READ, Token, opened
-from newsglass.web.responses import attachment
+from newsglass.errors import NotFoundError
 from newsglass.jobs.queue import JobReport
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.api.paging import Page, Paging, paged
+from newsglass.web.api.shapes import Body, Id, Queued, Row
+from newsglass.web.api.tokens import Token, opened
 
 router = Router(auth=Token(Permission.RUN_JOBS))
 
@@ -42,7 +34,10 @@ def analyze(request: HttpRequest, asked: Analysis) -> Status[Row]:
 @router.get("/jobs/{int:job_id}", response=JobReport)
 def get_job(request: HttpRequest, job_id: Id) -> JobReport:
     """Its `state` is queued, running, done, failed or cancelled."""
-    return opened(request).jobs.get(job_id)
+    for job in opened(request).jobs.recent(10_000):
+        if job.id == job_id:
+            return job
+    raise NotFoundError(f"There is no job {job_id} in this corpus.")
 
 
 @router.post("/jobs/{int:job_id}/cancel", response={204: None})

@@ -1,21 +1,14 @@
 """Ontologies and focused crawls."""
 
 from dataclasses import asdict
-from datetime import date, datetime
-from typing import Any, Literal
 
-import polars as pl
-from django.http import HttpRequest, HttpResponseBase
-from ninja import Field, Query, Router, Schema, Status
+from django.http import HttpRequest
+from ninja import Field, Query, Router
 
-from newsglass.errors import InputError, NotFoundError
-from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
 from newsglass.web.api.filters import Filters
-from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
-from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
-from newsglass.web.api.tokens import READ, Token, opened
-from newsglass.web.responses import attachment
+from newsglass.web.api.paging import Page, Paging, paged, whole
+from newsglass.web.api.shapes import Id, Row
+from newsglass.web.api.tokens import READ, opened
 
 router = Router(auth=READ)
 
@@ -56,6 +49,4 @@ def get_focused_crawl(request: HttpRequest, crawl_id: Id) -> Row:
 @router.get("/ontologies/crawls/{int:crawl_id}/results", response=Page[Row])
 def focused_crawl_results(request: HttpRequest, crawl_id: Id, paging: Query[Paging]) -> Row:
     focus = opened(request).focus
-    return paged(
-        request, paging, lambda limit, offset: list(map(asdict, focus.results(crawl_id, limit, offset))), key="url"
-    )
+    return paged(request, paging, lambda limit, offset: list(map(asdict, focus.results(crawl_id, limit, offset))))

@@ -39,7 +39,9 @@ class DescribedAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         schema = super().get_openapi_schema(**options)
         schema["components"]["schemas"]["Problem"] = _PROBLEM
-        tokens: dict[str, Any] = {self.get_openapi_operation_id(one): one.auth_callbacks[0] for one in self.operations()}
+        tokens: dict[str, Any] = {
+            self.get_openapi_operation_id(one): one.auth_callbacks[0] for one in self.operations()
+        }
         for path in schema["paths"].values():
             for described in path.values():
                 role = tokens[described["operationId"]].permission.least_role

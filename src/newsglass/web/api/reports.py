@@ -1,24 +1,19 @@
 """Saved reports."""
 
-from dataclasses import asdict
-from datetime import date, datetime
-from typing import Any, Literal
+from datetime import date
+from typing import Literal
 
-import polars as pl
 from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Query, Router, Schema, Status
 
-from newsglass.errors import InputError, NotFoundError
-from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
-from newsglass.web.api.filters import Filters
-from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
-from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
-from newsglass.web.api.tokens import READ, Token, opened
-from newsglass.web.responses import attachment
 from newsglass.reports.composed.content import Edition
 from newsglass.reports.composed.output.files import as_file
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.api.paging import Page, whole
 from newsglass.web.api.reference import FILE
+from newsglass.web.api.shapes import Body, Id, Row
+from newsglass.web.api.tokens import READ, Token, opened
+from newsglass.web.responses import attachment
 
 router = Router(auth=READ)
 _COMPOSE = Token(Permission.COMPOSE_REPORTS)

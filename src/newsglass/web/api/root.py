@@ -8,18 +8,51 @@ from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 from ninja.responses import NinjaJSONEncoder
 
-from newsglass.errors import InputError
 from newsglass.web.api import (
-    alerts, classifiers, clips, corpora, coverage, criteria, documents, entities, jobs, ontologies, places, policy,
-    reports, search, selections, sources, stories, texts, topics,
+    alerts,
+    classifiers,
+    clips,
+    corpora,
+    coverage,
+    criteria,
+    documents,
+    entities,
+    jobs,
+    ontologies,
+    places,
+    policy,
+    reports,
+    search,
+    selections,
+    sources,
+    stories,
+    texts,
+    topics,
 )
 from newsglass.web.api.errors import EXPLAINED, answer, strictly
 from newsglass.web.api.reference import DescribedAPI, Reference
 from newsglass.web.api.tokens import Token, for_users
 
 _SUBJECTS = (
-    corpora, documents, search, coverage, topics, stories, entities, places, criteria, selections, reports, clips,
-    alerts, ontologies, sources, jobs, texts, classifiers, policy,
+    corpora,
+    documents,
+    search,
+    coverage,
+    topics,
+    stories,
+    entities,
+    places,
+    criteria,
+    selections,
+    reports,
+    clips,
+    alerts,
+    ontologies,
+    sources,
+    jobs,
+    texts,
+    classifiers,
+    policy,
 )
 
 

@@ -1,22 +1,13 @@
 """Finding documents."""
 
-from dataclasses import asdict
-from datetime import date, datetime
-from typing import Any, Literal
+from django.http import HttpRequest
+from ninja import Field, Query, Router
 
-import polars as pl
-from django.http import HttpRequest, HttpResponseBase
-from ninja import Field, Query, Router, Schema, Status
-
-from newsglass.errors import InputError, NotFoundError
-from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
-from newsglass.web.api.filters import Filters
-from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
-from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
-from newsglass.web.api.tokens import READ, Token, opened
-from newsglass.web.responses import attachment
 from newsglass.reports.hits import Hit
+from newsglass.web.api.filters import Filters
+from newsglass.web.api.paging import Page, Paging, paged, whole
+from newsglass.web.api.shapes import Id, Reply, Row
+from newsglass.web.api.tokens import READ, opened
 
 router = Router(auth=READ)
 # Ids alone are cheap, so a hit is looked for this far below where it was.

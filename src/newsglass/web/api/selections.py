@@ -1,22 +1,14 @@
 """Saved selections."""
 
-from dataclasses import asdict
-from datetime import date, datetime
-from typing import Any, Literal
+from django.http import HttpRequest
+from ninja import Router, Status
 
-import polars as pl
-from django.http import HttpRequest, HttpResponseBase
-from ninja import Field, Query, Router, Schema, Status
-
-from newsglass.errors import InputError, NotFoundError
-from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
-from newsglass.web.api.filters import Filters
-from newsglass.web.api.paging import Cursors, Page, Paging, listed, paged, whole
-from newsglass.web.api.shapes import Body, Id, Period, PeriodShare, Queued, Reply, Row, Score, Share
-from newsglass.web.api.tokens import READ, Token, opened
-from newsglass.web.responses import attachment
 from newsglass.reports.saved_selections import SavedSelection
+from newsglass.store.accounts.roles import Permission
+from newsglass.web.api.filters import Filters
+from newsglass.web.api.paging import Page, whole
+from newsglass.web.api.shapes import Body, Id, Row
+from newsglass.web.api.tokens import READ, Token, opened
 
 router = Router(auth=Token(Permission.SAVE_SELECTIONS))
 
