@@ -139,9 +139,8 @@ def test_a_table_is_posted_into_a_new_corpus_and_an_export_is_a_file(program):
 
 def test_jobs_are_queued_listed_and_cancelled(program, analysed):
     client = program()
-    job = client.post("/api/jobs/analyze", {"topics": 3}, JSON).json()["job"]
-    assert client.post(f"/api/jobs/{job}/cancel").status_code == 204
-    assert client.get(f"/api/jobs/{job}").json()["state"] == "cancelled"
+    job = client.post("/api/jobs/analyze", {"topics": 3}, JSON).json()["id"]
+    assert client.post(f"/api/jobs/{job}/cancel").json()["state"] == "cancelled"
     assert [one["id"] for one in walk(client, "/api/jobs", limit=1)] == [one.id for one in analysed.jobs.recent()]
 
 

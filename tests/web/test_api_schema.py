@@ -101,7 +101,7 @@ def existing(served, toned, tmp_path):
         "report_id": news.reports.create("Weekly").id,
         "rule_id": news.alerts.add_rule("All").id,
         "source_id": news.sources()[0].id,
-        "job_id": news.jobs.submit_analysis(),
+        "job_id": news.jobs.submit_analysis(seed=1),
         "alert_id": 1,
         "crawl_id": 1,
         "facet": "source",
