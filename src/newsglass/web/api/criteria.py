@@ -1,10 +1,11 @@
 """Criteria, ratings and scores. The token's owner is the expert."""
 
 from dataclasses import asdict
-from typing import Literal
+from typing import Annotated, Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
+from pydantic import BeforeValidator
 
 from newsglass.reports.criteria.tables import GROUPINGS
 from newsglass.store.accounts.roles import Permission
@@ -33,7 +34,7 @@ class Criterion(Schema):
     scale: str
     low: str
     high: str
-    parts: list[tuple[int, float]]
+    parts: Annotated[dict[int, float], BeforeValidator(dict)] = Field(description="Of a mix: weights by id.")
     ready_tone: bool
 
 
