@@ -1,7 +1,6 @@
 """How much was published, when and by whom."""
 
 from datetime import date
-from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router
@@ -47,11 +46,11 @@ def timeline(request: HttpRequest, filters: Query[Filters], by: Period | None = 
 @router.get("/facets/{facet}", response=Page[FacetShare])
 def facet(
     request: HttpRequest,
-    facet: Literal["source", "author", "tag", "language", "group", "category"],
+    facet: str,
     filters: Query[Filters],
     paging: Query[Paging],
 ) -> Row:
-    """Most documents first."""
+    """Each source, author, tag, language, group, category or value of a plug-in's field, most documents first."""
     return listed(request, paging, filters.select(request).facet(facet), "value")
 
 
