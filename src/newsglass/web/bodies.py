@@ -22,6 +22,7 @@ _WITH_FILES = frozenset(
         Permission.CLASSIFIERS,
         Permission.EDIT_ONTOLOGIES,
         Permission.CORRECT_PLACES,
+        Permission.EDIT_CRITERIA,
         Permission.RATE,
     }
 )

@@ -12,9 +12,9 @@ from newsglass.store.records.classifiers import Card
 from newsglass.web.api.filters import Filters
 from newsglass.web.api.paging import Page, whole
 from newsglass.web.api.shapes import Body, Queued, Reply, Row
-from newsglass.web.api.tokens import READ, Token, opened
+from newsglass.web.api.tokens import Token, opened
 
-router = Router(auth=READ)
+router = Router(auth=Token(Permission.CLASSIFIERS))
 
 
 class Unclassified(Body):
@@ -46,14 +46,14 @@ def list_classifiers(request: HttpRequest) -> Row:
     return whole(opened(request).classifiers.all())
 
 
-@router.post("/classifiers", auth=Token(Permission.CLASSIFIERS), response={202: Queued})
+@router.post("/classifiers", response={202: Queued})
 def train_classifier(request: HttpRequest, asked: NewClassifier) -> Status[Row]:
     """Train on the corpus, in place of any classifier of the same name."""
     training = Training(asked.name, asked.label, None, asked.features, asked.seconds)
     return Status(202, {"job": opened(request).classifiers.submit_training(training, None, asked.select(request))})
 
 
-@router.post("/classifiers/{name}/classify", auth=Token(Permission.READ, large=True), response=Verdict)
+@router.post("/classifiers/{name}/classify", auth=Token(Permission.CLASSIFIERS, large=True), response=Verdict)
 def classify(request: HttpRequest, name: str, asked: Unclassified) -> Row:
     """The verdict of the classifier with this name or id. Nothing is stored."""
     classifier = opened(request).classifiers.load(name)

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 
 from newsglass.reports.criteria.tables import GROUPINGS
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
+from newsglass.web.access import demand
 from newsglass.web.api.filters import Filters
 from newsglass.web.api.paging import Page, whole
 from newsglass.web.api.shapes import Body, Id, Row, Score, Share
@@ -68,7 +68,7 @@ def list_criteria(request: HttpRequest) -> Row:
     return whole(opened(request).criteria.all())
 
 
-@router.post("/criteria", response={201: Criterion})
+@router.post("/criteria", auth=Token(Permission.EDIT_CRITERIA), response={201: Criterion})
 def create_criterion(request: HttpRequest, new: NewCriterion) -> Status[object]:
     return Status(201, opened(request).criteria.create(**new.model_dump()))
 
@@ -87,7 +87,7 @@ def get_criterion(request: HttpRequest, criterion_id: Id) -> Row:
 def scores(request: HttpRequest, criterion_id: Id, asked: Query[Scores]) -> Row:
     """The mean score of the matching documents, in one row or by group. By entity, it needs the role Analyst."""
     if asked.by == "entity":
-        demand(signed_in(request), Permission.ENTITIES)
+        demand(request, Permission.ENTITIES)
     reports = asked.select(request).scores(criterion_id)
     return whole(reports.by(asked.by, asked.limit, asked.kind) if asked.by else reports.overall())
 

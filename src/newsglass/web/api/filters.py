@@ -7,8 +7,8 @@ from ninja import Field
 from pydantic import BaseModel
 
 from newsglass.reports.selection import Selection
-from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand, signed_in
+from newsglass.store.accounts.roles import GUARDED_FILTERS
+from newsglass.web.access import demand
 from newsglass.web.api.shapes import Id
 from newsglass.web.api.tokens import opened
 
@@ -32,11 +32,12 @@ class Filters(BaseModel):
     entity: list[str] = Field([], description="A name in any form, or an id. Needs the role Analyst.")
     place: list[str] = Field([], description="Documents that name this place or one inside it. A name or an id.")
     about: list[str] = Field([], description="The same for the place that a document is mainly about.")
-    ontology: str = Field("", description="A stored ontology's name. It selects and ranks.")
+    ontology: str = Field("", description="A stored ontology's name. It selects and ranks. Needs the role Analyst.")
     concept: list[str] = Field([], description="Labels or IRIs of the ontology's branches to keep to.")
     score: list[str] = Field([], description="Conditions such as tone<0, all of which must hold.")
 
     def select(self, request: HttpRequest) -> Selection:
-        if self.entity:
-            demand(signed_in(request), Permission.ENTITIES)
+        for name, needed in GUARDED_FILTERS.items():
+            if getattr(self, name):
+                demand(request, needed)
         return opened(request).select(self.q, **self.model_dump(include=Filters.model_fields.keys() - {"q"}))

@@ -5,12 +5,13 @@ from dataclasses import asdict
 from django.http import HttpRequest
 from ninja import Field, Query, Router
 
+from newsglass.store.accounts.roles import Permission
 from newsglass.web.api.filters import Filters
 from newsglass.web.api.paging import Page, Paging, paged, whole
 from newsglass.web.api.shapes import Id, Row
-from newsglass.web.api.tokens import READ, opened
+from newsglass.web.api.tokens import Token, opened
 
-router = Router(auth=READ)
+router = Router(auth=Token(Permission.ONTOLOGIES))
 
 
 class TermSearch(Filters):

@@ -10,6 +10,7 @@ from ninja.openapi.docs import DocsBase
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
+from newsglass.store.accounts.roles import Permission
 from newsglass.web.api.errors import MEANINGS
 
 FILE = {
@@ -44,8 +45,9 @@ class DescribedAPI(NinjaAPI):
         }
         for path in schema["paths"].values():
             for described in path.values():
-                role = tokens[described["operationId"]].permission.least_role
-                described["description"] = f"{described.get('description', '')}\n\nRole: {role.group}.".strip()
+                needed = tokens[described["operationId"]].permission
+                role, also = needed.least_role, ", or any user who may rate it" if needed == Permission.RATE else ""
+                described["description"] = f"{described.get('description', '')}\n\nRole: {role.group}{also}.".strip()
                 described["x-role"] = role.value
                 described["parameters"].append(_CORPUS)
                 described["responses"] |= {

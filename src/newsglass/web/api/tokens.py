@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
@@ -10,7 +11,7 @@ from ninja.security import HttpBearer
 from newsglass.store.accounts.credentials import token_owner
 from newsglass.store.accounts.models import User
 from newsglass.store.accounts.roles import Permission
-from newsglass.web.access import demand
+from newsglass.web.access import refusal
 from newsglass.web.api.errors import answer
 from newsglass.web.api.rates import count_request
 from newsglass.web.bodies import ORDINARY, limit_body
@@ -34,7 +35,8 @@ class Token(HttpBearer):
             return None
         if self.counted:
             count_request(served(), user.pk)
-        demand(user, self.permission)
+        if reason := refusal(request, user, self.permission):
+            raise PermissionDenied(reason)
         if self.large:
             advice = "Send less at a time, or raise NEWSGLASS_MAX_REQUEST_BYTES."
             limit_body(request, served().settings.max_request_bytes, advice)

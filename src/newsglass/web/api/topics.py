@@ -6,10 +6,11 @@ from typing import Literal
 from django.http import HttpRequest
 from ninja import Query, Router
 
+from newsglass.store.accounts.roles import Permission
 from newsglass.web.api.filters import Filters
 from newsglass.web.api.paging import Page, whole
 from newsglass.web.api.shapes import Id, Period, PeriodShare, Row, Share
-from newsglass.web.api.tokens import READ, opened
+from newsglass.web.api.tokens import READ, Token, opened
 from newsglass.web.views.topic_models import as_seen
 
 router = Router(auth=READ)
@@ -43,7 +44,7 @@ def rising_topics(request: HttpRequest, filters: Query[Filters]) -> Row:
     return whole(filters.select(request).rising())
 
 
-@router.get("/topics/models", response=Page[Row])
+@router.get("/topics/models", auth=Token(Permission.MODELS), response=Page[Row])
 def topic_models(request: HttpRequest) -> Row:
     """The history of topic models, newest first, each with how it compared with the one before."""
     return whole([asdict(as_seen(request, version)) for version in opened(request).models.history()])
