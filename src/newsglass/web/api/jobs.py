@@ -10,6 +10,7 @@ from newsglass.jobs.logs import Line
 from newsglass.jobs.queue import JobReport
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.records.aside import SetAside
+from newsglass.web.access import guard_job
 from newsglass.web.api.paging import Page, Paging, paged, whole
 from newsglass.web.api.shapes import Body, Id, Row
 from newsglass.web.api.tokens import Token, opened
@@ -71,6 +72,7 @@ def job_log(request: HttpRequest, job_id: Id) -> Row:
 def cancel_job(request: HttpRequest, job_id: Id) -> JobReport:
     """What it has stored so far stays."""
     jobs = opened(request).jobs
+    guard_job(request, jobs.get(job_id).kind)
     jobs.cancel(job_id)
     return jobs.get(job_id)
 
@@ -79,6 +81,7 @@ def cancel_job(request: HttpRequest, job_id: Id) -> JobReport:
 def retry_job(request: HttpRequest, job_id: Id) -> Status[JobReport]:
     """The answer is the new job."""
     jobs = opened(request).jobs
+    guard_job(request, jobs.get(job_id).kind)
     return Status(202, jobs.get(jobs.retry(job_id)))
 
 
