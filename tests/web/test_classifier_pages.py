@@ -41,7 +41,7 @@ def test_the_api_trains_on_a_selection_and_classifies_texts_and_pages(client, vi
     listed = client.get(
         "/api/classifiers", headers={"Authorization": f"Bearer {issue_token(developer, 'list')}"}
     ).json()
-    assert [card["evaluation"]["examples"] for card in listed] == [60]
+    assert [card["evaluation"]["examples"] for card in listed["items"]] == [60]
     bank, space = articles(2, subjects=["banks", "space"])
     assert post(developer, "/s/classify", {"text": bank["text"]}).json()["labels"] == ["banks"]
     assert post(developer, "/s/classify", {"html": page_of(space, [bank])}).json()["labels"] == ["space"]
