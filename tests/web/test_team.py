@@ -11,6 +11,7 @@ from newsglass.store.accounts import audit, throttle
 from newsglass.store.accounts.credentials import issue_link, issue_token
 from newsglass.store.accounts.models import Attempt, AuditEntry
 from newsglass.store.accounts.users import find_user
+from newsglass.store.records.grants import grant
 
 PASSWORD = "marsh lantern 47"
 CHOSEN = {"new_password1": PASSWORD, "new_password2": PASSWORD}
@@ -135,6 +136,7 @@ def test_the_audit_log_holds_no_secret_and_no_rating(visit, analysed):
     visit(analysed, None).get(entry)
     token = re.search(r"ng_[\w-]+", ana.post("/account/tokens", {"name": "script"}).text)[0]
     criterion = analysed.criteria.create("worth")
+    grant(criterion.id, "ana")
     ana.post(f"/criteria/{criterion.id}/rate", {"item": analysed.select().topics()["id"][0], "value": "0.75"})
     run(analysed, "channels", "add", "desk", "tgram://123456789:hushhush/42")
     stored = str(list(AuditEntry.objects.values("who", "what", "given")))
