@@ -50,8 +50,8 @@ def test_jobs_and_metrics_need_a_developers_token(visit, analysed, failed):
     developer, analyst = visit(analysed, "developer"), visit(analysed, "analyst")
     assert analyst.get("/api/metrics", headers=bearer(analyst)).status_code == 403
     headers = bearer(developer)
-    assert [job["id"] for job in developer.get("/api/jobs?state=failed", headers=headers).json()] == [failed]
-    assert developer.get(f"/api/jobs/{failed}/log", headers=headers).json()[-1]["level"] == "error"
+    assert [job["id"] for job in developer.get("/api/jobs?state=failed", headers=headers).json()["items"]] == [failed]
+    assert developer.get(f"/api/jobs/{failed}/log", headers=headers).json()["items"][-1]["level"] == "error"
     again = developer.post(f"/api/jobs/{failed}/retry", headers=headers).json()["id"]
     assert developer.post(f"/api/jobs/{again}/cancel", headers=headers).json()["state"] == "cancelled"
     metrics = developer.get("/api/metrics", headers=headers).text
