@@ -138,4 +138,4 @@ def test_a_developer_cannot_delete_through_jobs_or_schedules(visit, workspace):
     addresses = [f"{api}/jobs/{job}/{action}" for api in ("", "/api") for action in ("cancel", "retry")]
     for address in [*addresses, f"/jobs/schedules/{schedule.id}"]:
         assert client.post(address, {"action": "run"}).status_code == 403, address
-    assert visit(workspace).post(f"/jobs/schedules/{schedule.id}", {"action": "run"}).status_code == 302
+    assert visit(workspace).post(f"/jobs/{job}/cancel").status_code == 302
