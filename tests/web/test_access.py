@@ -18,15 +18,16 @@ NEW_PASSWORD = {"new_password1": PASSWORD, "new_password2": PASSWORD}
 # Written out from the table of roles, apart from the code. The longest beginning of an address decides.
 LEAST_ROLE = {
     "viewer": """/$ /search /concordance /documents /selections /compare /clips /reports /topics /today /stories /map
-        /criteria /account /sign-out /corpora /status /places""",
+        /criteria /account /sign-out /corpora /status /places /timeline /facets /fields""",
     "analyst": """/export /entities /ontologies /alerts /channels /reports/section /reports/1. /reports/1/
         /topics/1/rename /map/undo /documents/1/places /criteria/new /criteria/1/settings /criteria/1/words
-        /criteria/1/train /criteria/1/invite /criteria/1/sheet POST:/api/criteria$""",
+        /criteria/1/train /criteria/1/invite /criteria/1/sheet POST:/api/criteria$
+        /annotate GET:/api/documents$ POST:/api/reports$ DELETE:/api/reports/1$""",
     "developer": """/import /sources /jobs /topics/models$ /topics/models/roll-back /topics/models/schedule
         /topics/models/refine /topics/models/1/ /classifiers /map/load /ontologies/1/crawl
-        /ontologies/crawls/1/control /pages/extract /policy/decide /metrics""",
+        /ontologies/crawls/1/control /extract /crawl /policy/decide /metrics POST:/api/documents$""",
     "administrator": """/users /policy /delete /criteria/1/delete /criteria/1/dismiss /criteria/1/rat /criteria/1/label
-        /criteria/1/correct /criteria/1/finish /jobs/failures""",
+        /criteria/1/correct /criteria/1/finish /jobs/failures DELETE:/api/documents/1$""",
 }
 
 
@@ -46,7 +47,7 @@ def _any(forms, start):
 def operations():
     """The method, address and declared permission of each route of the API."""
     for address, view in routes():
-        if address.startswith("/api/") and address not in ("/api/", "/api/openapi.json"):
+        if address.startswith("/api/") and address not in ("/api/", "/api/openapi.json", "/api/docs"):
             cells = [cell.cell_contents for cell in view.__closure__ or ()]
             (found,) = [cell for cell in cells if hasattr(cell, "operations")]
             for operation in found.operations:
@@ -80,7 +81,7 @@ def test_every_address_turns_away_a_visitor_who_is_signed_out(visit, analysed):
         if needed != PUBLIC:
             assert stranger.get(address).url == stranger.post(address).url == f"/sign-in?next={address}"
             assert stranger.get(address, headers={"HX-Request": "true"}).status_code == 401
-    for method, address, _ in [*operations(), ("GET", "/api/openapi.json", None)]:
+    for method, address, _ in [*operations(), ("GET", "/api/openapi.json", None), ("GET", "/api/docs", None)]:
         assert stranger.generic(method, address).status_code == 401, address
     assert stranger.get("/healthz").status_code == 200
     assert "north.example" not in stranger.get("/no-such-page").text

@@ -23,7 +23,7 @@ def test_the_api_gives_it_to_analysts_alone(visit, toned):
         for client in (visit(toned, "viewer"), visit(toned, "analyst"))
     )
     assert viewer.status_code == 403
-    assert [row["value"] for row in analyst.json()] == ["south", "north"]
+    assert [row["value"] for row in analyst.json()["items"]] == ["south", "north"]
 
 
 def test_the_settings_switch_the_ready_tone(visit, toned, charts):
