@@ -40,7 +40,8 @@ def templates():
 
 def messages():
     """Each text with the first file that has it. A pair is the singular and the plural of a counted noun."""
-    found = {}
+    # A language answers this entry with the number of each of its plural forms.
+    found = {("plural form\x040", "1"): "reports/translating.py"}
     for path in [*templates(), *sorted(PACKAGE.rglob("*.js")), *sorted(PACKAGE.rglob("*.py"))]:
         name, source = path.relative_to(PACKAGE).as_posix(), path.read_text(encoding="utf-8")
         read = {".html": _of_template, ".js": _of_script, ".py": _of_module}[path.suffix]
