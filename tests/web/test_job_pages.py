@@ -59,15 +59,15 @@ def test_jobs_and_metrics_need_a_developers_token(visit, analysed, failed):
     assert 'newsglass_requests_total{route="/api/jobs",status="200"}' in metrics
 
 
-def test_a_developer_cannot_delete_through_a_retry_or_a_schedule(visit, analysed):
+def test_a_deletion_is_not_retried_and_the_retention_schedule_is_only_shown(visit, analysed):
     analysed.delete.retain(1)
     analysed.delete.documents([1], later=True)
     job, schedule = analysed.jobs.recent()[0].id, analysed.schedules.all()[0]
     analysed.jobs.cancel(job)
-    developer = visit(analysed, "developer")
-    assert developer.post(f"/jobs/{job}/retry").status_code == 400
+    admin = visit(analysed)
+    assert admin.post(f"/jobs/{job}/retry").status_code == 400
     for action in ("run", "pause", "save"):
         sent = {"action": action, "every": "1 minute"}
-        assert developer.post(f"/jobs/schedules/{schedule.id}", sent).status_code == 400
+        assert admin.post(f"/jobs/schedules/{schedule.id}", sent).status_code == 400
     assert (analysed.jobs.unfinished(), analysed.schedules.all()) == ([], [schedule])
-    assert "follows from the retention period" in developer.get("/jobs").text
+    assert "follows from the retention period" in admin.get("/jobs").text

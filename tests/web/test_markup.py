@@ -57,7 +57,7 @@ def plant(news, add):
 
 
 # Pages of these show no field of a stored document, or are files. A new parameter has to be put here or in `plant`.
-UNPLANTED = {"what", "file_format", "model_id", "job_id", "crawl_id", "classifier_id", "secret"}
+UNPLANTED = {"what", "file_format", "model_id", "job_id", "schedule_id", "crawl_id", "classifier_id", "secret"}
 
 
 def test_markup_in_a_document_is_text_on_every_page(open_app, visit, analysed, add):
