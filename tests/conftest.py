@@ -245,3 +245,9 @@ def policed(open_crawling, policed_home, site):
     for number, row in enumerate(articles(4, start=200), 200):
         site.publish(number, f"/{row['subject']}")
     return open_crawling(policed_home)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "open_app" in item.fixturenames:
+            item.add_marker("server")

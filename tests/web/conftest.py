@@ -71,7 +71,12 @@ def browser():
 
     # A busy machine can take longer than the default five seconds to draw a page.
     expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable) as chromium:
+    # This blocks every other host. Intercepting requests instead would turn the cache off.
+    options = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=executable, args=options) as chromium,
+    ):
         yield chromium
 
 
@@ -86,14 +91,14 @@ def open_app(browser, analysed):
 
     problems = []
 
-    def block(route):
-        problems.append(f"outside request: {route.request.url}")
-        route.abort()
+    def watch(address, request):
+        if not request.url.removeprefix("blob:").startswith((f"{address}/", "data:")):
+            problems.append(f"outside request: {request.url}")
 
     def open_tab(news, **options):
         address = stack.enter_context(running(news))
         context = stack.enter_context(browser.new_context(base_url=address, **options))
-        context.route(re.compile(f"^(?!{re.escape(address)}/)"), block)
+        context.on("request", lambda request: watch(address, request))
         tab = context.new_page()
         tab.on("console", lambda message: message.type == "error" and problems.append(message.text))
         tab.on("pageerror", lambda error: problems.append(str(error)))

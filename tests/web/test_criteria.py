@@ -158,6 +158,8 @@ def test_two_experts_rate_by_keyboard_and_read_the_outlet_ranking(open_app, anal
     outlets = tab.locator("#sources .intervals a")
     expect(outlets.first).to_have_text("Cheer <b> +1.00", use_inner_text=True)
     expect(outlets.last).to_have_text("Gloom −0.75", use_inner_text=True)
+    # The tables come with the page, before the script that saves pictures.
+    tab.wait_for_load_state()
     for name in ("sources", "heat"):
         tab.locator(f"#{name} summary[title=Download]").click()
         with tab.expect_download() as saved:
