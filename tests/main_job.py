@@ -14,13 +14,10 @@ from corpus import articles, write_jsonl
 def explore(link):
     browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor, urllib.request.ProxyHandler({}))
 
-    def get(address, form=None):
-        data = urllib.parse.urlencode(form).encode() if form else None
-        return browser.open(urllib.parse.urljoin(link, address), data, timeout=60).read().decode(errors="replace")
+    def get(address):
+        return browser.open(urllib.parse.urljoin(link, address), timeout=60).read().decode(errors="replace")
 
-    page = get(link)
-    if token := re.search(r'name="csrfmiddlewaretoken" value="([^"]+)"', page):
-        get(link, {"csrfmiddlewaretoken": token[1]})
+    get(link)
     overview = get("/")
     assert "north.example" in overview
     assets = re.findall(r'(?:src|href)="(/static/[^"]+)"', overview)
