@@ -100,7 +100,7 @@ def _watch(news, hook):
     ann.selections.mark_irrelevant("Floods", 5)
     ann.selections.save("Mayor", ann.select(entity="Мэр Анна Ветрова"))
     ann.clips.set(9, starred=True, note="Ask about the dam", picked=True)
-    ann.channels.add("desk", hook.address, shared=True)
+    ann.channels.add("desk", hook.address, shared=True, language="ru")
     ann.alerts.add_rule("Each flood", saved="Floods", kinds="match", channels=["desk"])
     ann.alerts.check()
     later = [row | {"published": datetime.now(UTC).isoformat()} for row in articles(4, start=120)]
