@@ -11,6 +11,8 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The shell reads the name from the environment, so that no character in it has a meaning.
 export NEWS_INPUT := $(value INPUT)
 unexport INPUT
+# The tests start many processes, and each would otherwise compile what it imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # These share one Airflow, and so one process.
 ON_AIRFLOW := tests/jobs/test_airflow.py tests/cluster
@@ -31,9 +33,7 @@ lint: $(VENV)/requirements-dev.txt
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The tests start many processes, and each would otherwise compile the source again.
 pytest: $(VENV)/requirements-dev.txt
-	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(addprefix --ignore=,$(ON_AIRFLOW)) $(ARGS)
 
 ON_BOTH_BACK_ENDS := tests/store tests/reports tests/homes tests/pipeline/test_importing.py \
@@ -54,6 +54,12 @@ $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
 # The copy of a requirements file in the environment says that it has been installed.
-$(VENV)/%.txt: %.txt pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/requirements.txt: requirements.txt pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --requirement $< --editable .
+	cp $< $@
+
+# pip takes minutes over these.
+$(VENV)/requirements-dev.txt: requirements-dev.txt pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --constraint $< uv
+	$(BIN)/uv pip install --quiet --python $(VENV) --requirement $< --editable .
 	cp $< $@
