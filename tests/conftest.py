@@ -202,11 +202,11 @@ def add(tmp_path):
 def command(tmp_path, monkeypatch):
     """`command(*arguments)` is `program` run in this process, where the models are already loaded."""
 
-    def run(*arguments, home=tmp_path / "home"):
+    def run(*arguments, home=tmp_path / "home", input=None):
         line = ["newsglass", "--home", str(home), *map(str, arguments)]
         monkeypatch.setattr(sys, "argv", line)
         was_open = store.home._open
-        with CliRunner().isolation() as (output, errors, _):
+        with CliRunner().isolation(input) as (output, errors, _):
             with pytest.raises(SystemExit) as ended:
                 main()
             sys.stdout.flush()
@@ -215,6 +215,18 @@ def command(tmp_path, monkeypatch):
         if store.home._open and not was_open:
             store.home._open.close()
         return subprocess.CompletedProcess(line, ended.value.code, *printed)
+
+    return run
+
+
+@pytest.fixture
+def printed(command):
+    """`printed(*arguments)` is the output of a `command` that succeeds."""
+
+    def run(*arguments, **options):
+        done = command(*arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
 
     return run
 

@@ -4,9 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
 from newsglass.errors import InputError
 from newsglass.reports.alerts.checking import check
 from newsglass.store.accounts.credentials import issue_token
@@ -43,7 +41,7 @@ def test_one_event_gives_one_alert_that_explains_itself_and_is_sent_by_the_serve
     assert quiet.alerts.check() == []
 
 
-def test_a_replay_knows_only_the_past_and_tells_again_only_of_a_far_larger_day(quiet, arrive):
+def test_a_replay_knows_only_the_past_and_tells_again_only_of_a_far_larger_day(quiet, arrive, printed):
     arrive(eruption(9, 3) + eruption(8, 3))
     before = quiet.alerts.replay()
     assert told(before) == [("new_topic", ago(9))]
@@ -53,8 +51,7 @@ def test_a_replay_knows_only_the_past_and_tells_again_only_of_a_far_larger_day(q
     assert after[0] == before[0]
     assert quiet.alerts.replay(since=ago(6)) == quiet.alerts.check() == []
     assert told(quiet.select().new_topics(ago(9))) == told(before)
-    printed = CliRunner().invoke(app, ["--home", str(quiet.home), "alerts", "replay", "--json", "--kind", "new_topic"])
-    first = json.loads(printed.stdout.splitlines()[0])
+    first = json.loads(printed("alerts", "replay", "--json", "--kind", "new_topic").splitlines()[0])
     assert (first["kind"], first["at"], first["words"][0]) == ("new_topic", str(ago(9)), "volcano")
 
 

@@ -3,20 +3,12 @@ import shutil
 
 import polars as pl
 import pytest
-from typer.testing import CliRunner
 
 import newsglass
 from newsglass import InputError, NewsglassError
-from newsglass.cli.app import app
 from tests.corpus import articles, page_of, write_jsonl
 
 FLOOD = "The river broke the dam, and rescuers took the village to the bridge by boat."
-
-
-def run(news, *arguments):
-    done = CliRunner().invoke(app, ["--home", str(news.home), *map(str, arguments)], catch_exceptions=False)
-    assert done.exit_code == 0
-    return done.stdout
 
 
 def test_a_text_gets_its_class_and_one_with_nothing_to_go_by_is_unknown(subjects):
@@ -44,16 +36,16 @@ def test_a_page_is_judged_by_its_content_and_not_by_its_teasers(subjects):
     assert subjects.classify_page("").unknown
 
 
-def test_the_commands_train_show_and_predict_in_the_inputs_order(workspace, tmp_path):
+def test_the_commands_train_show_and_predict_in_the_inputs_order(workspace, tmp_path, printed):
     rows = [{"review": row["text"], "Kind": row["subject"], "date": "01/02/2024"} for row in articles(40, "ru")]
     (tmp_path / "rows.csv").write_bytes(pl.DataFrame(rows).write_csv(separator=";").encode("cp1251"))
-    assert "4 classes from 40" in run(workspace, "classify", "train", "ru", tmp_path / "rows.csv", "--label", "kind")
-    assert "naive Bayes" in run(workspace, "classify", "show", "ru")
+    assert "4 classes from 40" in printed("classify", "train", "ru", tmp_path / "rows.csv", "--label", "kind")
+    assert "naive Bayes" in printed("classify", "show", "ru")
     texts = write_jsonl(tmp_path / "new.jsonl", [{"text": t} for t in ("Ракеты и спутники", "", "Вратари и голы")])
-    found = list(map(json.loads, run(workspace, "classify", "predict", "ru", texts).splitlines()))
+    found = list(map(json.loads, printed("classify", "predict", "ru", texts).splitlines()))
     assert [(row["labels"], "error" in row) for row in found] == [(["space"], False), ([], True), (["football"], False)]
-    run(workspace, "classify", "remove", "ru", "--yes")
-    assert run(workspace, "classify", "list") == ""
+    printed("classify", "remove", "ru", "--yes")
+    assert printed("classify", "list") == ""
     assert not list((workspace.home / "models").iterdir())
 
 
@@ -114,7 +106,7 @@ def test_unusable_training_is_explained_and_stores_nothing(workspace, table, opt
     assert (workspace.classifiers.all(), workspace.corpora()) == ([], [])
 
 
-def test_an_applied_classifier_labels_the_corpus_and_what_is_added_to_it(analysed, add):
+def test_an_applied_classifier_labels_the_corpus_and_what_is_added_to_it(analysed, add, printed):
     early = analysed.select(until="2024-03-20")
     card = analysed.classifiers.train("subjects", label="subject", selection=early, seconds=0)
     assert card.evaluation.examples == early.count() == 60
@@ -124,7 +116,7 @@ def test_an_applied_classifier_labels_the_corpus_and_what_is_added_to_it(analyse
     analysed.analyze()
     counts = dict(analysed.select().facet("category").select("value", "documents").iter_rows())
     assert (counts["subjects:floods"], counts["subjects:space"], counts["subjects:unknown"]) == (31, 30, 1)
-    assert run(analysed, "search", "--count", "--category", "Space", "--category", "subjects:unknown") == "31\n"
+    assert printed("search", "--count", "--category", "Space", "--category", "subjects:unknown") == "31\n"
     *_, last = analysed.select(category="subjects:floods").documents()
     confidence = analysed.classifiers.load("subjects").classify(FLOOD).confidence
     assert last["categories"] == [{"classifier": "subjects", "label": "floods", "confidence": confidence}]

@@ -6,10 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 import newsglass
-from newsglass.cli.app import app
 from newsglass.errors import InputError, NotFoundError
 from newsglass.ontology.interest import Interest
 from newsglass.ontology.matching import Matcher
@@ -191,12 +189,11 @@ def test_a_report_shows_the_concepts_of_its_own_selection(news, tmp_path):
     assert "Concepts of biathlon" in (tmp_path / "sport.html").read_text("utf-8")
 
 
-def test_the_commands_suggest_accept_and_search(analysed, tmp_path):
+def test_the_commands_suggest_accept_and_search(analysed, tmp_path, printed):
     (file := tmp_path / "space.txt").write_text("space\n  rocket\n  orbit")
 
     def run(*arguments):
-        done = CliRunner().invoke(app, ["--home", str(analysed.home), *map(str, arguments)], catch_exceptions=False)
-        return done.stdout.splitlines()
+        return printed(*arguments).splitlines()
 
     before = int(run("search", "--ontology", file, "--count")[0])
     assert run("ontology", "add", file) == ["space: 3 concepts"]

@@ -4,9 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
 from newsglass.delivery.message import Message
 from newsglass.delivery.outbox import enqueue
 from newsglass.errors import InputError, NotFoundError
@@ -34,10 +32,6 @@ TRACES = (b"zorblatt", b"quuxington", b"xylograph", b"wibblewobble", b"snarfblat
 def files_with_traces(news, traces=TRACES):
     files = [file for file in news.home.rglob("*") if file.is_file()]
     return {file.name for file in files if any(trace in file.read_bytes().lower() for trace in traces)}
-
-
-def run(news, *arguments, **options):
-    return CliRunner().invoke(app, ["--home", str(news.home), "delete", *arguments], **options)
 
 
 @pytest.fixture
@@ -174,7 +168,7 @@ def test_a_corpus_can_be_emptied_and_filled_again_and_another_is_left_alone(anal
     assert analysed.analyze().documents == 5
 
 
-def test_the_crawler_does_not_bring_a_deleted_article_back(crawling, site):
+def test_the_crawler_does_not_bring_a_deleted_article_back(crawling, site, command):
     site["/wibblewobble"] = page(SECRET["title"], SECRET["text"])
     item = {"title": SECRET["title"], "link": f"{site.url}/wibblewobble", "description": SECRET["text"]}
     note = {"title": "Quuxington in brief", "description": "No page.", "guid": "note"}
@@ -188,7 +182,7 @@ def test_the_crawler_does_not_bring_a_deleted_article_back(crawling, site):
     assert files_with_traces(crawling) == set()
     assert not any(b"Zorblatt" in zlib.decompress(kept.html) for kept in models.Original.objects.all())
 
-    assert run(crawling, "source", "site", "--yes").stdout == "Deleted 2 documents\n"
+    assert command("delete", "source", "site", "--yes").stdout == "Deleted 2 documents\n"
     assert crawling.sources() == []
     crawling.delete.forget_addresses()
     crawling.follow(f"{site.url}/feed")
@@ -196,12 +190,12 @@ def test_the_crawler_does_not_bring_a_deleted_article_back(crawling, site):
     assert crawling.status().documents == 3
 
 
-def test_retention_deletes_by_date_on_its_schedule(workspace, add):
+def test_retention_deletes_by_date_on_its_schedule(workspace, add, command):
     today = timezone.localdate()
     dates = [str(today - timedelta(days=age)) for age in (30, 31)] + [None]
     add(workspace, [row | {"published": day} for row, day in zip(articles(3), dates, strict=True)])
-    assert run(workspace, "retention", "30", input="n\n").exit_code == 1
-    assert run(workspace, "retention", "30", "--yes").stdout == "Documents are kept for 30 days.\n"
+    assert command("delete", "retention", "30", input="n\n").returncode == 1
+    assert command("delete", "retention", "30", "--yes").stdout == "Documents are kept for 30 days.\n"
     models.Schedule.objects.update(due=timezone.now())
     queue_due(workspace._home)
     do_job(workspace._home, workspace.jobs.recent(1)[0].id)
@@ -210,10 +204,10 @@ def test_retention_deletes_by_date_on_its_schedule(workspace, add):
     assert workspace.delete.expired().documents == 1
     with pytest.raises(InputError):
         workspace.delete.retain(0)
-    assert run(workspace, "retention", "off").stdout == "Documents are kept for ever.\n"
+    assert command("delete", "retention", "off").stdout == "Documents are kept for ever.\n"
 
 
-def test_a_slip_on_the_command_line_deletes_nothing(analysed):
+def test_a_slip_on_the_command_line_deletes_nothing(analysed, command):
     for arguments in (["--yes"], [" ", "--yes"], ["flood"], ["*", "--yes"], ["--source", "", "--yes"]):
-        run(analysed, "documents", *arguments, input="n\n")
+        command("delete", "documents", *arguments, input="n\n")
         assert analysed.status().documents == len(articles())

@@ -2,9 +2,7 @@ import json
 from datetime import date
 
 import pytest
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
 from newsglass.errors import InputError, NotFoundError
 from tests.site import rss
 
@@ -73,19 +71,14 @@ def test_groups_filter_at_once_without_an_analysis(analysed):
         analysed.group_source("west.example", "Cold")
 
 
-def test_the_commands_add_crawl_list_and_remove(crawling, site):
-    def command(*arguments):
-        done = CliRunner().invoke(app, ["--home", str(crawling.home), *arguments], catch_exceptions=False)
-        assert done.exit_code == 0
-        return done.stdout
-
+def test_the_commands_add_crawl_list_and_remove(crawling, site, printed):
     site["/feed"] = rss(site.publish(0))
-    assert command("sources", "add", f"{site.url}/feed", "--group", "North").startswith("1 added")
-    assert json.loads(command("crawl", "--json"))["added"] == 1
-    listed = json.loads(command("sources", "list", "--json"))
+    assert printed("sources", "add", f"{site.url}/feed", "--group", "North").startswith("1 added")
+    assert json.loads(printed("crawl", "--json"))["added"] == 1
+    listed = json.loads(printed("sources", "list", "--json"))
     assert (listed["health"], listed["groups"], listed["documents"]) == ("healthy", ["North"], 1)
-    assert command("sources", "reextract") == "0 changed\n"
-    command("sources", "remove", f"{site.url}/feed")
+    assert printed("sources", "reextract") == "0 changed\n"
+    printed("sources", "remove", f"{site.url}/feed")
     assert [(source.health, source.documents) for source in crawling.sources()] == [("not followed", 1)]
     crawling.follow(f"{site.url}/feed")
     assert crawling.crawl().outcomes == {"polled": 1, "unchanged": 1}

@@ -2,10 +2,8 @@ import json
 from datetime import date
 
 import pytest
-from typer.testing import CliRunner
 
 from newsglass import InputError, NotFoundError
-from newsglass.cli.app import app
 from newsglass.places.lookup import full_name
 from tests.corpus import placed_articles
 
@@ -109,15 +107,10 @@ def test_rebuild_makes_the_places_anew(placed):
     assert main_places(placed) == before
 
 
-def test_the_commands(placed):
-    def run(*arguments):
-        done = CliRunner().invoke(app, ["--home", str(placed.home), *arguments])
-        assert done.exit_code == 0, done.output
-        return done.stdout
-
-    assert "Paris, Texas, US" in run("places", "find", "Paris")
-    assert run("search", "--count", "--place", "KZ", "--about", "Astana") == "1\n"
-    assert run("places", "correct", "Astana", "--no-place") == "1: Astana, KZ is no place in all documents\n"
-    assert "Astana" not in run("export", "places", "--format", "csv")
-    run("places", "undo", "1")
-    assert run("places", "corrections") == ""
+def test_the_commands(placed, printed):
+    assert "Paris, Texas, US" in printed("places", "find", "Paris")
+    assert printed("search", "--count", "--place", "KZ", "--about", "Astana") == "1\n"
+    assert printed("places", "correct", "Astana", "--no-place") == "1: Astana, KZ is no place in all documents\n"
+    assert "Astana" not in printed("export", "places", "--format", "csv")
+    printed("places", "undo", "1")
+    assert printed("places", "corrections") == ""

@@ -4,10 +4,8 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from typer.testing import CliRunner
 
 import newsglass
-from newsglass.cli.app import app
 from newsglass.errors import InputError, NewsglassError
 from newsglass.store.records.models import LoggedDecision
 from tests.corpus import articles, write_jsonl
@@ -169,10 +167,9 @@ def test_a_refused_edit_changes_nothing(policed):
     assert policy.groups() == before
 
 
-def test_the_commands(policed, site, tmp_path, command):
+def test_the_commands(policed, site, tmp_path, command, printed):
     def run(*arguments, **options):
-        line = ["--home", str(policed.home), "policy", *map(str, arguments)]
-        return CliRunner().invoke(app, line, catch_exceptions=False, **options).stdout
+        return printed("policy", *arguments, **options)
 
     shown = command("policy", "group", "pupils", "--member=cy", "--drop=ann", "--deny=space", "--inherit=banks").stdout
     assert shown == "pupils\n  members: 10.1.0.0/16, cy\n  deny: football, space\n"

@@ -10,10 +10,8 @@ from zoneinfo import ZoneInfo
 import docx
 import pytest
 from python_calamine import CalamineWorkbook
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
-from newsglass.errors import InputError, NotFoundError
+from newsglass.errors import InputError
 from newsglass.jobs.runner import _schedule_preparing
 from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.work import do_job
@@ -205,11 +203,9 @@ def test_turns_keep_their_time_of_day_across_summer_time():
     ]
 
 
-def test_the_commands_compose_clip_and_write(eventful, tmp_path):
+def test_the_commands_compose_clip_and_write(eventful, tmp_path, printed, command):
     def run(line):
-        result = CliRunner().invoke(app, ["--home", str(eventful.home), *line.split()], catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
+        return printed(*line.split())
 
     for line in ("selections save Orsk Orsk", "selections save Ferry ferry", "reports create Week --empty --days 0"):
         run(line)
@@ -225,6 +221,5 @@ def test_the_commands_compose_clip_and_write(eventful, tmp_path):
     text = run("report week")
     assert all(part in text for part in ("• Dam bursts in Orsk", "Orsk: 33.3%", "Note: Check"))
     assert "Top stories" in run("report digest")
-    with pytest.raises(NotFoundError):
-        run(f"report nothing -o {tmp_path / 'x.docx'}")
+    assert "nothing" in command("report", "nothing", "-o", tmp_path / "x.docx").stderr
     assert not list(tmp_path.glob("x.docx*"))

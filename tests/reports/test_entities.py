@@ -181,18 +181,10 @@ def test_annotate_gives_the_base_form_and_the_full_name():
     assert [mention["name"] for mention in found["entities"]] == ["Казань", "Олег Седов", "Олег Седов"]
 
 
-def test_the_commands_list_correct_and_filter(named):
-    from typer.testing import CliRunner
-
-    from newsglass.cli.app import app
-
-    def run(*arguments):
-        result = CliRunner().invoke(app, ["--home", str(named.home), *arguments], catch_exceptions=False)
-        return result.stdout
-
-    assert "Анна Громова" in run("entities", "merge", "Ветрова", "Громова")
-    assert run("search", "--entity", "Анны Ветровой", "--count") == "2\n"
-    assert "Мэр" in run("entities", "alias", "Ветрова", "Мэр")
-    assert "hidden" in run("entities", "hide", "Казань")
-    assert json.loads(run("entities", "list", "--type", "LOC", "--json"))["name"] == "Самара"
-    assert "По словам Седова, мост" in run("concordance", "--entity", "Олег Седов")
+def test_the_commands_list_correct_and_filter(named, printed):
+    assert "Анна Громова" in printed("entities", "merge", "Ветрова", "Громова")
+    assert printed("search", "--entity", "Анны Ветровой", "--count") == "2\n"
+    assert "Мэр" in printed("entities", "alias", "Ветрова", "Мэр")
+    assert "hidden" in printed("entities", "hide", "Казань")
+    assert json.loads(printed("entities", "list", "--type", "LOC", "--json"))["name"] == "Самара"
+    assert "По словам Седова, мост" in printed("concordance", "--entity", "Олег Седов")

@@ -7,12 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 from newsglass import InputError, NotFoundError
 from newsglass.analysis.stories import sweep
 from newsglass.analysis.stories.summary import Report, summarise
-from newsglass.cli.app import app
 from tests.corpus import articles
 from tests.events import FOOTER, RELEASE, events, notices, report
 
@@ -179,16 +177,13 @@ def test_bad_requests_are_explained(eventful):
     assert eventful.select().stories(10**30, 10**30).is_empty()
 
 
-def test_the_commands(eventful):
-    def run(*arguments):
-        return CliRunner().invoke(app, ["--home", str(eventful.home), *arguments], catch_exceptions=False).stdout
-
-    dam = str(json.loads(run("stories", "Orsk", "--json"))["id"])
-    assert "2024-04-06 03:00  South: 1" in run("story", dam)
-    assert run("search", "--story", dam, "--count") == "3\n"
-    assert run("search", "ferries", "--originals", "--count") == "2\n"
-    assert "4 sources · first in North" in run("today")
-    assert json.loads(run("today", "2024-04-06", "--json"))["stories"][0]["id"] == int(dam)
+def test_the_commands(eventful, printed):
+    dam = str(json.loads(printed("stories", "Orsk", "--json"))["id"])
+    assert "2024-04-06 03:00  South: 1" in printed("story", dam)
+    assert printed("search", "--story", dam, "--count") == "3\n"
+    assert printed("search", "ferries", "--originals", "--count") == "2\n"
+    assert "4 sources · first in North" in printed("today")
+    assert json.loads(printed("today", "2024-04-06", "--json"))["stories"][0]["id"] == int(dam)
 
 
 def test_a_late_arrival_is_not_compared_with_all_that_has_come_since():

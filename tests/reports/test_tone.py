@@ -1,10 +1,8 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
 from newsglass import InputError, NotFoundError
-from newsglass.cli.app import app
 from tests.corpus import toned_articles
 
 
@@ -122,13 +120,10 @@ def test_a_rewritten_document_is_not_quoted_until_it_is_read_again(toned, monkey
     assert toned.select().tone_towards("Олег Седов").sentences().is_empty()
 
 
-def test_the_commands(toned):
-    def run(*arguments):
-        return CliRunner().invoke(app, ["--home", str(toned.home), *arguments])
-
-    lines = run("entities", "tone", "Седов", "--by", "source", "--json").stdout.splitlines()
+def test_the_commands(toned, command):
+    lines = command("entities", "tone", "Седов", "--by", "source", "--json").stdout.splitlines()
     assert [json.loads(line)["value"] for line in lines] == ["south", "north"]
-    assert "Critics accused Mary Stone of" in run("entities", "tone", "Mary Stone", "--sentences", "1").stdout
-    assert "Other languages have no tone" in run("entities", "tone", "Angela Merkel").stderr
-    run("criteria", "ready-tone", "tone", "--off")
-    assert run("scores", "tone").stdout.split()[0] == "?"
+    assert "Critics accused Mary Stone of" in command("entities", "tone", "Mary Stone", "--sentences", "1").stdout
+    assert "Other languages have no tone" in command("entities", "tone", "Angela Merkel").stderr
+    command("criteria", "ready-tone", "tone", "--off")
+    assert command("scores", "tone").stdout.split()[0] == "?"

@@ -3,9 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
 from newsglass.errors import InputError
 from newsglass.store.accounts import audit, throttle
 from newsglass.store.accounts.credentials import issue_link, issue_token
@@ -21,10 +19,6 @@ CHOSEN = {"new_password1": PASSWORD, "new_password2": PASSWORD}
 @pytest.fixture(autouse=True)
 def quick_hashes(monkeypatch):
     monkeypatch.setattr("django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations", 1)
-
-
-def run(news, *arguments):
-    return CliRunner().invoke(app, ["--home", str(news.home), *arguments])
 
 
 def link_from(admin, **form):
@@ -94,22 +88,22 @@ def test_guessing_is_stopped_for_a_while_without_locking_the_user_out_elsewhere(
     assert sum(throttle.admit(f"user{n}", "198.51.100.1") for n in range(60)) == 50
 
 
-def test_pages_the_api_and_commands_are_audited_and_reading_is_not(visit, analysed):
+def test_pages_the_api_and_commands_are_audited_and_reading_is_not(visit, analysed, command):
     admin = visit(analysed)
     token = {"Authorization": f"Bearer {issue_token(admin.user, 'script')}"}
     topic = analysed.select().topics()["id"][0]
     admin.get("/search")
     admin.post(f"/topics/{topic}/rename", {"name": "Floods"})
     visit(analysed, None).post("/api/selections", {"name": "All"}, "application/json", headers=token)
-    run(analysed, "users", "add", "ana", "--role", "analyst")
-    run(analysed, "users", "list")
-    run(analysed, "search", "flood")
+    command("users", "add", "ana", "--role", "analyst")
+    command("users", "list")
+    command("search", "flood")
     command, call, page = analysed.users.audit()
     assert (page.who, page.what, page.given) == ("administrator", f"POST /topics/{topic}/rename", {"name": "Floods"})
     assert (call.who, call.via, call.records, call.outcome) == ("administrator", "api", ["savedselection"], "done")
     assert (command.what, command.given, command.outcome) == ("users add", {"name": "ana", "role": "analyst"}, "done")
     assert "Floods" in admin.get("/users/audit?who=administrator").text
-    assert "role=analyst" in run(analysed, "users", "audit").stdout
+    assert "role=analyst" in command("users", "audit").stdout
 
 
 def test_an_entry_is_there_before_its_action_ends_and_says_if_it_failed(workspace):
@@ -124,7 +118,7 @@ def test_an_entry_is_there_before_its_action_ends_and_says_if_it_failed(workspac
     assert [change.outcome for change in workspace.users.audit()] == ["failed"]
 
 
-def test_the_audit_log_holds_no_secret_and_no_rating(visit, analysed):
+def test_the_audit_log_holds_no_secret_and_no_rating(visit, analysed, command):
     admin, ana = visit(analysed), visit(analysed, None)
     link, entry = link_from(admin, action="invite", name="ana", role="analyst"), issue_link(admin.user)
     ana.post(link, CHOSEN)
@@ -134,17 +128,17 @@ def test_the_audit_log_holds_no_secret_and_no_rating(visit, analysed):
     criterion = analysed.criteria.create("worth")
     grant(criterion.id, "ana")
     ana.post(f"/criteria/{criterion.id}/rate", {"item": analysed.select().topics()["id"][0], "value": "0.75"})
-    run(analysed, "channels", "add", "desk", "tgram://123456789:hushhush/42")
+    command("channels", "add", "desk", "tgram://123456789:hushhush/42")
     stored = str(list(AuditEntry.objects.values("who", "what", "given")))
     assert len(analysed.users.audit()) == 7
     secrets = PASSWORD, link[-20:], entry[-20:], token, "0.75", "hushhush"
     assert [secret for secret in secrets if secret in stored] == []
 
 
-def test_behind_tls_cookies_are_secure_and_djangos_deployment_checks_are_clean(visit, open_crawling):
+def test_behind_tls_cookies_are_secure_and_djangos_deployment_checks_are_clean(visit, open_crawling, command):
     news = open_crawling(public_url="https://news.example")
-    checked = run(news, "check", "--deploy")
-    assert (checked.exit_code, checked.stdout) == (0, "Django's deployment checks found no issues.\n")
+    checked = command("check", "--deploy")
+    assert (checked.returncode, checked.stdout) == (0, "Django's deployment checks found no issues.\n")
     client, link = visit(news, None), news.users.invite("ana")
     assert client.get("/search").url == "https://news.example/search"
     assert client.get("/healthz").status_code == 200
@@ -153,9 +147,9 @@ def test_behind_tls_cookies_are_secure_and_djangos_deployment_checks_are_clean(v
     assert "max-age" in response["Strict-Transport-Security"]
 
 
-def test_the_deployment_check_says_what_a_plain_server_lacks(workspace):
-    checked = run(workspace, "check", "--deploy")
-    assert checked.exit_code == 1
+def test_the_deployment_check_says_what_a_plain_server_lacks(workspace, command):
+    checked = command("check", "--deploy")
+    assert checked.returncode == 1
     assert "public_url" in checked.stdout
 
 

@@ -1,8 +1,5 @@
 import json
 
-from typer.testing import CliRunner
-
-from newsglass.cli.app import app
 from newsglass.jobs.work import do_job
 from newsglass.store.accounts.credentials import issue_token
 
@@ -41,18 +38,15 @@ def test_a_developer_trains_rates_and_removes_a_finer_model(visit, analysed):
     assert client.get(f"/topics/models/{model.id}").status_code == client.get(f"/topics/{topic}").status_code == 404
 
 
-def test_the_commands_do_the_same(analysed):
-    def run(*arguments):
-        return CliRunner().invoke(app, ["--home", str(analysed.home), *arguments], catch_exceptions=False).stdout
-
-    assert "2 topics from 30 documents" in run("topics", "refine", "Water", "--tag", "floods", "--topics", "2")
-    assert run("export", "topics").count('"finer"') == 2
-    assert "not in use" in run("topics", "remove", "Water")
-    assert "merged" in run("analyze", "--topics", "1")
-    assert "in use: 4 topics" in run("topics", "rollback")
-    newest = json.loads(run("topics", "history", "--json").splitlines()[0])
-    assert "in use: 1 topic" in run("topics", "use", str(newest["id"]))
-    assert "every 3 days" in run("topics", "schedule", "3", "days")
+def test_the_commands_do_the_same(analysed, printed):
+    assert "2 topics from 30 documents" in printed("topics", "refine", "Water", "--tag", "floods", "--topics", "2")
+    assert printed("export", "topics").count('"finer"') == 2
+    assert "not in use" in printed("topics", "remove", "Water")
+    assert "merged" in printed("analyze", "--topics", "1")
+    assert "in use: 4 topics" in printed("topics", "rollback")
+    newest = json.loads(printed("topics", "history", "--json").splitlines()[0])
+    assert "in use: 1 topic" in printed("topics", "use", str(newest["id"]))
+    assert "every 3 days" in printed("topics", "schedule", "3", "days")
 
 
 def test_a_viewer_is_not_shown_the_filters_of_a_finer_model(visit, analysed):

@@ -2,9 +2,7 @@ import json
 import time
 
 import pytest
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
 from newsglass.errors import InputError
 from tests.corpus import articles
 from tests.site import Reply, listing, page, redirect, rss
@@ -132,10 +130,9 @@ def test_bad_requests_start_nothing(news, site):
     assert news.focus.all() == []
 
 
-def test_the_commands_start_pause_and_resume(crawling, site, tmp_path):
+def test_the_commands_start_pause_and_resume(crawling, site, tmp_path, printed):
     def run(*arguments):
-        line = ["--home", str(crawling.home), "focus", *map(str, arguments), "--json"]
-        return [json.loads(row) for row in CliRunner().invoke(app, line, catch_exceptions=False).stdout.splitlines()]
+        return [json.loads(row) for row in printed("focus", *arguments, "--json").splitlines()]
 
     site["/1"] = story("space", 1)
     (tmp_path / "space.txt").write_text(SPACE)

@@ -2,9 +2,7 @@ import json
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
 from newsglass.errors import InputError
 from newsglass.settings import load_settings
 from newsglass.text.entities.finding import find_entities
@@ -34,10 +32,10 @@ def test_a_long_text_keeps_its_offsets(model):
     assert [[mention.start for mention in mentions] for mentions in found] == [[], list(range(3, 24_000, 8))]
 
 
-def test_annotate_follows_the_setting(model, tmp_path):
+def test_annotate_follows_the_setting(model, tmp_path, command):
     (tmp_path / "newsglass.toml").write_text(f"[entity_models]\nen = {json.dumps(model)}\n")
     (tmp_path / "texts.jsonl").write_text('{"text": "blip", "language": "en"}\n')
-    done = CliRunner().invoke(app, ["--home", str(tmp_path), "annotate", str(tmp_path / "texts.jsonl")])
+    done = command("annotate", tmp_path / "texts.jsonl", home=tmp_path)
     assert json.loads(done.stdout)["entities"] == [{"start": 0, "end": 4, "type": "PER", "name": "blip"}]
 
 
