@@ -9,7 +9,7 @@ from newsglass.places.gazetteer import NOWHERE, Gazetteer, Rows
 from newsglass.places.subject import with_main
 from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.records.places import Correction, read_corrections
-from newsglass.store.snapshot import Snapshot
+from newsglass.store.snapshot import Mask, Snapshot
 
 
 class Atlas:
@@ -41,6 +41,11 @@ class Atlas:
     def mentioned(self) -> pl.DataFrame:
         """The same for all the places that a document names."""
         return self.with_surroundings(self.named).unique()
+
+    def documents_in(self, places: list[int], mentioned: bool) -> Mask:
+        """The rows that name one of these places or one inside it; or else, whose main place that is."""
+        pairs = self.mentioned if mentioned else self.about
+        return self._snapshot.mask_of(pairs.filter(pl.col("place").is_in(places))["row"].to_numpy())
 
     def mentions_of(self, places: Rows) -> Rows:
         """In how many documents each place itself is named."""
