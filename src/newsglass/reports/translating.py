@@ -6,10 +6,13 @@ recognised by the fixed parts of its catalogue entry, and what stands between th
     {0}               as it is
     {0:t}             translated, if the catalogue knows it
     {0:w}             translated; if the catalogue does not know it, the entry does not apply
+    {0:r}             a name that users give; translated only if Newsglass gave it
+    {0:p}             the name of a place
     {0:n}             a number; if it is not one, the entry does not apply
     {0:one|few|many}  the form that goes with that number
 """
 
+import gzip
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -46,6 +49,11 @@ def translated(text: object) -> str:
 def ready_translated(text: str | None) -> str:
     """For a field that users fill in: only what Newsglass itself put there is translated."""
     return pgettext("ready-made", text) if text else ""
+
+
+def place_translated(name: str | None) -> str:
+    """For the gazetteer's name of a place, alone or in full. One that the language has no name for stays English."""
+    return _places(get_language() or SOURCE_LANGUAGE).get(name or "", name or "")
 
 
 @dataclass(frozen=True)
@@ -140,6 +148,8 @@ class _Search:
     def _value(self, value: str, how: str | None, depth: int) -> str | None:
         if not how:
             return value
+        if how in ("r", "p"):
+            return ready_translated(value) if how == "r" else place_translated(value)
         if how in ("t", "w"):
             found = self.find(value, depth - 1)
             return found or (value if how == "t" or not re.search("[A-Za-z]", value) else None)
@@ -164,6 +174,13 @@ def _days(first_day: str | None, first_month: str, day: str, month: str, year: s
 def _english_months() -> list[str]:
     with override(SOURCE_LANGUAGE):
         return [str(name) for name in MONTHS_3.values()]
+
+
+@cache
+def _places(language: str) -> dict[str, str]:
+    files = CATALOGUES.glob(f"{language}/places.tsv.gz")
+    lines = (line.partition("\t") for file in files for line in gzip.decompress(file.read_bytes()).decode().splitlines())
+    return {english: local for english, _, local in lines}
 
 
 @cache

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from django import template
 from django.utils.html import format_html
@@ -11,7 +12,7 @@ from django.utils.translation import get_language
 
 from newsglass.places.lookup import full_name
 from newsglass.reports.alerts.messages import alert_title
-from newsglass.reports.translating import ready_translated, translated
+from newsglass.reports.translating import place_translated, ready_translated, translated
 from newsglass.reports.wording import ENTITY_TYPES as ENTITY_TYPES
 from newsglass.reports.wording import counted as counted
 from newsglass.reports.wording import day_and_month
@@ -26,7 +27,6 @@ from newsglass.store.languages import LANGUAGES
 from newsglass.web.assets import script_texts, static_url
 
 register = template.Library()
-register.filter("place_name", full_name)
 for plain in (
     number,
     percent,
@@ -38,6 +38,7 @@ for plain in (
     day_and_month,
     translated,
     ready_translated,
+    place_translated,
     alert_title,
 ):
     register.filter(plain.__name__, plain)
@@ -57,6 +58,11 @@ def other_languages() -> list[tuple[str, str]]:
 @register.filter
 def each_translated(texts: Iterable[object]) -> list[str]:
     return [translated(text) for text in texts]
+
+
+@register.filter
+def place_name(place: dict[str, Any]) -> str:
+    return place_translated(full_name(place))
 
 
 @register.simple_tag

@@ -8,10 +8,9 @@ from urllib.parse import urlencode
 
 import polars as pl
 
-from newsglass.places.lookup import full_name
 from newsglass.reports.criteria.tables import ScoreReports
-from newsglass.reports.translating import translated
-from newsglass.web.formatting import counted, span
+from newsglass.reports.translating import ready_translated, translated
+from newsglass.web.formatting import counted, place_name, span
 from newsglass.web.page import REQUIREMENTS, Option, Page
 
 _KINDS = {"town": "Towns", "region": "Regions", "country": "Countries"}
@@ -87,10 +86,7 @@ class Map:
             "level": self._kind[0],
             "measure": self._measure[0],
             "ends": self._ends(),
-            "places": [
-                {name: place[name] for name in ("id", "name", "lat", "lon", "country")} | {"label": full_name(place)}
-                for place in places.iter_rows(named=True)
-            ],
+            "places": [_described(place) for place in places.iter_rows(named=True)],
             "steps": [{"label": translated("The whole period"), "counts": self._figures(whole)}, *steps],
             "search": self.page.link("search"),
             "filter": self._filter[0],
@@ -116,7 +112,8 @@ class Map:
         """Where a criterion's scale begins, and what its ends are called."""
         if not self._scores:
             return None
-        return {name: getattr(self._scores.criterion, name) for name in ("least", "low", "high")}
+        criterion = self._scores.criterion
+        return {"least": criterion.least, "low": ready_translated(criterion.low), "high": ready_translated(criterion.high)}
 
     @cached_property
     def _scores(self) -> ScoreReports | None:
@@ -158,6 +155,12 @@ class Map:
         length = (self._days[1] - self._days[0]).days if self._days else 0
         usable = [by for by, days in _PERIOD_DAYS.items() if 1 <= length / days <= _MOST_STEPS]
         return self.page.choose("by", {by: (by or "auto").capitalize() for by in (None, *usable)})
+
+
+def _described(place: dict[str, Any]) -> dict[str, Any]:
+    label = place_name(place)
+    name = place["name"] if label.startswith(place["name"]) else label.partition(", ")[0]
+    return {key: place[key] for key in ("id", "lat", "lon", "country")} | {"name": name, "label": label}
 
 
 def _with_scores(table: pl.DataFrame, scores: pl.DataFrame, keys: list[str]) -> pl.DataFrame:

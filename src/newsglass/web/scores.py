@@ -9,6 +9,7 @@ import polars as pl
 
 from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.reports.timeline import period_unit
+from newsglass.reports.translating import place_translated, ready_translated
 from newsglass.store.records.criteria import Criterion
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, signed, span
@@ -93,8 +94,9 @@ class ScoreCharts:
         return Chart("heat", "heat", "Outlets by theme", caption, series, table)
 
     def _names(self, name: str, title: str, table: pl.DataFrame, narrowing: str, relation: str) -> Chart:
+        shown = place_translated if narrowing == "about" else str
         points = [
-            score_point(row["name"], row, self._search(self.page.narrowed(narrowing, row["id"])))
+            score_point(shown(row["name"]), row, self._search(self.page.narrowed(narrowing, row["id"])))
             for row in _largest(table, _NAMES)
         ]
         caption = f"The most frequent, by the documents {relation}"
@@ -116,7 +118,7 @@ def summary_chart(page: Page) -> Chart:
         row = page.selection.scores(criterion.id).overall().row(0, named=True)
         if row["score"] is not None:
             rows.append({"criterion": criterion.name, **row})
-            points.append(score_point(criterion.name, row, page.link("criterion", criterion.id)))
+            points.append(score_point(ready_translated(criterion.name), row, page.link("criterion", criterion.id)))
     return Chart(
         "scores",
         "intervals",

@@ -31,7 +31,7 @@ const measures = {
   growth: {
     heading: gettext("Growth"),
     value: ({ documents, previous }) => Math.log2((documents + FEW) / (previous + FEW)),
-    text: ({ documents, previous }) => (previous ? change.format(documents / previous - 1) : "new"),
+    text: ({ documents, previous }) => (previous ? change.format(documents / previous - 1) : gettext("new")),
   },
   score: { heading: gettext("Score"), value: ({ score }) => score, text: ({ score }) => decimal.format(score) },
 };
@@ -57,13 +57,18 @@ function entries(chart, step) {
 }
 
 function tip({ measure }, { label, documents, total, previous, scored, low, high, text }) {
-  const amount = `${whole.format(documents)} document${documents === 1 ? "" : "s"}`;
-  if (measure === "score") {
-    const interval = low === null ? "" : ` (95%: ${decimal.format(low)} to ${decimal.format(high)})`;
-    return [label, text + interval, scored === documents ? amount : `${whole.format(scored)} of ${amount} scored`];
-  }
-  if (measure === "share") return [label, `${text}: ${amount} of ${whole.format(total)}`];
-  return measure === "growth" ? [label, `${amount}, after ${whole.format(previous)}: ${text}`] : [label, amount];
+  const line = (name, count) => `${name}: ${whole.format(count)}`;
+  const further = {
+    count: () => [],
+    share: () => [line(gettext("All documents"), total)],
+    growth: () => [line(gettext("In the period before"), previous)],
+    score: () => [
+      ...(scored === documents ? [] : [line(gettext("Documents scored"), scored)]),
+      ...(low === null ? [] : [`${gettext("95% interval")}: ${decimal.format(low)} … ${decimal.format(high)}`]),
+    ],
+  };
+  const figure = text ? [`${measures[measure].heading}: ${text}`] : [];
+  return [label, ...figure, line(gettext("Documents"), documents), ...further[measure]()];
 }
 
 function link(chart, step, { id }) {
@@ -85,7 +90,7 @@ function scale(chart, look) {
   const [land, accent, warm] = [look.colour("surface"), look.series[0], look.series[5]];
   if (chart.measure === "growth") {
     const colorscale = [[0, accent], [0.5, look.colour("edge")], [1, warm]];
-    return { low: -2, high: 2, colorscale, tickvals: [-2, -1, 0, 1, 2], ticktext: ["÷4", "÷2", "same", "×2", "×4"] };
+    return { low: -2, high: 2, colorscale, tickvals: [-2, -1, 0, 1, 2], ticktext: ["÷4", "÷2", gettext("same"), "×2", "×4"] };
   }
   const colorscale = [[0, blend(accent, land, 0.14)], [1, accent]];
   if (chart.measure === "share") return { low: 0, high: top, colorscale, tickformat: ".2~%" };
