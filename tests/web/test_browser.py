@@ -1,6 +1,5 @@
 import csv
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.corpus import articles
@@ -66,16 +65,3 @@ def test_markup_in_documents_and_names_stays_text(open_app, analysed, add):
     expect(tab.locator("#trends .legend")).to_contain_text(MARKUP[:30])
     tab.locator("#trends .plot").press("ArrowRight")
     expect(tab.locator("#trends .hovertext")).to_contain_text(MARKUP)
-
-
-@pytest.mark.parametrize(
-    ("scheme", "width", "addresses"), [("light", 1280, ["/", "/import"]), ("dark", 360, ["/search?q=dam"])]
-)
-def test_pages_pass_axe_and_fit_the_screen(open_app, analysed, scheme, width, addresses):
-    from axe_playwright_python.sync_playwright import Axe
-
-    tab = open_app(analysed, color_scheme=scheme, viewport={"width": width, "height": 800})
-    for address in addresses:
-        tab.goto(address)
-        assert [violation["id"] for violation in Axe().run(tab).response["violations"]] == []
-        assert tab.evaluate("document.documentElement.scrollWidth") <= width

@@ -32,8 +32,6 @@ def test_entities_need_the_analyst_role_in_pages_and_api_alike(visit, named, rol
 
 
 def test_an_entity_is_opened_from_a_document_and_corrected(open_app, analysed, add):
-    from axe_playwright_python.sync_playwright import Axe
-
     news = analysed.switch("named")
     add(news, named_articles())
     news.analyze()
@@ -52,7 +50,6 @@ def test_an_entity_is_opened_from_a_document_and_corrected(open_app, analysed, a
     tab.get_by_label("Name, for every user").fill(MARKUP)
     tab.keyboard.press("Enter")
     expect(tab.locator("h1")).to_have_text(MARKUP)
-    assert [violation["id"] for violation in Axe().run(tab).response["violations"]] == []
     tab.get_by_role("link", name="In context").click()
     expect(tab.locator(".concordance mark")).to_have_text(["Игорь Седов", "Седова"])
     tab.goto("/entities")

@@ -30,7 +30,7 @@ def test_the_map_is_drawn_offline_moves_in_time_and_opens_documents(open_app, pl
     expect(tab.locator("#map tbody tr")).to_have_text(re.compile(r"Almaty\sKZ2"))
     # The only place is in the middle of the map.
     plot.hover()
-    expect(plot.locator(".hovertext")).to_contain_text("2 documents", timeout=30_000)
+    expect(plot.locator(".hovertext")).to_contain_text("Documents: 2", timeout=30_000)
     plot.click()
     tab.wait_for_url(re.compile(r"/search\?.*since=2024-03-11"))
     expect(tab.locator("main")).to_contain_text("Floods return to Almaty")

@@ -5,7 +5,7 @@ import polib
 import pytest
 from django.utils import translation
 
-from newsglass.reports.translating import translated
+from newsglass.reports.translating import place_translated, translated
 from newsglass.reports.wording import counted, moment, number, percent, signed, span
 from translating.catalogues import TRANSLATED, faults, path_of, updated
 from translating.sources import _of_module, messages, templates, unmarked
@@ -131,6 +131,16 @@ def test_a_stored_section_is_shown_in_the_language_of_each_reader(visit, analyse
     assert "Ключевые показатели" in russian
     assert "Key figures" in english
     assert not re.search(r"\d\d\.\d\d\.\d{4}|Ключевые", english)
+
+
+def test_places_and_the_ready_criterion_have_russian_names(visit, placed, charts):
+    client = visit(placed, headers=RUSSIAN)
+    places = charts(client.get("/map"))["map"]["places"]
+    assert {"Алматы", "Париж"} <= {place["name"] for place in places}
+    assert "Место: <b>Казахстан</b>" in client.get("/search?place=KZ").text
+    assert "Балл: <b>тональность &lt; 0</b>" in client.get("/search?score=tone<0").text
+    with translation.override("ru"):
+        assert [place_translated(name) for name in ("Georgia", "My village")] == ["Грузия", "My village"]
 
 
 def test_charts_are_drawn_in_russian_and_the_switch_leads_back(open_app, analysed):

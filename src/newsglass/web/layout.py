@@ -12,12 +12,11 @@ from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
 from newsglass.errors import InputError
-from newsglass.places.lookup import full_name
 from newsglass.reports.translating import ready_translated, translated
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.records.grants import rated_by
 from newsglass.web.access import signed_in
-from newsglass.web.formatting import language_name, moment, number, span
+from newsglass.web.formatting import language_name, moment, number, place_name, span
 from newsglass.web.page import ALTERNATIVES, FILTERS, REQUIREMENTS, Option, Page, corpus_names, open_page, served
 
 _SECTIONS = {
@@ -39,74 +38,28 @@ _SECTIONS = {
     "users": Permission.MANAGE_USERS,
     "policy": Permission.MANAGE_POLICY,
 }
-_SECTION_OF = {
-    "audit": "users",
-    "job": "jobs",
-    "retention": "users",
-    "delete": "search",
-    "delete-source": "sources",
-    "topic": "topics",
-    "models": "topics",
-    "finer-model": "topics",
-    "story": "stories",
-    "entity": "entities",
-    "document": "search",
-    "concordance": "search",
-    "classifier": "classifiers",
-    "train-classifier": "classifiers",
-    "correct-place": "map",
-    "ontology": "ontologies",
-    "suggestions": "ontologies",
-    "start-focus": "ontologies",
-    "focus": "ontologies",
-    "ontology-source": "ontologies",
-    "preview": "import",
-    "follow": "sources",
-    "try-page": "sources",
-    "blocks": "search",
-    "source": "sources",
-    "policy-trial": "policy",
-    "policy-log": "policy",
+# The views that stand under each section, besides its own.
+_WITHIN = {
+    "alerts": "alert rule new-rule channels",
+    "search": "document concordance blocks delete",
+    "topics": "topic models finer-model",
+    "stories": "story",
+    "entities": "entity",
+    "map": "correct-place",
+    "criteria": "criterion criterion-names new-criterion criterion-settings words rating-sheet panel rate label",
+    "ontologies": "ontology ontology-source suggestions start-focus focus",
+    "reports": "report edit-report send-report report-section selections irrelevant compare clips",
+    "classifiers": "classifier train-classifier",
+    "import": "preview",
+    "sources": "source follow follow-list try-page delete-source",
+    "jobs": "job",
+    "users": "audit retention",
+    "policy": "policy-trial policy-log",
 }
-_SECTION_OF |= dict.fromkeys(
-    [
-        "criterion",
-        "criterion-names",
-        "new-criterion",
-        "criterion-settings",
-        "words",
-        "rating-sheet",
-        "panel",
-        "rate",
-        "label",
-    ],
-    "criteria",
-)
-_SECTION_OF |= dict.fromkeys(["alert", "rule", "new-rule", "channels"], "alerts")
-_SECTION_OF |= dict.fromkeys(
-    ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
-    "reports",
-)
-_FILTERED_VIEWS = (
-    "delete",
-    "compare",
-    "overview",
-    "search",
-    "topics",
-    "topic",
-    "finer-model",
-    "today",
-    "stories",
-    "story",
-    "entities",
-    "entity",
-    "concordance",
-    "map",
-    "classifiers",
-    "criteria",
-    "criterion",
-    "criterion-names",
-    "ontology",
+_SECTION_OF = {view: section for section, views in _WITHIN.items() for view in views.split()}
+_FILTERED_VIEWS = frozenset(
+    "overview today search concordance topics topic finer-model stories story entities entity map "  # noqa: SIM905
+    "criteria criterion criterion-names ontology compare classifiers delete".split()
 )
 # How a page is shown, which a new query leaves as it is.
 _DISPLAY = ("measure", "by", "sort", "field", "statistic", "type", "order", "level", "day", "least", "counted")
@@ -146,7 +99,7 @@ class Layout:
         return [Option(name, self.page.link(name), name == self._section) for name in allowed]
 
     def start(self) -> str:
-        return self.page.link("overview", **dict.fromkeys(FILTERS))
+        return self.page.unfiltered("overview")
 
     @cached_property
     def filtered(self) -> Page:
@@ -186,7 +139,7 @@ class Layout:
             for named, side, bound in ((criterion.high, "high", high), (criterion.low, "low", low)):
                 end = ready_translated(named) or translated(side)
                 link = self.filtered.narrowed("score", criterion.name + bound).here()
-                options.append(Option(f"{criterion.name}: {end}", link, note=_typeset(bound)))
+                options.append(Option(f"{ready_translated(criterion.name)}: {end}", link, note=_typeset(bound)))
         return options
 
     @cached_property
@@ -252,13 +205,14 @@ class Layout:
             if name == "entity" and self.can[Permission.ENTITIES]:
                 return self.page.workspace.entities.get(value).name
             if name in ("place", "about"):
-                return full_name(self.page.workspace.places.get(value))
+                return place_name(self.page.workspace.places.get(value))
             if name == "concept" and self.can[Permission.ONTOLOGIES]:
                 interest = self.page.workspace.ontologies.read(self.page.value("ontology"))
                 languages = self.page.everything.facet("language")["value"]
                 return interest.ontology.concepts[interest.meant(value)[0]].label(next(iter(languages), None))
             if name == "score":
-                return _typeset(value)
+                criterion, sign, bound = _typeset(value).rsplit(" ", 2)
+                return f"{ready_translated(criterion)} {sign} {bound}"
             if name in ("since", "until"):
                 return moment(value)
         except (ValueError, OverflowError):

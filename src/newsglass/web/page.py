@@ -100,6 +100,10 @@ class Page:
         """Another page under the same filters. A change to None removes a parameter."""
         return self._address(reverse(view, args=arguments), {**self.filters, **changes})
 
+    def unfiltered(self, view: str, *arguments: object, **parameters: object) -> str:
+        """Another page of the same corpus, with no filters but those given."""
+        return self._address(reverse(view, args=arguments), parameters)
+
     def here(self, **changes: object) -> str:
         """This page with some parameters changed, back at the top of its list."""
         return self._address(self.path, {**self.parameters, "page": None, **changes})

@@ -14,7 +14,7 @@ from newsglass.reports.alerts.rules import BATCHES, ON_A_SELECTION, WHOLE_CORPUS
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.records.criteria import TWO_SIDED
 from newsglass.web.access import needs
-from newsglass.web.page import FILTERS, Page, open_page, whole_number
+from newsglass.web.page import Page, open_page, whole_number
 from newsglass.web.responses import paged
 
 _ALERTS = 20
@@ -99,7 +99,7 @@ def documents_link(page: Page, alert: Alert, series: dict[str, Any]) -> str:
         chosen = days | {"score": f"{series['name']}<=-0.25"}
     else:
         chosen = days | {_FILTER_OF[family]: series["name"] if family == "word" else series["id"]}
-    return page.link("search", **dict.fromkeys(FILTERS) | {"saved": alert.saved} | chosen)
+    return page.unfiltered("search", **{"saved": alert.saved} | chosen)
 
 
 def _entered(form: QueryDict) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from newsglass.pipeline.classifying.request import Training
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.records.classifiers import Card
 from newsglass.web.access import needs
-from newsglass.web.page import FILTERS, Page, decimal, open_page
+from newsglass.web.page import Page, decimal, open_page
 
 _CLASSES_IN_MATRIX = 40
 _LIKELIEST = 5
@@ -51,7 +51,7 @@ def one_classifier(request: HttpRequest, classifier_id: int) -> HttpResponse:
 
     def in_corpus(label: str) -> dict[str, Any]:
         value = f"{card.name}:{label}"
-        link = page.link("search", **dict.fromkeys(FILTERS) | {"category": value})
+        link = page.unfiltered("search", category=value)
         return {"documents": counts.get(value, 0), "link": link}
 
     context: dict[str, Any] = {

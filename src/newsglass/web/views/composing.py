@@ -13,7 +13,6 @@ from newsglass.reports.translating import translated
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
 from newsglass.web.page import Page, open_page, whole_number
-from newsglass.web.views.reports import unfiltered
 
 
 @needs(Permission.COMPOSE_REPORTS)
@@ -25,7 +24,7 @@ def edit(request: HttpRequest, report_id: int) -> HttpResponse:
         try:
             if "remove" in form:
                 reports.remove(report_id)
-                return redirect(unfiltered(page, "reports"))
+                return redirect(page.unfiltered("reports"))
             if action := next((name for name in ("up", "down", "drop") if name in form), None):
                 at = whole_number(form[action], "A section")
                 to = at + (1 if action == "down" else -1)
@@ -38,7 +37,7 @@ def edit(request: HttpRequest, report_id: int) -> HttpResponse:
                     days=whole_number(form.get("days", ""), "The period"),
                     shared="shared" in form,
                 )
-            return redirect(unfiltered(page, "edit-report", report.id))
+            return redirect(page.unfiltered("edit-report", report.id))
         except InputError as error:
             problem = str(error)
     selections = page.workspace.selections.all()
@@ -82,7 +81,7 @@ def section(request: HttpRequest) -> HttpResponse:
             changed = reports.add(
                 target, kind.name, old["title"], old["selection"], filters, old["table"], number or None, **given
             )
-            return redirect(unfiltered(page, "edit-report", changed.id))
+            return redirect(page.unfiltered("edit-report", changed.id))
         except InputError as error:
             problem = str(error)
     elif number:

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
-from newsglass.web.page import FILTERS, Page, open_page, whole_number
+from newsglass.web.page import open_page, whole_number
 
 _SAMPLE = 5
 
@@ -21,7 +21,7 @@ def documents(request: HttpRequest) -> HttpResponse:
     sample = [page.workspace.document(id_) for id_ in ids[:_SAMPLE]]
     if ids and _is_confirmed(request, len(ids)):
         page.workspace.delete.documents(ids, later=True)
-        return _to_jobs(page)
+        return redirect(page.unfiltered("jobs"))
     return _ask(request, {"count": len(ids), "sample": sample, "more": len(ids) - len(sample)})
 
 
@@ -32,7 +32,7 @@ def source(request: HttpRequest) -> HttpResponse:
     count = page.workspace.delete.count_source(name)
     if request.method == "POST":
         page.workspace.delete.source(name, later=True)
-        return _to_jobs(page)
+        return redirect(page.unfiltered("jobs"))
     return _ask(request, {"count": count, "source": name})
 
 
@@ -58,7 +58,3 @@ def _is_confirmed(request: HttpRequest, count: int) -> bool:
 def _ask(request: HttpRequest, context: dict[str, object]) -> HttpResponse:
     changed = request.method == "POST"
     return render(request, "team/delete.html", context | {"changed": changed}, status=409 if changed else 200)
-
-
-def _to_jobs(page: Page) -> HttpResponse:
-    return redirect(page.link("jobs", **dict.fromkeys(FILTERS)))

@@ -46,16 +46,13 @@ def rules(request: HttpRequest) -> HttpResponse:
         }
         for label in dict.fromkeys([*classes, *group.classes])
     ]
+    inherited = {} if group.name == EVERYONE else {**everyone.defaults, "other": "as everyone"}
     cases = [
         {
             "field": case,
             "label": label,
             "chosen": typed(case, group.defaults.get(case, INHERIT)),
-            "inherited": None
-            if group.name == EVERYONE
-            else everyone.defaults[case]
-            if case != "other"
-            else "as everyone",
+            "inherited": inherited.get(case),
         }
         for case, label in _CASES.items()
     ]

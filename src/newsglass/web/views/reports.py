@@ -9,14 +9,10 @@ from newsglass.reports.composed.output.page import as_article
 from newsglass.reports.composed.turns import RHYTHMS
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import demand, needs
-from newsglass.web.page import FILTERS, Page, open_page, whole_number
+from newsglass.web.page import open_page, whole_number
 from newsglass.web.responses import attachment
 
 _ATTACHMENTS = {"docx": "Word", "xlsx": "Excel", "html": "HTML"}
-
-
-def unfiltered(page: Page, view: str, *arguments: object, **parameters: object) -> str:
-    return page.link(view, *arguments, **dict.fromkeys(FILTERS) | parameters)
 
 
 @needs(Permission.READ)
@@ -31,7 +27,7 @@ def all_reports(request: HttpRequest) -> HttpResponse:
             else:
                 days = whole_number(form.get("days", "7"), "The period")
                 made = reports.create(form.get("name", ""), form.get("selection"), days, "shared" in form)
-            return redirect(unfiltered(page, "edit-report", made.id))
+            return redirect(page.unfiltered("edit-report", made.id))
         except InputError as error:
             problem = str(error)
     context = {"reports": reports.all(), "selections": page.workspace.selections.all(), "problem": problem}
@@ -68,7 +64,7 @@ def send(request: HttpRequest, report_id: int) -> HttpResponse:
                 report = reports.unschedule(report_id)
             else:
                 report = reports.schedule(report_id, channels, form.get("every", ""), form.get("at", ""), formats)
-            return redirect(unfiltered(page, "send-report", report.id, sent=1 if "now" in form else None))
+            return redirect(page.unfiltered("send-report", report.id, sent=1 if "now" in form else None))
         except InputError as error:
             problem = str(error)
     context = {

@@ -11,7 +11,7 @@ from newsglass.errors import InputError
 from newsglass.reports.saved_selections import SavedSelection
 from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs
-from newsglass.web.page import FILTERS, Page, open_page
+from newsglass.web.page import Page, open_page
 from newsglass.web.responses import paged
 
 
@@ -24,7 +24,7 @@ def selections(request: HttpRequest) -> HttpResponse:
             saved = page.workspace.selections.save(
                 form.get("name", ""), page.selection, "shared" in form, "dates" in form
             )
-            return redirect(_link(page, "search", saved=saved.id))
+            return redirect(page.unfiltered("search", saved=saved.id))
         except InputError as error:
             problem = str(error)
     context = {
@@ -45,7 +45,7 @@ def change(request: HttpRequest, selection_id: int) -> HttpResponse:
         page.workspace.selections.change(selection_id, selection=page.selection, dates=False)
     else:
         page.workspace.selections.change(selection_id, name=form.get("name", ""), shared="shared" in form)
-    return redirect(_link(page, "selections"))
+    return redirect(page.unfiltered("selections"))
 
 
 @needs(Permission.READ)
@@ -57,12 +57,8 @@ def irrelevant(request: HttpRequest, selection_id: int) -> HttpResponse:
     return render(request, "reports/irrelevant.html", context)
 
 
-def _link(page: Page, view: str, **parameters: object) -> str:
-    return page.link(view, **dict.fromkeys(FILTERS) | parameters)
-
-
 def _row(page: Page, saved: SavedSelection) -> dict[str, Any]:
-    row = asdict(saved) | {"link": _link(page, "search", saved=saved.id)}
+    row = asdict(saved) | {"link": page.unfiltered("search", saved=saved.id)}
     row["irrelevant"] = len(page.workspace.selections.irrelevant(saved.id))
     try:
         return row | {"documents": page.workspace.select(saved=saved.id).count()}

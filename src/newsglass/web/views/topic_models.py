@@ -10,7 +10,7 @@ from newsglass.errors import NotFoundError
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.records.history import Version
 from newsglass.web.access import needs, signed_in
-from newsglass.web.page import FILTERS, Page, open_page, whole_number
+from newsglass.web.page import Page, open_page, whole_number
 
 _INTERVALS = {"off": "Never", "day": "Every day", "week": "Every week", "30 days": "Every 30 days"}
 
@@ -97,4 +97,4 @@ def remove(request: HttpRequest, model_id: int) -> HttpResponse:
 
 def _to_history(page: Page) -> HttpResponse:
     # Without the filters: one of them may be a topic that is about to go.
-    return redirect(page.link("models", **dict.fromkeys(FILTERS)))
+    return redirect(page.unfiltered("models"))

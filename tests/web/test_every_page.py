@@ -1,10 +1,12 @@
-"""Every page of the app, in Chromium, over documents whose fields hold markup."""
+"""Every page of the URL list, in Chromium, over documents whose fields hold markup."""
 
 import re
 import zlib
 from html import escape
+from itertools import cycle
 from urllib.parse import urlencode
 
+from axe_playwright_python.base import AXE_SCRIPT
 from django.utils import timezone
 
 from newsglass.jobs.tracking import fail
@@ -39,6 +41,16 @@ TOOLTIPS = """async () => {
     }
     return shown;
 }"""
+VIOLATIONS = """async (only) => {
+    const {violations} = await axe.run({resultTypes: ['violations'], ...(only && {runOnly: only})});
+    return violations.map(({id, nodes}) => `${id}: ${nodes[0].html.slice(0, 150)}`);
+}"""
+# Charts take a moment to follow the window.
+OVERFLOW = """async () => {
+    await Promise.all([...document.querySelectorAll('.js-plotly-plot')].map(plot => Plotly.Plots.resize(plot)));
+    return document.documentElement.scrollWidth > innerWidth ? ['wider than the screen'] : [];
+}"""
+WIDE, NARROW = {"width": 1280, "height": 720}, {"width": 360, "height": 720}
 SHOWING = """overview search concordance document blocks topics topic models finer-model entities entity stories story
     today reports report clips compare selections irrelevant alerts alert rule channels criterion rate label ontology
     focus classifier sources source preview jobs job delete delete-source audit account"""
@@ -107,9 +119,21 @@ def plant(news, add):
     }
 
 
-def test_markup_in_a_document_is_text_on_every_page(open_app, visit, analysed, add):
+def faults(tab):
+    """What axe-core finds, and then what goes wrong on a phone."""
+    tab.evaluate(AXE_SCRIPT)
+    found = tab.evaluate(VIOLATIONS)
+    tab.set_viewport_size(NARROW)
+    found += tab.evaluate(OVERFLOW) + tab.evaluate(VIOLATIONS, ["scrollable-region-focusable"])
+    tab.set_viewport_size(WIDE)
+    return found
+
+
+def test_every_page_keeps_markup_as_text_passes_axe_and_fits_a_phone(open_app, visit, analysed, add):
     news = analysed.switch("planted").as_expert(first_administrator().username)
-    known, tab, showing, with_tooltips = plant(news, add), open_app(news), set(), set()
+    # Russian has the longer words.
+    known, tab = plant(news, add), open_app(news, locale="ru-RU", viewport=WIDE)
+    showing, with_tooltips, faulty, schemes = set(), set(), {}, cycle(["light", "dark"])
     # The browser would log an error for each address that takes only forms, so this client looks first.
     client = visit(news, None)
     client.force_login(first_administrator())
@@ -122,6 +146,7 @@ def test_markup_in_a_document_is_text_on_every_page(open_app, visit, analysed, a
         if answer.status_code == 405:
             continue
         assert answer.status_code == 200, path
+        tab.emulate_media(color_scheme=next(schemes))
         tab.goto(address)
         tab.wait_for_function("() => [...document.querySelectorAll('.plot')].every(plot => plot.childElementCount)")
         for text, links in tab.evaluate(TOOLTIPS):
@@ -130,5 +155,8 @@ def test_markup_in_a_document_is_text_on_every_page(open_app, visit, analysed, a
         assert tab.evaluate(FOUND) == 0, path
         if "<img src=x" in tab.locator("main").text_content():
             showing.add(entry.name)
+        if found := faults(tab):
+            faulty[path] = found
+    assert faulty == {}
     assert set(SHOWING.split()) - showing == set()
     assert set(WITH_TOOLTIPS.split()) - with_tooltips == set()
