@@ -24,7 +24,7 @@ import shapefile
 from babel import Locale
 from pymorphy3 import MorphAnalyzer
 
-from newsglass.places.gazetteer import OTHER_IDS, shipped
+from newsglass.places.gazetteer import OTHER_IDS, Kind, shipped
 from newsglass.places.lookup import full_name
 from newsglass.store.languages import CATALOGUES
 
@@ -36,11 +36,36 @@ _ROMANISED_COUNTRIES = ("RU", "KZ", "KG", "BY")
 # Inhabitants. A large town may have a Russian name that is unlike its own, as Beijing does.
 _SMALL, _LARGE = 15_000, 1_000_000
 _FEATURES = ("geography_marine_polys", "geography_regions_polys", "lakes", "rivers_lake_centerlines")
-# By English name and kind, where the sources have none or a wrong one.
+# By English name and country, where the sources have no name, an outdated one or another language's.
 _LISTED = {
-    ("United States", "country"): "США",
-    ("Hong Kong", "country"): "Гонконг",
-    ("Macao", "country"): "Макао",
+    ("United States", "US"): "США",
+    ("Hong Kong", "HK"): "Гонконг",
+    ("Macao", "MO"): "Макао",
+    ("New York City", "US"): "Нью-Йорк",
+    ("England", "GB"): "Англия",
+    ("Scotland", "GB"): "Шотландия",
+    ("Wales", "GB"): "Уэльс",
+    ("Northern Ireland", "GB"): "Северная Ирландия",
+    ("Rostov-on-Don", "RU"): "Ростов-на-Дону",
+    ("Altai Krai", "RU"): "Алтайский край",
+    ("Khanty-Mansi Autonomous Okrug", "RU"): "Ханты-Мансийский автономный округ",
+    ("Almaty", "KZ"): "Алматы",
+    ("Astana", "KZ"): "Астана",
+    ("Shymkent", "KZ"): "Шымкент",
+    ("Oral", "KZ"): "Уральск",
+    ("Abai Region", "KZ"): "Абайская область",
+    ("Jetisu Region", "KZ"): "Жетысуская область",
+    ("Ulytau Region", "KZ"): "Улытауская область",
+    ("Kostanay", "KZ"): "Костанай",
+    ("Kyzylorda", "KZ"): "Кызылорда",
+    ("Kamensk-Ural’skiy", "RU"): "Каменск-Уральский",
+    ("Mahilyow", "BY"): "Могилёв",
+    ("Mykolayiv", "UA"): "Николаев",
+    ("Mumbai", "IN"): "Мумбаи",
+    ("Shenzhen", "CN"): "Шэньчжэнь",
+    ("Aleppo", "SY"): "Алеппо",
+    ("Brasília", "BR"): "Бразилиа",
+    ("Johannesburg", "ZA"): "Йоханнесбург",
 }
 
 
@@ -63,7 +88,11 @@ def geonames() -> Iterator[tuple[int, str]]:
     dictionary = MorphAnalyzer()
     for row in rows("cities500"):
         is_romanised = row["countrycode"] in _ROMANISED_COUNTRIES
-        names = filter(_RUSSIAN.fullmatch, row["alternatenames"] if is_romanised or row["population"] > _SMALL else ())
+        if not is_romanised and row["population"] < _SMALL:
+            continue
+        names = set(filter(_RUSSIAN.fullmatch, row["alternatenames"]))
+        # Bulgarian and Serbian write apart what Russian joins with a hyphen.
+        names -= {name.replace("-", " ") for name in names if "-" in name}
         ranked = sorted(((_likeness(name, row["name"]), name) for name in names), reverse=True)
         least = 0.2 if row["population"] > _LARGE else 0.6
         known = (name for likeness, name in ranked if likeness >= least and _is_place(name, dictionary))
@@ -73,9 +102,10 @@ def geonames() -> Iterator[tuple[int, str]]:
 
 
 def _is_place(name: str, dictionary: MorphAnalyzer) -> bool:
-    """By its last word. A name in an oblique case is another language's."""
-    readings = dictionary.parse(name.split()[-1])
-    return any(reading.is_known and {"Geox", "nomn"} in reading.tag for reading in readings)
+    """A name in an oblique case is another language's."""
+    *first, last = (dictionary.parse(word) for word in name.split())
+    is_named = any(reading.is_known and {"Geox", "nomn"} in reading.tag for reading in last)
+    return is_named and all(readings[0].is_known for readings in first)
 
 
 def _likeness(russian: str, english: str) -> float:
@@ -89,18 +119,19 @@ def main() -> None:
     found = [*geonames(), *natural_earth(parser.parse_args().natural_earth)]
     known = {id_: plain for id_, name in found if _RUSSIAN.fullmatch(plain := _plain(name or ""))}
     gazetteer, countries = shipped(), Locale("ru").territories
-    # A name without its region means the widest place that has it, and then the most populous.
-    order = np.lexsort([gazetteer.column("population"), gazetteer.column("kind") <= 1])
+    # A name without its region means the country that has it, or else the most populous place.
+    order = np.lexsort([gazetteer.column("population"), gazetteer.column("kind") == Kind.COUNTRY])
     places = gazetteer.describe(order).to_dicts()
     for place in places:
         name = countries.get(place["country"]) if place["kind"] == "country" else known.get(place["id"])
-        place["russian"] = _LISTED.get((place["name"], place["kind"]), name)
+        place["russian"] = _LISTED.get((place["name"], place["country"]), name)
     named = [place for place in places if place["russian"]]
     regions = {(place["name"], place["country"]): place["russian"] for place in named if place["kind"] == "region"}
-    names = {place["name"]: place["russian"] for place in named}
+    names = {}
     for place in named:
         region = regions.get((place["region"], place["country"]), place["region"])
         names[full_name(place)] = full_name(place | {"name": place["russian"], "region": region})
+    names |= {place["name"]: place["russian"] for place in named}
     text = "".join(f"{english}\t{russian}\n" for english, russian in sorted(names.items()))
     (CATALOGUES / "ru" / "places.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
     print(len(named), "of", len(places), "places have a Russian name")

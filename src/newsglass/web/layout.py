@@ -40,23 +40,23 @@ _SECTIONS = {
 }
 # The views that stand under each section, besides its own.
 _WITHIN = {
-    "alerts": "alert rule new-rule channels",
-    "search": "document concordance blocks delete",
-    "topics": "topic models finer-model",
-    "stories": "story",
-    "entities": "entity",
-    "map": "correct-place",
-    "criteria": "criterion criterion-names new-criterion criterion-settings words rating-sheet panel rate label",
-    "ontologies": "ontology ontology-source suggestions start-focus focus",
-    "reports": "report edit-report send-report report-section selections irrelevant compare clips",
-    "classifiers": "classifier train-classifier",
-    "import": "preview",
-    "sources": "source follow follow-list try-page delete-source",
-    "jobs": "job",
-    "users": "audit retention",
-    "policy": "policy-trial policy-log",
+    "alerts": ["alert", "rule", "new-rule", "channels"],
+    "search": ["document", "concordance", "blocks", "delete"],
+    "topics": ["topic", "models", "finer-model"],
+    "stories": ["story"],
+    "entities": ["entity"],
+    "map": ["correct-place"],
+    "criteria": ["criterion", "criterion-names", "new-criterion", "criterion-settings", "words", "rating-sheet", "panel", "rate", "label"],
+    "ontologies": ["ontology", "ontology-source", "suggestions", "start-focus", "focus"],
+    "reports": ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
+    "classifiers": ["classifier", "train-classifier"],
+    "import": ["preview"],
+    "sources": ["source", "follow", "follow-list", "try-page", "delete-source"],
+    "jobs": ["job"],
+    "users": ["audit", "retention"],
+    "policy": ["policy-trial", "policy-log"],
 }
-_SECTION_OF = {view: section for section, views in _WITHIN.items() for view in views.split()}
+_SECTION_OF = {view: section for section, views in _WITHIN.items() for view in views}
 _FILTERED_VIEWS = frozenset(
     "overview today search concordance topics topic finer-model stories story entities entity map "  # noqa: SIM905
     "criteria criterion criterion-names ontology compare classifiers delete".split()
