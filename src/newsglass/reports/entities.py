@@ -19,17 +19,14 @@ def entity_shares(scope: Scope, kind: str | None, name: str, hidden: bool, limit
     if limit is not None and limit < 0:
         raise InputError("The limit cannot be negative.")
     directory = current_directory(scope.snapshot)
-    documents, mentions = directory.tally(scope.mask)
-    wanted = (documents > 0) & (directory.hidden == hidden)
+    tally = scope.kept("entities", directory, lambda: directory.tally(scope.mask))
+    wanted = directory.hidden == hidden
     if kind:
         wanted &= directory.of_type(kind)
-    ids = np.flatnonzero(wanted)
     if name.strip():
-        ids = np.intersect1d(ids, entities_containing(scope.snapshot, name)).astype(np.int64)
-    if limit and limit < len(ids):
-        ids = ids[documents[ids] >= np.partition(documents[ids], -limit)[-limit]]
-    ids = ids[np.argsort(-documents[ids], kind="stable")[:limit]]
-    table = described_entities(directory, ids).with_columns(documents=documents[ids], mentions=mentions[ids])
+        wanted &= np.isin(np.arange(len(wanted)), entities_containing(scope.snapshot, name))
+    ids = tally.leading(wanted, limit)
+    table = described_entities(directory, ids).with_columns(documents=tally.documents(ids), mentions=tally.mentions(ids))
     return table.with_columns(share=pl.col("documents") / max(1, scope.count))
 
 

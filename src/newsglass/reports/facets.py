@@ -1,6 +1,5 @@
 """Who wrote the selected documents, where, in which language and under which tags?"""
 
-import numpy as np
 import polars as pl
 
 from newsglass.errors import InputError
@@ -14,7 +13,7 @@ def facet(scope: Scope, name: str) -> pl.DataFrame:
             f"There is no facet {name!r}. Choose from {', '.join([*FACETS, *scope.snapshot.plugin_facets])}."
         )
     labels = scope.snapshot.labels(name)
-    counts = np.bincount(labels.codes[scope.mask[labels.rows]], minlength=len(labels.values))
+    counts = labels.count(scope.mask)
     table = pl.DataFrame({"value": labels.values, "documents": counts}).filter(pl.col("documents") > 0)
     return table.with_columns(share=pl.col("documents") / scope.count).sort(
         "documents", "value", descending=[True, False]

@@ -1,9 +1,9 @@
 """A selection within a selection: the documents that also have an author, a tag, a topic, an entity or a place."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
+from newsglass.store.once import once
 from newsglass.reports.filters import reader_of
 from newsglass.reports.scope import Scope
 from newsglass.store.snapshot import Mask
@@ -19,6 +19,6 @@ class Narrowed(Scope):
         self.layers = [*wider.layers, filters]
         self._within = wider.mask_without_concepts
 
-    @cached_property
+    @once
     def mask_without_concepts(self) -> Mask:
         return super().mask_without_concepts & self._within

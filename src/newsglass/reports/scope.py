@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime
-from functools import cached_property, reduce
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +16,7 @@ from newsglass.reports.filters import Filters
 from newsglass.reports.place_lookup import meant_place
 from newsglass.store.atlas import current_atlas
 from newsglass.store.directory import current_directory
+from newsglass.store.once import Kept, once
 from newsglass.store.records.criteria import Criterion, named, read_criteria
 from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.ratings import at_work
@@ -35,6 +36,8 @@ class Scope:
         self.expert = expert
         self.snapshot = snapshot
         self.filters = filters
+        # For results that several reports on this selection share.
+        self.kept = Kept()
         # All the filters that the documents pass, from the widest selection's to this one's.
         self.layers = [filters]
         self.query = snapshot.parse(filters.query)
@@ -46,12 +49,12 @@ class Scope:
         self._placed = [self._in_places(name) for name in ("place", "about") if getattr(filters, name)]
         self.concepts = self._sought_concepts()
 
-    @cached_property
+    @once
     def mask(self) -> Mask:
         """The selected rows."""
         return self.mask_without_concepts & self.concepts.mask if self.concepts else self.mask_without_concepts
 
-    @cached_property
+    @once
     def mask_without_concepts(self) -> Mask:
         mask = (
             self._period & self._outlets & self._labelled("author") & self._labelled("tag") & self._labelled("category")
@@ -60,8 +63,7 @@ class Scope:
             about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
             mask &= self.snapshot.mask_of(about["row"].to_numpy())
         if self.filters.entity:
-            pairs = current_directory(self.snapshot).pairs
-            mask &= self.snapshot.mask_of(pairs.filter(pl.col("entity").is_in(self.chosen_entities))["row"].to_numpy())
+            mask &= self.snapshot.mask_of(current_directory(self.snapshot).rows_with(self.chosen_entities))
         if self.filters.story:
             mask &= self.snapshot.stories["story"].is_in(self.filters.story).to_numpy()
         if self.filters.relevant_to:
@@ -73,7 +75,7 @@ class Scope:
             mask &= compare(self.scores(condition.criterion), np.float32(np.clip(condition.value, -2, 2)))
         return mask & self.snapshot.matches(self.query) if self.query else mask
 
-    @cached_property
+    @once
     def coverage(self) -> Mask:
         """What the selection is a share of: everything that the same outlets published in the same period.
 
@@ -87,11 +89,11 @@ class Scope:
             else self._period
         )
 
-    @cached_property
+    @once
     def count(self) -> int:
         return int(np.count_nonzero(self.mask))
 
-    @cached_property
+    @once
     def topics(self) -> dict[int, Topic]:
         """Every theme, topic and finer topic of the corpus."""
         return read_topics(self.snapshot.corpus.id, self.snapshot.manifest.models)
@@ -137,7 +139,7 @@ class Scope:
         """Those rows of a table whose `row` is selected."""
         return table if self.count == self.snapshot.size else table.filter(self.mask[table["row"].to_numpy()])
 
-    @cached_property
+    @once
     def _period(self) -> Mask:
         """What was published in the chosen days, or was first published in them."""
         ends = [(self.filters.since, operator.ge), (self.filters.until, operator.le)]
@@ -148,7 +150,7 @@ class Scope:
             return np.ones(self.snapshot.size, dtype=np.bool_)
         return self.snapshot.documents.select(pl.all_horizontal(tests).fill_null(False)).to_series().to_numpy()
 
-    @cached_property
+    @once
     def _outlets(self) -> Mask:
         return self._labelled("source") & self._labelled("group") & self._labelled("language")
 

@@ -4,9 +4,7 @@ Both are applied here, when reading, so a correction shows everywhere at once an
 """
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,13 +12,61 @@ from numpy.typing import NDArray
 
 from newsglass.analysis.entities.equivalents import listed
 from newsglass.analysis.entities.names import Name
+from newsglass.analysis.entities.typed import TYPES
+from newsglass.store.columns.manifest import Segment
+from newsglass.store.columns.schemas import TABLES
+from newsglass.store.once import once
 from newsglass.store.records.entities import last_id, read_corrections, read_links, read_names, revision
-from newsglass.store.snapshot import Mask, Snapshot
+from newsglass.store.snapshot import Mask, Rows, Snapshot
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+Numbers = NDArray[np.uint32]
 
-_DOCUMENT_BIT = 32
+# From 1. Of two types, the later one wins.
+_CODES = {kind: code for code, kind in enumerate(sorted(TYPES), start=1)}
+
+
+class Mentions(NamedTuple):
+    """Row i has the entries from `starts[i]` to `starts[i + 1]`: each of its entities once, and how often it is named."""
+
+    starts: Numbers
+    entities: Numbers
+    counts: Numbers
+
+
+class _Used(NamedTuple):
+    """The names of one segment."""
+
+    ids: Numbers
+    documents: Numbers
+    types: NDArray[np.uint8]
+    vague: Numbers
+    last: int
+
+
+class Tally(NamedTuple):
+    """How many of some documents mention each entity, and how often."""
+
+    sums: NDArray[np.int64]
+
+    def documents(self, ids: Rows) -> NDArray[np.int64]:
+        return self.sums[ids] >> 32
+
+    def mentions(self, ids: Rows) -> NDArray[np.int64]:
+        return self.sums[ids] & 2**32 - 1
+
+    def leading(self, wanted: Mask, limit: int | None) -> Rows:
+        """The wanted entities that are mentioned at all, most documents first."""
+        least = 1 if limit is None else int(self.sums.max()) >> 32
+        # Most entities are in one or two documents, and need not be looked at.
+        while True:
+            least = max(1, least // 16)
+            ids = np.flatnonzero((self.sums >= least << 32) & wanted)
+            if least == 1 or len(ids) >= (limit or 0):
+                break
+        documents = self.documents(ids)
+        if limit and limit < len(ids):
+            ids = ids[documents >= np.partition(documents, -limit)[-limit]]
+        return ids[np.argsort(-self.documents(ids), kind="stable")[:limit]]
 
 
 class Directory:
@@ -28,10 +74,11 @@ class Directory:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.corpus = snapshot.corpus.id
-        self.revision = revision(self.corpus)
-        self._names, self._counts = snapshot.names, snapshot.name_counts
+        self._parts, self._segments, self._size = snapshot.parts, snapshot.manifest.segments, snapshot.size
+        self._used = self._parts.each("used names", self._used_in)
         links, corrections = read_links(self.corpus), read_corrections(self.corpus)
-        parents = np.arange(last_id() + 1, dtype=np.uint32)
+        # A deletion may have taken the last records since this state was published.
+        parents = np.arange(max([last_id(), *(used.last for used in self._used)]) + 1, dtype=np.uint32)
         for table in (links, corrections):
             parents[table["id"].to_numpy()] = table["parent"].fill_null(table["id"]).to_numpy()
         # Each round doubles the number of links that have been followed.
@@ -41,42 +88,62 @@ class Directory:
                 break
         self.entity_of = parents
         self.hidden = np.zeros(len(parents), np.bool_)
-        self.hidden[self._counts.filter("is_vague")["entity"].to_numpy()] = True
+        for used in self._used:
+            self.hidden[used.vague] = True
         self.hidden[corrections["id"].to_numpy()] = corrections["hidden"].to_numpy()
-        self._size = snapshot.size
-        self._tallied: tuple[Mask, tuple[NDArray[np.int64], NDArray[np.int64]]] | None = None
         self._labels: dict[int, tuple[str, str]] = {}
 
-    @cached_property
+    @once
+    def mentions(self) -> Mentions:
+        from newsglass.store.counting import link_names
+
+        tables, first = self._names(), self._parts.starts
+        entities, counts = np.empty((2, sum(map(len, tables))), np.uint32)
+        starts, scratch = np.zeros(self._size + 1, np.uint32), np.zeros(len(self.entity_of), np.uint32)
+        for at, table in enumerate(tables):
+            if len(table):
+                rows, names, times = (table[column].to_numpy() for column in ("row", "entity", "mentions"))
+                own = starts[first[at] : first[at + 1] + 1]
+                link_names((rows, names, times), self.entity_of, scratch, own, entities, counts)
+            else:
+                starts[first[at] : first[at + 1] + 1] = starts[first[at]]
+        return Mentions(starts, entities[: starts[-1]], counts[: starts[-1]])
+
+    @once
     def pairs(self) -> pl.DataFrame:
-        """`row`, `entity` and `mentions`: each entity once for each document that mentions it, by row."""
-        matrix = self._matrix
-        rows = np.repeat(np.arange(matrix.shape[0], dtype=np.uint32), np.diff(matrix.indptr))
-        entities, mentions = matrix.indices.astype(np.uint32), matrix.data.astype(np.uint32)
-        return pl.DataFrame({"row": rows, "entity": entities, "mentions": mentions})
+        """`mentions` as a table of `row`, `entity` and `mentions`."""
+        starts, entities, counts = self.mentions
+        rows = np.repeat(np.arange(self._size, dtype=np.uint32), np.diff(starts))
+        return pl.DataFrame({"row": rows, "entity": entities, "mentions": counts})
 
-    def tally(self, mask: Mask) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """How many of these documents mention each entity, and how often. A page asks once for each type."""
-        if (last := self._tallied) is None or last[0] is not mask:
-            rows = np.flatnonzero(mask)
-            is_broad = len(rows) > len(mask) // 4
-            sums = mask.astype(np.int64) @ self._matrix if is_broad else self._matrix[rows].sum(axis=0)
-            last = self._tallied = mask, (sums >> _DOCUMENT_BIT, sums & (1 << _DOCUMENT_BIT) - 1)
-        return last[1]
+    def rows_with(self, entities: Sequence[int]) -> Rows:
+        """Those that mention any of them, once for each."""
+        starts, mentioned, _ = self.mentions
+        found = np.concatenate([np.flatnonzero(mentioned == entity) for entity in {*entities}] or [[]])
+        return np.searchsorted(starts, found.astype(np.uint32), side="right") - 1
 
-    @cached_property
+    def tally(self, mask: Mask) -> Tally:
+        if np.count_nonzero(mask) <= len(mask) // 2:
+            return self._tallied(mask, 1, np.zeros(len(self.entity_of), np.int64))
+        return self._tallied(~mask, -1, self._whole.sums.copy())
+
+    @once
     def documents(self) -> NDArray[np.int64]:
         """How many documents use each name."""
-        counts = np.bincount(self._counts["entity"], self._counts["documents"], len(self.entity_of))
-        return counts.astype(np.int64)
+        counts = np.zeros(len(self.entity_of), np.int64)
+        for used in self._used:
+            np.add.at(counts, used.ids, used.documents.astype(np.int64))
+        return counts
 
     def count_documents(self, groups: Sequence[Sequence[int]]) -> list[int]:
         """How many documents use any of the names in each group."""
-        used = self._names.filter(pl.col("entity").is_in([name for group in groups for name in group]))
+        wanted = pl.col("entity").is_in([name for group in groups for name in group])
+        empty = pl.DataFrame(schema=TABLES["entities", "documents"])
+        used = self._parts.joined([table.filter(wanted) for table in self._names()], empty)
         return [used.filter(pl.col("entity").is_in(group))["row"].n_unique() for group in groups]
 
-    def of_type(self, kind: str) -> NDArray[np.bool_]:
-        found: NDArray[np.bool_] = self._types == kind.encode()
+    def of_type(self, kind: str) -> Mask:
+        found: Mask = self._types == _CODES[kind]
         return found
 
     def labels(self, entities: Sequence[int]) -> list[tuple[str, str]]:
@@ -87,36 +154,34 @@ class Directory:
             self._labels[id_] = custom or (found.usual if (found := listed(name)) else spelling), name.type
         return [self._labels[entity] for entity in entities]
 
-    @cached_property
-    def _matrix(self) -> "csr_array":
-        """Documents by entities: the mentions, with a high bit set, so that one sum counts the documents too."""
-        from scipy.sparse import csr_array, eye_array
+    @once
+    def _whole(self) -> Tally:
+        return self._tallied(np.ones(self._size, np.bool_), 1, np.zeros(len(self.entity_of), np.int64))
 
-        rows, names, mentions = (self._names[column].to_numpy() for column in ("row", "entity", "mentions"))
-        starts = np.searchsorted(rows, np.arange(self._size + 1, dtype=rows.dtype)).astype(np.int32)
-        linked = csr_array((mentions, self.entity_of[names].view(np.int32), starts), (self._size, len(self.entity_of)))
-        # A product adds up a row's repeats in linear time. It reverses the row, which the second one undoes.
-        same = eye_array(len(self.entity_of), dtype=np.uint32, format="csr")
-        matrix = linked @ same @ same
-        matrix.data = matrix.data + np.int64(1 << _DOCUMENT_BIT)
-        return matrix
+    def _tallied(self, mask: Mask, sign: int, sums: NDArray[np.int64]) -> Tally:
+        from newsglass.store.counting import add_mentions
 
-    @cached_property
-    def _types(self) -> NDArray[np.bytes_]:
-        types = np.zeros(len(self.entity_of), "S3")
-        ids = {str(kind): part["entity"].to_numpy() for (kind,), part in self._counts.group_by("type")}
-        # An entity has the type of its own name, or if that is no longer mentioned, of another of its names.
-        for leads_to in (self.entity_of, np.arange(len(types))):
-            for kind in sorted(ids):
-                types[leads_to[ids[kind]]] = kind
-        return types
+        add_mentions(*self.mentions, np.flatnonzero(mask), sign, sums)
+        return Tally(sums)
 
+    @once
+    def _types(self) -> NDArray[np.uint8]:
+        """An entity has the type of its own name, or if that is no longer mentioned, of another of its names."""
+        own, of_others = np.zeros((2, len(self.entity_of)), np.uint8)
+        for used in self._used:
+            own[used.ids] = used.types
+        np.maximum.at(of_others, self.entity_of, own)
+        return np.where(own > 0, own, of_others)
 
-_directories: WeakKeyDictionary[Snapshot, Directory] = WeakKeyDictionary()
+    def _names(self) -> list[pl.DataFrame]:
+        return [self._parts.read(segment, "entities", "documents") for segment in self._segments]
+
+    def _used_in(self, segment: Segment) -> _Used:
+        table = self._parts.read(segment, "entities", "counts")
+        ids, documents, is_vague = (table[name].to_numpy() for name in ("entity", "documents", "is_vague"))
+        types = table["type"].cast(pl.Enum(list(_CODES))).to_physical().cast(pl.UInt8).to_numpy() + np.uint8(1)
+        return _Used(ids, documents, types, ids[is_vague], int(ids.max(initial=0)))
 
 
 def current_directory(snapshot: Snapshot) -> Directory:
-    directory = _directories.get(snapshot)
-    if directory is None or directory.revision != revision(directory.corpus):
-        directory = _directories[snapshot] = Directory(snapshot)
-    return directory
+    return snapshot.kept("directory", revision(snapshot.corpus.id), lambda: Directory(snapshot))

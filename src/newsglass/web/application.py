@@ -1,5 +1,6 @@
 """The WSGI application, and the Django settings that only the web app needs."""
 
+import gc
 import hashlib
 import logging
 import re
@@ -20,6 +21,7 @@ from django.urls import reverse
 from newsglass.errors import NewsglassError
 from newsglass.jobs.logs import log_to_stderr
 from newsglass.store.database import forbid_blocking_in_event_loops
+from newsglass.store.home import opened_home
 from newsglass.web.assets import with_static_files
 from newsglass.web.gateway import with_gateway
 
@@ -117,6 +119,7 @@ def ready_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSGI
     # The pages say what is wrong, for example that the search server is down.
     with suppress(NewsglassError):
         _warm_up(workspace)
+    _prepare_ahead()
     return application
 
 
@@ -142,8 +145,16 @@ def _warm_up(workspace: "Workspace") -> None:
     for name in ("base", "overview", "search"):
         get_template(f"{name}.html")
     reverse("overview")
+    # The code stays for good, so the collector need not look through it whenever a state is replaced.
+    gc.freeze()
     everything = workspace.select()
     everything.topics()
     for hit in everything.hits(limit=1):
         workspace.similar(hit.id)
         workspace.select(" ".join(re.findall(r"\w+", hit.title[:80]))).hits(limit=1)
+
+
+def _prepare_ahead() -> None:
+    from newsglass.web.preparing import Preparer
+
+    Preparer(opened_home()).start()

@@ -1,0 +1,36 @@
+"""Works out what the reports keep of a state, so that the first pages on it are as quick as the rest."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from newsglass.errors import NewsglassError
+from newsglass.reports.filters import Filters
+from newsglass.reports.scope import Scope
+from newsglass.reports.selection import Selection
+from newsglass.store.columns.schemas import FACETS
+from newsglass.store.snapshot import Snapshot
+
+
+def warm(snapshot: Snapshot, is_wanted: Callable[[], bool]) -> None:
+    for ask in _questions(snapshot):
+        if is_wanted():
+            # The page that needs it will say what is wrong.
+            with suppress(NewsglassError):
+                ask()
+
+
+def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
+    """Those of the search page first."""
+    scope = Scope(snapshot, Filters())
+    everything = Selection(scope)
+    yield partial(everything.hits, 1)
+    yield lambda: (snapshot.searcher, snapshot.parse("a"))
+    yield from (partial(everything.facet, name) for name in (*FACETS, *snapshot.plugin_facets))
+    yield from (partial(everything.timeline, by) for by in (None, "day", "week", "month"))
+    yield everything.topics
+    yield partial(everything.entities, "PER", limit=1)
+    yield everything.numeric_fields
+    yield from (partial(scope.scores, criterion.name) for criterion in scope.criteria.values())
+    yield partial(everything.stories, 1)
+    yield partial(everything.places, "country")

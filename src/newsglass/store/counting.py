@@ -1,0 +1,58 @@
+"""The loops that count labels and names over a selection's rows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsglass.compiling import kernel
+
+Numbers = NDArray[np.uint32]
+
+
+@kernel()
+def count_codes(rows: Numbers, codes: Numbers, mask: NDArray[np.bool_], count: int) -> NDArray[np.int64]:
+    # Neighbours often have the same code, and would each wait for the sum before.
+    counts = np.zeros((4, count), np.int64)
+    for at in range(len(rows)):
+        counts[at & 3, codes[at]] += mask[rows[at]]
+    for lane in range(1, 4):
+        for code in range(count):
+            counts[0, code] += counts[lane, code]
+    return counts[0]  # type: ignore[no-any-return]
+
+
+@kernel()
+def link_names(
+    names: tuple[Numbers, Numbers, Numbers],
+    entity_of: Numbers,
+    last_end: Numbers,
+    starts: Numbers,
+    entities: Numbers,
+    mentions: Numbers,
+) -> None:
+    """Appends a segment's `row`, `entity` and `mentions` from `starts[0]` on, each entity once for each row.
+
+    `last_end` is scratch, kept between segments: the place after each entity's last entry.
+    """
+    rows, ids, counts = names
+    at, end = 0, np.int64(starts[0])
+    for row in range(len(starts) - 1):
+        while at < len(rows) and rows[at] == row:
+            entity = entity_of[ids[at]]
+            if last_end[entity] > starts[row]:
+                mentions[last_end[entity] - 1] += counts[at]
+            else:
+                entities[end], mentions[end] = entity, counts[at]
+                end += 1
+                last_end[entity] = end
+            at += 1
+        starts[row + 1] = end
+
+
+@kernel()
+def add_mentions(
+    starts: Numbers, entities: Numbers, mentions: Numbers, rows: NDArray[np.int64], sign: int, sums: NDArray[np.int64]
+) -> None:
+    """One sum counts an entity's mentions in its lower 32 bits, and its documents above them."""
+    for row in rows:
+        for at in range(starts[row], starts[row + 1]):
+            sums[entities[np.uint64(at)]] += sign * (mentions[np.uint64(at)] + (1 << 32))
