@@ -42,16 +42,32 @@ def measure(*commands, env=None, stdout=subprocess.DEVNULL):
 
 
 @contextmanager
-def served(home):
-    """A function that gets an address from a new server, signed in."""
-    browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor, urllib.request.ProxyHandler({}))
-    with subprocess.Popen(newsglass(home, "serve", "--port", 0), stdout=subprocess.PIPE, text=True) as server:
+def running_server(home, *arguments):
+    """Its process and its address."""
+    command = newsglass(home, "serve", "--port", 0, *arguments)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            link = next(found[0] for line in server.stdout if (found := re.search(r"http\S+/sign-in/\S+", line)))
-            browser.open(link).read()
-            yield lambda address: browser.open(urllib.parse.urljoin(link, address)).read()
+            yield server, next(found[0] for line in server.stdout if (found := re.search(r"http://[^/\s]+", line)))
         finally:
             server.terminate()
+
+
+def browser(link):
+    """A function that gets an address, signed in by a one-time link."""
+    opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor, urllib.request.ProxyHandler({}))
+    opener.open(link).read()
+
+    def get(address, **headers):
+        return opener.open(urllib.request.Request(urllib.parse.urljoin(link, address), headers=headers)).read()
+
+    return get
+
+
+@contextmanager
+def served(home):
+    """A `browser` on a new server, signed in as its first administrator."""
+    with running_server(home) as (server, _):
+        yield browser(next(found[0] for line in server.stdout if (found := re.search(r"http\S+/sign-in/\S+", line))))
 
 
 def milliseconds(get, address):

@@ -1,24 +1,29 @@
-"""Time a generated corpus of any size: its analysis, 3,000 new documents on top, the pages and a full export.
+"""Time a generated corpus of any size: its analysis, 3,000 new documents on top, and searching it.
 
-    python benchmarks/scale.py DATA 1500000 FOLDER [--days 1095] [--only build add pages export]
+    python benchmarks/scale.py DATA 1500000 FOLDER [--days 1095] [--only build add pages]
 
 The corpus and the home stay in FOLDER, about 18 KB a document, and a later run goes on with them: it builds nothing
-again, and adds the next 3,000 documents. Memory is the sum over all processes, mapped files included. Pages come over
-HTTP from a freshly started server. Each is asked for once, with a query or an id that nothing has cached; the first of
-each kind, which also loads its columns, is shown apart.
+again, and adds the next 3,000 documents. Memory is the sum over all processes, mapped files included. Searches go over
+HTTP to a freshly started server, as the whole page with its chart and facets, and through the API. No query is asked
+twice. Half of them have a filter, and a third are sorted by date. dashboards.py times the other pages.
 """
 
 import argparse
-import json
+import re
 import subprocess
 import sys
+import time
 import urllib.parse
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from commands import analysis_by_step, measure, milliseconds, newsglass, served
 
-PARTS = ("build", "add", "pages", "export")
+from newsglass import open as open_home
+
+PARTS = ("build", "add", "pages")
 # From a rare name to a word that most documents have.
 WORDS = """
     Пригожин метро суд Петербург Россия полиция школа цена Путин Зенит аэропорт больница губернатор банк пожар
@@ -27,17 +32,27 @@ WORDS = """
 """
 SHAPES = ["{0}", "{0} OR {1}", "{0} {1}", "{0} -{1}", "title:{0}"]
 PHRASES = ['"уборка снега"', '"White House"', '"в том числе"', '"уголовное дело"', "мобилиз*", "econom*"]
-DASHBOARDS = {"Overview": "/", "Topics": "/topics", "Stories": "/stories", "Entities": "/entities", "Map": "/map"}
-REQUESTS = 40
+PAIRS = """
+    в году, по данным, уголовное дело, губернатор Петербурга, цены нефть, Путин заявил, суд приговорил, не будет,
+    said the, of the, Trump election, oil prices, на улице, police said, рост цен, пожар доме
+"""
+LONGER = """
+    в том числе, на территории России, по словам губернатора, возбуждено уголовное дело, the White House, в этом году,
+    one of the, суд арестовал мужчину, Trump said China, как сообщили в
+"""
+PREFIXES = "мобилиз econom пол при гос elect нефт петерб про com рос школ inter суд бан mark"
+REQUESTS = 20
+# A new server goes on loading what the other pages need.
+SETTLING_SECONDS = 15
 
 
 def generate(options, name, batch=0):
     """In a process of its own, which gives its memory back."""
-    file, partial = options.folder / name, options.folder / "partial"
+    file, unfinished = options.folder / name, options.folder / "partial"
     if not file.exists():
-        script = [sys.executable, Path(__file__).with_name("generating.py"), options.data, str(options.size), partial]
+        script = [sys.executable, Path(__file__).with_name("generating.py"), options.data, str(options.size), unfinished]
         subprocess.run([*script, "--days", str(options.days), "--batch", str(batch)], check=True)
-        partial.rename(file)
+        unfinished.rename(file)
     return file
 
 
@@ -70,32 +85,72 @@ def queries():
     return iter(dict.fromkeys([next(drawn), *PHRASES, *drawn]))
 
 
-def pages(options, home):
-    topics = subprocess.run(newsglass(home, "export", "topics"), capture_output=True, check=True).stdout.splitlines()
-    asked = queries()
-    addresses = {
-        name: [f"{path}?{urllib.parse.urlencode({'q': next(asked)})}" for _ in range(REQUESTS)]
-        for name, path in {"Search": "/search", **DASHBOARDS}.items()
+def searches():
+    """For each kind, enough different queries for the page and the API."""
+    random, words = np.random.default_rng(1), WORDS.split()
+    pairs, longer = ([" ".join(one.split()) for one in listed.split(",")] for listed in (PAIRS, LONGER))
+
+    def drawn(*shapes):
+        return [random.choice(shapes).format(*random.choice(words, 3, replace=False)) for _ in range(4 * REQUESTS)]
+
+    kinds = {
+        "One word": words,
+        "AND": drawn("{0} {1}", "{0} ({1} OR {2})", "title:{0} {1}"),
+        "OR": drawn("{0} OR {1}", "{0} OR {1} OR {2}"),
+        "NOT": drawn("{0} -{1}", "{0} -{1} -{2}", "NOT {0}"),
+        "Prefix": [f"{prefix}*" for prefix in PREFIXES.split()],
+        "Phrase": [f'"{phrase}"' for phrase in pairs + longer],
+        "Near": [f'"{phrase}"~5' for phrase in pairs + longer],
     }
-    addresses["Dashboards of the whole corpus"] = [*DASHBOARDS.values(), "/today"]
-    addresses["One topic"] = [f"/topics/{json.loads(topic)['id']}" for topic in topics[:: 1 + len(topics) // REQUESTS]]
-    addresses["Document"] = [f"/documents/{id_}" for id_ in range(1, options.size, 1 + options.size // REQUESTS)]
-    print("\n| Page | First ms | Median ms | 95% ms | Slowest |\n|---|---|---|---|---|")
-    with served(home) as get:
-        for name, own in addresses.items():
-            first, *times = (milliseconds(get, address) for address in own)
-            median, most = np.percentile(times, [50, 95])
-            slowest = urllib.parse.unquote_plus(own[1 + np.argmax(times)])
-            print(f"| {name} | {first:.0f} | {median:.0f} | {most:.0f} | `{slowest}` |", flush=True)
+    return {kind: random.permutation(list(dict.fromkeys(own)))[: 2 * REQUESTS] for kind, own in kinds.items()}
 
 
-def export(options, home):
-    print("\n| Export of all documents | Wall s | Peak GB |\n|---|---|---|")
-    for ending in ("jsonl", "csv", "parquet"):
-        file = options.folder / f"export.{ending}"
-        wall, peak = measure(newsglass(home, "export", "documents", "--output", file))
-        file.unlink()
-        print(f"| {ending} | {wall:.1f} | {peak:.2f} |", flush=True)
+def filters(get):
+    """For the page and the API alike, with values from the corpus."""
+    page = get("/search").decode()
+    found = {name: re.findall(rf'[?;]{name}=([^&"#]+)', page) for name in ("source", "topic", "entity", "since")}
+    random = np.random.default_rng(2)
+    while True:
+        some = ["language=ru", "originals=1", *(f"{name}={random.choice(own)}" for name, own in found.items())]
+        yield (f"&{random.choice(some)}" if random.random() < 0.5 else "") + "&sort=newest" * (random.random() < 1 / 3)
+
+
+def pages(options, home):
+    print(f"\n`newsglass search` takes {measure(newsglass(home, 'search', 'метро'))[0]:.1f} s")
+    with served(home) as get, api_token(home) as token:
+        print(f"The first page after the start takes {milliseconds(get, '/search?q=river'):.0f} ms")
+        time.sleep(SETTLING_SECONDS)
+        print("\n| Search | Queries | Median ms | 95% ms | Slowest |\n|---|---|---|---|---|")
+        ways = {"/search": get, "/api/search": partial(get, Authorization=f"Bearer {token}")}
+        narrowing = filters(get)
+        for half, (path, ask) in enumerate(ways.items()):
+            every = {}
+            for kind, own in searches().items():
+                addresses = [f"{path}?q={urllib.parse.quote(query)}{next(narrowing)}" for query in own[half::2]]
+                times = {address: milliseconds(ask, address) for address in addresses}
+                every |= times
+                print_times(f"{path}: {kind}", times)
+            print_times(f"{path}: all", every)
+
+
+@contextmanager
+def api_token(home):
+    with open_home(home):
+        from newsglass.store.accounts.credentials import issue_token, revoke_token
+        from newsglass.store.accounts.users import first_administrator
+
+        name = f"benchmark {time.time()}"
+        try:
+            yield issue_token(first_administrator(), name)
+        finally:
+            revoke_token(first_administrator(), name)
+
+
+def print_times(name, times):
+    median, most = np.percentile(list(times.values()), [50, 95])
+    slowest = max(times, key=times.get)
+    query = urllib.parse.unquote(slowest.partition("q=")[2])
+    print(f"| {name} | {len(times)} | {median:.0f} | {most:.0f} | {times[slowest]:.0f}: `{query}` |", flush=True)
 
 
 def main():
@@ -109,7 +164,7 @@ def main():
     options = parser.parse_args()
     options.folder /= f"{options.size}-{options.days:g}"
     options.folder.mkdir(parents=True, exist_ok=True)
-    for part in (build, add, pages, export):
+    for part in (build, add, pages):
         if part is build or part.__name__ in options.only:
             part(options, options.folder / "home")
 

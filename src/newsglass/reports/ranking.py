@@ -2,11 +2,12 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsglass.errors import InputError
 from newsglass.reports.scope import Scope
 from newsglass.store.search.query import Query, sought_phrases
-from newsglass.store.snapshot import Mask, Snapshot
+from newsglass.store.snapshot import Mask, Rows, Snapshot
 
 SORTS = ("relevance", "newest", "oldest", "topic", "cosine")
 _ENDS = {"highest": 1, "lowest": -1}
@@ -33,9 +34,8 @@ def first_ranked(scope: Scope, sort: str, count: int) -> Ranked:
     elif sort == "relevance" and scope.query and any(sought_phrases(scope.query)):
         scored = best_matches(scope.snapshot, scope.query, scope.mask, count)
     elif sort in ("relevance", "topic") and scope.chosen_topics:
-        tables = scope.snapshot.topics, scope.snapshot.finer.drop("model")
-        weights = pl.concat(map(scope.within, tables)).filter(pl.col("topic").is_in(scope.chosen_topics))
-        scored = weights.group_by("row").agg(score=pl.sum("weight"))
+        rows, is_chosen = np.flatnonzero(scope.mask), np.isin(scope.snapshot.topic_ids, scope.chosen_topics)
+        scored = pl.DataFrame({"row": rows, "score": scope.snapshot.weights[rows] @ is_chosen.astype(np.float32)})
     else:
         scored = pl.DataFrame({"row": np.flatnonzero(scope.mask)}).with_columns(score=pl.lit(None, pl.Float32))
     return in_order(scope.snapshot, scored, count, oldest_first=sort == "oldest")
@@ -70,8 +70,29 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
 
 
 def in_order(snapshot: Snapshot, scored: pl.DataFrame, count: int, oldest_first: bool = False) -> Ranked:
+    scored = scored[_contenders(snapshot, scored, count, oldest_first)]
     table = snapshot.documents.select("id", "day", "time")[scored["row"]].with_columns(scored["score"])
     # Unknown comes last in either direction, so a bare date is never called the first of its day.
     descending = [True, *[not oldest_first] * 3]
     ordered = table.lazy().sort("score", "day", "time", "id", descending=descending, nulls_last=True)
     return list(ordered.head(min(count, len(table))).select("id", "score").collect().iter_rows())
+
+
+def _contenders(snapshot: Snapshot, scored: pl.DataFrame, count: int, oldest_first: bool) -> Rows:
+    """The places of the few that can be among the first by their score and their day, so that only they are sorted."""
+    if not 0 < count < len(scored):
+        return np.arange(len(scored) if count else 0)
+    days = snapshot.documents["day"].to_physical()
+    recency = snapshot.kept(("recency", oldest_first), None, lambda: _lowest_if_null(-days if oldest_first else days))
+    rows, ahead, tied = scored["row"].to_numpy(), np.arange(0), None
+    if scored["score"].null_count() < len(scored):
+        scores = _lowest_if_null(scored["score"])
+        last = np.partition(scores, -count)[-count]
+        ahead, tied = np.flatnonzero(scores > last), np.flatnonzero(scores == last)
+    keys, wanted = recency[rows if tied is None else rows[tied]], count - len(ahead)
+    recent = np.flatnonzero(keys >= np.partition(keys, -wanted)[-wanted])
+    return np.concatenate([ahead, recent if tied is None else tied[recent]])
+
+
+def _lowest_if_null(values: pl.Series) -> NDArray[np.number]:
+    return (values.fill_nan(None).fill_null(-np.inf) if values.dtype.is_float() else values.fill_null(-(2**31))).to_numpy()

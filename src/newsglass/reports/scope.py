@@ -166,8 +166,7 @@ class Scope:
     def _in_places(self, name: str) -> Mask:
         atlas = current_atlas(self.snapshot)
         chosen = [meant_place(atlas, place) for place in getattr(self.filters, name)]
-        pairs = atlas.about if name == "about" else atlas.mentioned
-        return self.snapshot.mask_of(pairs.filter(pl.col("place").is_in(chosen))["row"].to_numpy())
+        return atlas.documents_in(chosen, mentioned=name == "place")
 
     def _labelled(self, facet: str) -> Mask:
         if not (wanted := getattr(self.filters, facet)):

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from newsglass.store.search.query import Phrase
-from newsglass.text.spelling import fold
-from newsglass.text.tokens import spans
+from newsglass.text.spelling import fold, without_surrogates
+from newsglass.text.tokens import forms_of
 
 _LENGTH = 260
 _LEAD_IN = 60
@@ -47,20 +48,33 @@ def _first_matches(text: str, language: str | None, phrases: Sequence[Phrase]) -
 
 
 def find_matches(text: str, language: str | None, phrases: Sequence[Phrase]) -> list[Range]:
-    tokens = [span for span in spans(text, language) if any(map(str.isalnum, span.form))] if phrases else []
-    folded = {form: fold(form) for form in {token.form for token in tokens}}
-    words = [folded[token.form] for token in tokens]
+    if not phrases:
+        return []
+    text = without_surrogates(text)
+    forms = forms_of(text, language)
+    folded = {form: word for form in set(forms) if (word := _word(form)) is not None}
+    forms = [form for form in forms if form in folded]
+    words = [folded[form] for form in forms]
     found = []
     for phrase in phrases:
         for slots in [phrase.slots] if phrase.slop is None else [(slot,) for slot in phrase.slots]:
             openings = {word for word in folded.values() if slots[0].accepts(word)}
             starts = (at for at in range(len(words) - len(slots) + 1) if words[at] in openings) if openings else ()
             found += [
-                (tokens[at].start, tokens[at + len(slots) - 1].end)
+                (at, at + len(slots) - 1)
                 for at in starts
                 if all(slot.accepts(words[at + step]) for step, slot in enumerate(slots))
             ]
-    return sorted(set(found))
+    ends = [0]
+    for form in forms[: max((last + 1 for _, last in found), default=0)]:
+        ends.append(text.index(form, ends[-1]) + len(form))
+    return sorted({(ends[first + 1] - len(forms[first]), ends[last + 1]) for first, last in found})
+
+
+@lru_cache(50_000)
+def _word(form: str) -> str | None:
+    """None for punctuation."""
+    return fold(form) if any(map(str.isalnum, form)) else None
 
 
 def _densest(text: str, matches: list[Range]) -> int:

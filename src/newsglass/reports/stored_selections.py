@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
 from typing import Any
 
 import orjson
@@ -15,6 +14,7 @@ from newsglass.reports.place_corrections import Places
 from newsglass.reports.scope import Scope
 from newsglass.reports.vanished import check_present
 from newsglass.store.directory import current_directory
+from newsglass.store.once import once
 from newsglass.store.records.criteria import read_criteria
 from newsglass.store.records.topics import read_topics, standing_for
 from newsglass.store.snapshot import Mask, Snapshot
@@ -30,7 +30,7 @@ class Layered(Scope):
         super().__init__(snapshot, Filters(**given), expert)
         self.layers = list(dict.fromkeys(layers))
 
-    @cached_property
+    @once
     def mask_without_concepts(self) -> Mask:
         mask = super().mask_without_concepts
         for layer in self.layers:

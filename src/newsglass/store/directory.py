@@ -23,6 +23,7 @@ Numbers = NDArray[np.uint32]
 
 # From 1. Of two types, the later one wins.
 _CODES = {kind: code for code, kind in enumerate(sorted(TYPES), start=1)}
+_MOST_LABELS = 200_000
 
 
 class Mentions(NamedTuple):
@@ -148,11 +149,13 @@ class Directory:
 
     def labels(self, entities: Sequence[int]) -> list[tuple[str, str]]:
         """The name to show for each entity, and its type."""
-        missing = sorted({entity for entity in entities if entity not in self._labels})
+        # An export asks for every entity. Another thread may still be reading the full one.
+        known = self._labels = self._labels if len(self._labels) < _MOST_LABELS else {}
+        missing = sorted({entity for entity in entities if entity not in known})
         for id_, key, spelling, custom in read_names(("id", "key", "name", "custom_name"), "id", missing):
             name = Name.of(key)
-            self._labels[id_] = custom or (found.usual if (found := listed(name)) else spelling), name.type
-        return [self._labels[entity] for entity in entities]
+            known[id_] = custom or (found.usual if (found := listed(name)) else spelling), name.type
+        return [known[entity] for entity in entities]
 
     @once
     def _whole(self) -> Tally:

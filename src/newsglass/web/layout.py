@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 
 from django import template
@@ -10,7 +11,6 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
-from newsglass.store.once import once
 from newsglass.errors import InputError
 from newsglass.places.lookup import full_name
 from newsglass.reports.translating import ready_translated, translated
@@ -133,7 +133,7 @@ class Layout:
     view: str
     can: dict[str, bool]
 
-    @once
+    @cached_property
     def corpora(self) -> list[Option]:
         # Filters name the sources and topics of one corpus, so they stay behind.
         start = Page(self.page.workspace, reverse(self._section if self._section in _SECTIONS else "overview"), {})
@@ -148,7 +148,7 @@ class Layout:
     def start(self) -> str:
         return self.page.link("overview", **dict.fromkeys(FILTERS))
 
-    @once
+    @cached_property
     def filtered(self) -> Page:
         """Where the filter bar leads: to this page if filters apply to it, and otherwise to search."""
         if self.view in _FILTERED_VIEWS:
@@ -189,7 +189,7 @@ class Layout:
                 options.append(Option(f"{criterion.name}: {end}", link, note=_typeset(bound)))
         return options
 
-    @once
+    @cached_property
     def saved(self) -> list[Option]:
         """A saved selection takes the place of the other filters, but keeps the dates."""
         cleared = {name: None for name in FILTERS if name not in ("since", "until")}
@@ -215,7 +215,7 @@ class Layout:
             if choices[name] or name != "group"
         ]
 
-    @once
+    @cached_property
     def chips(self) -> list[Option]:
         return [
             Option(self._label(name, value), self._without(name, value), note=translated(name.capitalize()))

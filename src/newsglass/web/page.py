@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -10,7 +11,6 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from newsglass.store.once import once
 from newsglass.errors import InputError, NotFoundError
 from newsglass.ontologies import StoredOntology
 from newsglass.reports.selection import Selection
@@ -63,11 +63,11 @@ class Page:
     def filters(self) -> dict[str, list[str]]:
         return {name: self.values(name) for name in FILTERS if self.values(name)}
 
-    @once
+    @cached_property
     def everything(self) -> Selection:
         return self.workspace.select()
 
-    @once
+    @cached_property
     def selection(self) -> Selection:
         selection = self.workspace.select(
             self.query,
@@ -88,11 +88,11 @@ class Page:
                 selection = selection.narrow(**{name: required})
         return selection
 
-    @once
+    @cached_property
     def criteria(self) -> list[Criterion]:
         return self.workspace.criteria.all()
 
-    @once
+    @cached_property
     def ontologies(self) -> list[StoredOntology]:
         return self.workspace.ontologies.all()
 
@@ -131,7 +131,7 @@ class Page:
     def measure(self, anchor: str = "") -> tuple[str, list[Option]]:
         return self.choose("measure", {"share": "Share", "count": "Count"}, anchor)
 
-    @once
+    @cached_property
     def _dates(self) -> list[date | None]:
         filters = self.selection.filters
         return [end.date() if isinstance(end, datetime) else end for end in (filters.since, filters.until)]

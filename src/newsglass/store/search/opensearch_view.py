@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from newsglass.errors import NewsglassError, UnavailableError
+from newsglass.store.once import once
 from newsglass.store.search.engine import BLOCK, BLOCKS_PER_REQUEST, Ids, Scored, Sought, ids_from_buckets
 from newsglass.store.search.opensearch_queries import MOST_CLAUSES, Json, fits, matching, one_of, scoring
 from newsglass.store.search.opensearch_server import RefusedError, Server
@@ -65,7 +65,7 @@ class OpenSearchView:
             found += map(max, counts[::2], counts[1::2])
         return found
 
-    @cached_property
+    @once
     def _id_ranges(self) -> list[Json]:
         """Each has few enough blocks for one aggregation."""
         extent, step = self._aggregate({"stats": {"field": "block"}})[0], BLOCKS_PER_REQUEST * BLOCK
