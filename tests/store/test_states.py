@@ -97,7 +97,7 @@ def test_a_server_that_has_died_holds_an_analysis_up_only_for_a_while(tmp_path, 
 @pytest.mark.parametrize(
     ("pattern", "old", "new"),
     [
-        ("tokens-*/languages.arrow", b"\x02\0\0\0en", b"\xff\xff\xff\x7fen"),
+        ("tokens-*/languages.arrow", b"\x02\0\0\0ru", b"\xff\xff\xff\x7fru"),
         ("entities-*/documents.arrow", b"\x03\0\0\0\x03\0\0\0", b"\x03\0\0\0\xff\xff\xff\x7f"),
         ("facts-*/documents.arrow", b"\x05\0\0\0\0\0\0\0\x06", b"\x05\0\0\0\0\0\0\x7f\x06"),
     ],
