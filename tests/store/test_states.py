@@ -99,7 +99,7 @@ def test_a_server_that_has_died_holds_an_analysis_up_only_for_a_while(tmp_path, 
     [
         ("tokens-*/languages.arrow", b"\x02\0\0\0ru", b"\xff\xff\xff\x7fru"),
         ("entities-*/documents.arrow", b"\x03\0\0\0\x03\0\0\0", b"\x03\0\0\0\xff\xff\xff\x7f"),
-        ("facts-*/documents.arrow", b"\x05\0\0\0\0\0\0\0\x06", b"\x05\0\0\0\0\0\0\x7f\x06"),
+        ("facts-*/documents.arrow", b"\x02\0\0\0\0\0\0\0\x03", b"\x02\0\0\0\0\0\0\x7f\x03"),
     ],
 )
 def test_a_damaged_column_is_an_error_that_names_the_cure(named, pattern, old, new):
