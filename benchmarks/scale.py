@@ -50,7 +50,13 @@ def generate(options, name, batch=0):
     """In a process of its own, which gives its memory back."""
     file, unfinished = options.folder / name, options.folder / "partial"
     if not file.exists():
-        script = [sys.executable, Path(__file__).with_name("generating.py"), options.data, str(options.size), unfinished]
+        script = [
+            sys.executable,
+            Path(__file__).with_name("generating.py"),
+            options.data,
+            str(options.size),
+            unfinished,
+        ]
         subprocess.run([*script, "--days", str(options.days), "--batch", str(batch)], check=True)
         unfinished.rename(file)
     return file

@@ -4,8 +4,8 @@
 
 HOME is one that scale.py has built, and ARTICLES a batch from generating.py that it does not hold. Four sites on
 loopback addresses publish two of them a second, and are polled every five seconds, so one analysis follows another.
-Each user is a signed-in analyst who reads for a random time (exponential, with the mean `--think`) and then opens a page:
-see MIX. A query is new each time, or else the user's last one. The users' clients run on the same cores as the server.
+Each user is a signed-in analyst who reads for a random time (exponential, with the mean `--think`), then opens a page
+of MIX. A query is new each time, or else the user's last one. The users' clients run on the same cores as the server.
 """
 
 import argparse
@@ -157,7 +157,9 @@ def run(news, options):
         states, peak, private = watch(news, psutil.Process(process.pid), end)
         report([one for user in running for one in user.result()])
     failed = [job for job in news.jobs.recent(states + 2) if job.state == "failed"]
-    print(f"{news.status().documents - before} articles crawled, {states} analyses published, {len(failed)} jobs failed")
+    print(
+        f"{news.status().documents - before} articles crawled, {states} analyses published, {len(failed)} jobs failed"
+    )
     print(f"Peak {peak:.1f} GB in all processes with mapped files; {private:.1f} GB in the server without them")
 
 

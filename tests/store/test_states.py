@@ -25,7 +25,12 @@ def test_a_value_is_computed_once_and_holds_up_nobody_who_wants_another():
         waiting += [pool.submit(kept, "slow", 1, lambda: calls.append("slow") or others_done.wait(10)) for _ in "ab"]
         while len(calls) < 2:
             time.sleep(0.001)
-        assert (quick.value, kept("quick", 1, lambda: 1), kept("quick", 1, list), kept("quick", 2, list)) == (1, 1, 1, [])
+        assert (quick.value, kept("quick", 1, lambda: 1), kept("quick", 1, list), kept("quick", 2, list)) == (
+            1,
+            1,
+            1,
+            [],
+        )
         others_done.set()
     assert all(one.result() for one in waiting)
     assert len(calls) == 3

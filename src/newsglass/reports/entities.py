@@ -26,7 +26,9 @@ def entity_shares(scope: Scope, kind: str | None, name: str, hidden: bool, limit
     if name.strip():
         wanted &= np.isin(np.arange(len(wanted)), entities_containing(scope.snapshot, name))
     ids = tally.leading(wanted, limit)
-    table = described_entities(directory, ids).with_columns(documents=tally.documents(ids), mentions=tally.mentions(ids))
+    table = described_entities(directory, ids).with_columns(
+        documents=tally.documents(ids), mentions=tally.mentions(ids)
+    )
     return table.with_columns(share=pl.col("documents") / max(1, scope.count))
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from newsglass.store.once import once
 from newsglass.reports.filters import reader_of
 from newsglass.reports.scope import Scope
+from newsglass.store.once import once
 from newsglass.store.snapshot import Mask
 
 

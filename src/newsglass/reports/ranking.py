@@ -95,4 +95,6 @@ def _contenders(snapshot: Snapshot, scored: pl.DataFrame, count: int, oldest_fir
 
 
 def _lowest_if_null(values: pl.Series) -> NDArray[np.number]:
-    return (values.fill_nan(None).fill_null(-np.inf) if values.dtype.is_float() else values.fill_null(-(2**31))).to_numpy()
+    return (
+        values.fill_nan(None).fill_null(-np.inf) if values.dtype.is_float() else values.fill_null(-(2**31))
+    ).to_numpy()

@@ -27,7 +27,7 @@ _MOST_LABELS = 200_000
 
 
 class Mentions(NamedTuple):
-    """Row i has the entries from `starts[i]` to `starts[i + 1]`: each of its entities once, and how often it is named."""
+    """Row i has the entries from `starts[i]` to `starts[i + 1]`: each of its entities once, with its mentions."""
 
     starts: Numbers
     entities: Numbers

@@ -37,7 +37,12 @@ class Parts:
         return self.joined([self.read(one, step, name) for one in self._manifest.segments], _empty(step, name))
 
     def derived(
-        self, slot: Hashable, step: str, name: str, derive: Callable[[pl.DataFrame], pl.DataFrame], version: object = None
+        self,
+        slot: Hashable,
+        step: str,
+        name: str,
+        derive: Callable[[pl.DataFrame], pl.DataFrame],
+        version: object = None,
     ) -> pl.DataFrame:
         """What `derive` makes of a table, a segment at a time."""
         tables = self.each(slot, lambda segment: derive(self.read(segment, step, name)), version)
