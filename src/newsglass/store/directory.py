@@ -120,7 +120,7 @@ class Directory:
     def rows_with(self, entities: Sequence[int]) -> Rows:
         """Those that mention any of them, once for each."""
         starts, mentioned, _ = self.mentions
-        found = np.concatenate([np.flatnonzero(mentioned == entity) for entity in {*entities}] or [[]])
+        found = np.concatenate([np.arange(0), *(np.flatnonzero(mentioned == entity) for entity in {*entities})])
         return np.searchsorted(starts, found.astype(np.uint32), side="right") - 1
 
     def tally(self, mask: Mask) -> Tally:
