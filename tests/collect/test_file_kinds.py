@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from newsglass.collect.document import Document
-from newsglass.collect.files import json_records
+from newsglass.text import json_cursor
 
 RECORDS = [{"id": 17, "title": "Мост", "text": "Мост открыт.", "views": 3}, {"id": 18, "title": "Rain", "views": None}]
 DOCUMENTS = [Document("Мост", "Мост открыт.", "17", fields={"views": 3}), Document("Rain", external_id="18")]
@@ -66,7 +66,7 @@ def test_json_in_every_usual_shape(read, content, name):
 
 
 def test_a_wrapper_too_large_to_load_is_streamed(read, monkeypatch):
-    monkeypatch.setattr(json_records, "_BLOCK_CHARS", 7)
+    monkeypatch.setattr(json_cursor, "_BLOCK_CHARS", 7)
     content = json.dumps(
         {"total": 123456, "data": {"items": [{"text": "word " * 1000}] * 500}, "more": [{"text": "z"}]}
     )

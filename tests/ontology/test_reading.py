@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 
 import pytest
@@ -8,11 +9,14 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from newsglass.collect.files.ontologies import read_ontology_file
 from newsglass.errors import InputError
+from newsglass.ontology import json_ld, reading
 from newsglass.ontology.concepts import Concept, Label, Ontology
 from newsglass.ontology.rdf import as_skos
 from newsglass.ontology.reading import read_ontology
+from newsglass.ontology.statements import OWL, RDF
 from newsglass.ontology.weights import specificity
 from newsglass.settings import Settings
+from newsglass.text import json_cursor
 
 PREFIXES = """# Made for this test
 @prefix : <http://example.org/спорт#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -49,7 +53,7 @@ RACES = {
 
 
 def read(text, max_bytes=10**7, max_concepts=1000):
-    return read_ontology(text, max_bytes, max_concepts)
+    return read_ontology(lambda: io.StringIO(text, newline=""), max_bytes, max_concepts)
 
 
 def tree(ontology):
@@ -142,7 +146,7 @@ def test_an_entity_reads_no_file_and_cannot_run_away(tmp_path):
         ("<!DOCTYPE html><html></html>", "web page"),
         ('{"@context": "http://ontology.invalid/context", "@id": "a"}', "nothing is fetched"),
         (PREFIXES + ":a :b", "not valid Turtle.*line 4"),
-        ('<?xml version="1.0"?>\n<a>', "not valid XML at line 2"),
+        ('<?xml version="1.0"?>\n<a xmlns="urn:x">', "not valid XML at line 2"),
         (PREFIXES, "no classes"),
         ("", "no classes"),
         ("a\nb\nc\nd", "MAX_ONTOLOGY_CONCEPTS"),
@@ -170,6 +174,58 @@ def test_what_cannot_be_read_gets_its_cause(text, message):
 def test_what_would_crash_a_parser_gets_a_message(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(json_cursor, "_BLOCK_CHARS", 16)
+    monkeypatch.setattr(json_ld, "_PIECE_CHARS", 40)
+    monkeypatch.setattr(reading, "_HEAD_CHARS", 60)
+    monkeypatch.setattr(reading, "_BLOCK_CHARS", 7)
+
+
+@pytest.mark.parametrize(
+    "text", [TURTLE, OWL_XML, *map(written_as, [RdfFormat.RDF_XML, RdfFormat.JSON_LD])], ids=lambda text: text[:30]
+)
+def test_where_a_file_is_cut_into_blocks_makes_no_difference(text, small_blocks):
+    assert tree(read(text)) == RACES
+
+
+def test_a_context_and_an_id_hold_for_what_comes_before_them(small_blocks):
+    below = [{"name": {"en": f"flood {n}"}, "uri": f"x:{n}"} for n in range(9)]
+    context = {"uri": "@id", "name": {"@id": "skos:prefLabel", "@container": "@language"}, "under": "skos:narrower"}
+    context |= {"x": "http://example.org/", "skos": "http://www.w3.org/2004/02/skos/core#"}
+    found = tree(read(json.dumps({"@graph": [{"under": below, "uri": "x:Water"}], "@context": context})))
+    assert found == {"Water": (set(), set())} | {f"flood {n}": (set(), {"Water"}) for n in range(9)}
+
+
+@pytest.mark.parametrize(
+    ("opening", "concept", "closing"),
+    [
+        (PREFIXES, ":c# a owl:NamedIndividual .\n", "} broken"),
+        (f'<Ontology xmlns="{OWL}">', '<Declaration><Class IRI="urn:c#"/></Declaration>', "<broken"),
+        (f'<rdf:RDF xmlns:rdf="{RDF}" xmlns="{OWL}">', '<Class rdf:about="urn:c#"/>', "<broken"),
+        ('{"@graph": [', '{"@id": "urn:c#", "@type": "Class"},', f'{{"@id": 1}}], "@context": {{"@vocab": "{OWL}"}}}}'),
+    ],
+    ids=["Turtle", "OWL/XML", "RDF/XML", "JSON-LD"],
+)
+def test_reading_stops_at_the_first_concept_too_many(opening, concept, closing, small_blocks):
+    text = opening + "".join(concept.replace("#", str(n)) for n in range(300)) + closing
+    with pytest.raises(InputError, match="MAX_ONTOLOGY_CONCEPTS"):
+        read(text, max_concepts=5)
+
+
+@pytest.mark.parametrize("text", [TURTLE, OWL_XML, written_as(RdfFormat.RDF_XML)], ids=lambda text: text[:30])
+def test_a_wrong_byte_far_into_a_file_is_named(text, small_blocks, tmp_path):
+    (tmp_path / "o").write_bytes(text.encode() + b" " * 9000 + b"\xff")
+    with pytest.raises(InputError, match="o is not valid utf-8"):
+        read_ontology_file(tmp_path / "o", Settings(), "utf-8")
+
+
+def test_a_damaged_compressed_file_gets_a_message(tmp_path):
+    (tmp_path / "list.gz").write_bytes(gzip.compress(b"flood\n")[:10] + b"\xff" * 20)
+    with pytest.raises(InputError, match=r"list\.gz is damaged"):
+        read_ontology_file(tmp_path / "list.gz", Settings())
 
 
 def test_a_compressed_file_stops_at_the_limit(tmp_path):

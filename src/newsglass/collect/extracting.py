@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from newsglass.collect.files.entries import files_below
+from newsglass.collect.files.entries import GZIP, PDF, ZIP, files_below
 from newsglass.collect.files.values import clean
 from newsglass.collect.web.exchange import Request, Response, too_large, too_many_redirects
 from newsglass.errors import InputError
@@ -54,7 +54,7 @@ def page_at(place: str, settings: Settings, render: bool = False) -> ParsedPage:
 def page_from(html: str | bytes, settings: Settings, url: str | None = None, render: bool = False) -> ParsedPage:
     """Nothing is requested for such a page, even to render it."""
     body = clean(html).encode() if isinstance(html, str) else html
-    if body.startswith(b"\x1f\x8b"):
+    if body.startswith(GZIP):
         try:
             body = zlib.decompressobj(31).decompress(body, settings.max_page_bytes + 1)
         except zlib.error:
@@ -111,7 +111,7 @@ def _whole(response: Response) -> Response:
 
 def _as_page(response: Response) -> Response:
     head = response.body[:1000]
-    is_binary = head.startswith((b"%PDF", b"PK\x03\x04")) or (
+    is_binary = head.startswith((PDF, ZIP)) or (
         b"\0" in head and b"<\0" not in head and b"\0<" not in head and b"<html" not in head.lower()
     )
     if is_binary or response.content_type.startswith(("image/", "video/", "audio/")):

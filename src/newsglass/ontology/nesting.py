@@ -1,31 +1,30 @@
 """Refuses what would overflow the RDF parser's stack, which ends the whole process."""
 
-import json
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from newsglass.ontology.concepts import OntologyError
 
-_MAX_DEPTH = 100
+MAX_DEPTH = 100
 # Of the things that may each hold the next: the terms of a context that others are defined by, and triple terms.
 _MAX_CHAINED = 500
 
 
 def check_depth(depth: int) -> None:
-    if depth > _MAX_DEPTH:
-        raise OntologyError(f"is nested more than {_MAX_DEPTH} deep. Save it as N-Triples.")
+    if depth > MAX_DEPTH:
+        raise OntologyError(f"is nested more than {MAX_DEPTH} deep. Save it as N-Triples.")
 
 
-def check_turtle(text: str) -> None:
-    _check_chained(text.count("<<("), "triple terms")
+def checked_turtle(blocks: Iterable[str]) -> Iterator[str]:
+    count, tail = 0, ""
+    for block in blocks:
+        count, tail = count + (tail + block).count("<<("), (tail + block)[-2:]
+        _check_chained(count, "triple terms")
+        yield block
 
 
-def check_json(text: str) -> None:
-    try:
-        level, depth = [json.loads(text)], 0
-    except RecursionError:
-        return check_depth(_MAX_DEPTH + 1)
-    except ValueError as error:
-        raise OntologyError(f"is not valid JSON-LD: {error}.") from error
+def check_json(document: Any) -> None:
+    level, depth = [document], 0
     while level := [value for value in level if isinstance(value, dict | list)]:
         check_depth(depth := depth + 1)
         for value in level:
@@ -33,7 +32,6 @@ def check_json(text: str) -> None:
             for terms in context if isinstance(context, list) else [context]:
                 _check_chained(len(_relied_on(terms)) if isinstance(terms, dict) else 0, "prefixes")
         level = [part for value in level for part in (value.values() if isinstance(value, dict) else value)]
-    return None
 
 
 def _relied_on(terms: dict[str, Any]) -> set[str]:

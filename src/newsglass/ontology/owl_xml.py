@@ -1,11 +1,12 @@
 """OWL/XML, turned into the RDF statements that it stands for."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, pairwise
+from typing import Any
 from urllib.parse import urljoin
-from xml.etree.ElementTree import Element, ParseError, iterparse
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
+from newsglass.errors import InputError
 from newsglass.ontology.concepts import Label, OntologyError
 from newsglass.ontology.rdf import BASE
 from newsglass.ontology.statements import BLANK, OWL, RDF, RDFS, SKOS, Statement
@@ -15,15 +16,25 @@ _OPERATORS = {"ObjectIntersectionOf": OWL + "intersectionOf", "ObjectUnionOf": O
 _EQUIVALENCES = {"EquivalentClasses": OWL + "equivalentClass", "SameIndividual": OWL + "sameAs"}
 
 
-def read_owl_xml(content: bytes) -> Iterator[Statement]:
+def read_owl_xml(blocks: Iterable[str]) -> Iterator[Statement]:
     try:
-        yield from _statements(content)
+        yield from _statements(_events(blocks))
+    except (InputError, UnicodeError):
+        raise
     except (ParseError, ValueError) as error:
         raise OntologyError(f"is not valid OWL/XML: {error}.") from error
 
 
-def _statements(content: bytes) -> Iterator[Statement]:
-    events = iterparse(io.BytesIO(content), ("start", "end"))
+def _events(blocks: Iterable[str]) -> Iterator[Any]:
+    parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
+    for block in blocks:
+        parser.feed(block)
+        yield from parser.read_events()
+    parser.close()
+    yield from parser.read_events()
+
+
+def _statements(events: Iterator[tuple[str, Element]]) -> Iterator[Statement]:
     _, root = next(events)
     reader, depth = _Reader(root.get(_XML + "base") or root.get("ontologyIRI") or BASE), 0
     for event, element in events:

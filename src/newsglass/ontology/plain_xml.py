@@ -1,49 +1,56 @@
-"""XML made safe for any other parser: UTF-8, with its own entities expanded and no document type."""
+"""XML made safe for any other parser: with its own entities expanded and no document type."""
 
-import io
-from xml.sax import InputSource, SAXParseException, make_parser
-from xml.sax.saxutils import XMLGenerator
-from xml.sax.xmlreader import AttributesImpl
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from xml.parsers import expat
 
 from newsglass.ontology.concepts import OntologyError
 from newsglass.ontology.nesting import check_depth
 
 
-class _Copier(XMLGenerator):
+class PlainXml:
+    """Expat opens no file or address, and stops runaway entities."""
+
     def __init__(self, max_bytes: int) -> None:
-        self.output, self.root, self._max_bytes = io.BytesIO(), "", max_bytes
-        self._depth = 0
-        super().__init__(self.output, "utf-8")
+        self.root = ""
+        self._max_bytes, self._size, self._depth = max_bytes, 0, 0
+        self._written: list[str] = []
 
-    def startElement(self, name: str, attrs: AttributesImpl) -> None:  # noqa: N802
-        self.root = self.root or name
-        self._depth += 1
+    def rewritten(self, blocks: Iterable[str]) -> Iterator[str]:
+        """`root` is known once the first block has been given."""
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_UNLESS_STANDALONE)
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = lambda text: self._write(_escaped(text))
+        for block in chain(filter(None, blocks), [""]):
+            try:
+                parser.Parse(block, not block)
+            except expat.ExpatError as error:
+                cause = expat.ErrorString(error.code)
+                raise OntologyError(f"is not valid XML at line {error.lineno}: {cause}.") from error
+            if self._written:
+                yield "".join(self._written)
+                self._written.clear()
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        self.root, self._depth = self.root or name, self._depth + 1
         check_depth(self._depth)
-        super().startElement(name, attrs)
-        self._check_size()
+        listed = [f' {key}="{_escaped(value)}"' for key, value in attributes.items()]
+        self._write(f"<{name}{''.join(listed)}>")
 
-    def endElement(self, name: str) -> None:  # noqa: N802
+    def _end(self, name: str) -> None:
         self._depth -= 1
-        super().endElement(name)
+        self._written.append(f"</{name}>")
 
-    def characters(self, content: str) -> None:
-        super().characters(content)
-        self._check_size()
-
-    def _check_size(self) -> None:
-        if self.output.tell() > self._max_bytes:
+    def _write(self, markup: str) -> None:
+        self._written.append(markup)
+        self._size += len(markup)
+        if self._size > self._max_bytes:
             raise OntologyError(
                 f"expands to more than {self._max_bytes:,} bytes, the limit that NEWSGLASS_MAX_ONTOLOGY_BYTES sets."
             )
 
 
-def plain_xml(text: str, max_bytes: int) -> tuple[str, bytes]:
-    """The root element's name and the document. Expat opens no file or address, and stops runaway entities."""
-    copier, parser, source = _Copier(max_bytes), make_parser(), InputSource()
-    source.setCharacterStream(io.StringIO(text))
-    parser.setContentHandler(copier)
-    try:
-        parser.parse(source)
-    except SAXParseException as error:
-        raise OntologyError(f"is not valid XML at line {error.getLineNumber()}: {error.getMessage()}.") from error
-    return copier.root, copier.output.getvalue()
+def _escaped(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&#34;")

@@ -1,6 +1,8 @@
 """RDF's syntaxes: reading statements from them, and writing SKOS."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, cast
 from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse, serialize
@@ -12,7 +14,21 @@ from newsglass.ontology.statements import BLANK, RDF, SKOS, Statement
 BASE = "http://ontology.invalid/"
 
 
-def read_rdf(content: str | bytes, syntax: RdfFormat) -> Iterator[Statement]:
+class _Joined(io.RawIOBase):
+    """Blocks of text as a file in UTF-8."""
+
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks, self._current = filter(None, blocks), io.BytesIO()
+
+    def readinto(self, buffer: Any) -> int:
+        if count := self._current.readinto(buffer):
+            return count
+        self._current = io.BytesIO(next(self._blocks, "").encode())
+        return self._current.readinto(buffer)
+
+
+def read_rdf(blocks: Iterable[str], syntax: RdfFormat) -> Iterator[Statement]:
+    content = cast(IO[bytes], _Joined(blocks))
     try:
         for quad in parse(content, syntax, base_iri=BASE, lenient=True):
             subject, value = _node(quad.subject), quad.object

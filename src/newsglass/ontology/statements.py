@@ -25,6 +25,7 @@ _DOWNWARDS = (SKOS + "narrower", SKOS + "narrowerTransitive")
 _PLACING = {*_UPWARDS, *_DOWNWARDS}
 _SAME = (OWL + "equivalentClass", OWL + "sameAs", SKOS + "exactMatch")
 _KINDS = (OWL + "Class", RDFS + "Class", SKOS + "Concept")
+_INDIVIDUAL = OWL + "NamedIndividual"
 _READ = {
     *(*_NAMING, *_UPWARDS, *_DOWNWARDS, *_SAME, SKOS + "broadMatch", SKOS + "narrowMatch", _XL + "literalForm"),
     *(RDF + "type", RDF + "first", RDF + "rest", OWL + "intersectionOf", OWL + "unionOf", SKOS + "topConceptOf"),
@@ -47,6 +48,8 @@ class _Graph:
                     named.add(subject)
                 elif predicate in _PLACING and isinstance(value, str) and BLANK not in (subject[:2], value[:2]):
                     named.update(filter(_is_named, (subject, value)))
+                elif predicate == RDF + "type" and (value in named or value == _INDIVIDUAL) and _is_named(subject):
+                    named.add(subject)
                 check_count(len(named), max_concepts)
 
     def links(self, *predicates: str) -> Iterator[tuple[str, str]]:
@@ -86,7 +89,7 @@ def from_statements(statements: Iterable[Statement], max_concepts: int) -> Ontol
     typed = [(one, kind) for one, kind in graph.links(RDF + "type") if _is_named(one) and one not in classes]
     others = {one for one, kind in typed if kind.startswith(_LANGUAGES) and kind.endswith(("Property", "Ontology"))}
     typed = [pair for pair in typed if pair[0] not in others]
-    known = classes | dict.fromkeys(one for one, kind in typed if kind in classes or kind == OWL + "NamedIndividual")
+    known = classes | dict.fromkeys(one for one, kind in typed if kind in classes or kind == _INDIVIDUAL)
     check_count(len(known), max_concepts)
 
     # Mappings mostly lead to other vocabularies, and count only where both ends are here.

@@ -14,11 +14,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from newsglass.collect.files.options import ReadOptions
-from newsglass.collect.files.results import UnusableFileError
+from newsglass.collect.files.results import DAMAGE, UnusableFileError, refusal
 from newsglass.collect.files.values import clean
 from newsglass.errors import InputError
 
 HEAD_BYTES = 200_000
+# How files begin. Excel and Word files are zips, and were once of the OFFICE kind.
+ZIP, OFFICE, PARQUET, PDF, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"%PDF", b"\x1f\x8b"
 # Text shrinks 3 to 10 times. Small files get a floor, counted in pages, since short repetitive ones shrink far more.
 _MAX_RATIO = 100
 _FLOOR_PAGES = 16
@@ -108,9 +110,21 @@ def entries_at(path: Path, options: ReadOptions) -> list[Entry]:
         raise InputError(f"{clean(str(error.filename or path))} cannot be read: {error.strerror}.") from error
 
 
+@contextmanager
+def named_file(path: Path, options: ReadOptions) -> Iterator[Entry]:
+    """The one file that a command takes. Whatever is found wrong with it inside the block is raised under its name."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name one file.")
+    (entry,) = entries_at(path, options)
+    try:
+        yield unwrapped(entry)
+    except DAMAGE as error:
+        raise InputError(refusal(entry.name, error).detail) from error
+
+
 def unwrapped(entry: Entry) -> Entry:
     """Gzip is told by content, because downloads often unpack a file and leave its name, or the reverse."""
-    return replace(entry, gzipped=True) if entry.head.startswith(b"\x1f\x8b") else entry
+    return replace(entry, gzipped=True) if entry.head.startswith(GZIP) else entry
 
 
 def members(entry: Entry, archive: zipfile.ZipFile) -> list[Entry]:

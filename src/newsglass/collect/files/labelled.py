@@ -9,6 +9,7 @@ from typing import Any
 from newsglass.collect.document import Document
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.reader import Rejection, read_items
+from newsglass.collect.files.roles import column_called
 from newsglass.collect.files.sections import Section
 from newsglass.collect.files.values import as_names, as_text
 from newsglass.errors import InputError
@@ -39,7 +40,7 @@ def labels_of(
     """`roles` has the column of each role, since a column that plays one is not among the fields."""
     own = {column: getattr(document, role) for role, column in roles.items() if role in _ATTRIBUTES}
     cells = own | dict(document.fields)
-    return _split(cells.get(_find(label, list(cells)) or ""), separator)
+    return _split(cells.get(column_called(label, cells) or ""), separator)
 
 
 def _by_column(
@@ -57,7 +58,7 @@ def _by_column(
 
 
 def _check_column(section: Section, label: str, roles: Mapping[str, str]) -> None:
-    if not (column := _find(label, section.columns)):
+    if not (column := column_called(label, section.columns)):
         listed = ", ".join(f'"{name[:40]}"' for name in section.columns[:40])
         raise InputError(f'{section.name} has no column "{label}". Its columns are {listed}.')
     if role := next((role for role, name in roles.items() if name == column and role not in _ATTRIBUTES), None):
@@ -80,10 +81,6 @@ def _by_folder(items: Iterator[tuple[Section, Document | Rejection]]) -> Iterato
         raise InputError("Name the column of labels with --label, or give a folder with a folder for each class.")
     for document, folders in found:
         yield Example(document, _tidy(folders[level:][:1]))
-
-
-def _find(name: str, columns: Sequence[str]) -> str | None:
-    return name if name in columns else next((c for c in columns if c.casefold() == name.strip().casefold()), None)
 
 
 def _split(cell: Any, separator: str | None) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from newsglass.collect.files import exported
 from newsglass.collect.files.results import ColumnMapping, UnusableFileError
-from newsglass.collect.files.roles import NAMES, ROLES, names_a_role, plain_name
+from newsglass.collect.files.roles import NAMES, ROLES, column_called, names_a_role, plain_name
 from newsglass.collect.files.survey import Column
 
 _NOT_THE_ARTICLES_OWN = re.compile(
@@ -21,7 +21,7 @@ _NOT_A_TITLE = re.compile(f"{_NOT_TEXT.pattern}|{_SUMMARY.pattern}|comment|note|
 
 def map_columns(columns: Mapping[str, Column], overrides: Mapping[str, str]) -> ColumnMapping:
     """Overrides that name a missing column are left out here; `check_mapping` reports them."""
-    roles = {role: column for role, name in overrides.items() if (column := _find(name, columns))}
+    roles = {role: column for role, name in overrides.items() if name and (column := column_called(name, columns))}
     free = {name: column for name, column in columns.items() if name not in roles.values()}
     is_export = exported.is_export(columns)
 
@@ -63,12 +63,6 @@ def holds_articles(mapping: ColumnMapping, columns: Mapping[str, Column], overri
         for role, name in mapping.roles.items()
         if role in ("title", "text")
     )
-
-
-def _find(name: str, columns: Mapping[str, Column]) -> str | None:
-    if not name or name in columns:
-        return name
-    return next((column for column in columns if column.casefold() == name.strip().casefold()), None)
 
 
 def _by_header(role: str, free: Mapping[str, Column], trusted: bool) -> str | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import IO, Any
 
 from newsglass.collect.files.decoding import TextFile, text_file
-from newsglass.collect.files.entries import HEAD_BYTES, Entry, unwrapped
+from newsglass.collect.files.entries import HEAD_BYTES, PARQUET, ZIP, Entry, unwrapped
 from newsglass.collect.files.results import UnusableFileError
 from newsglass.text.sentences.splitter import sentence_spans
 
@@ -17,7 +17,7 @@ _TAIL = 10_000
 _CUTS = (re.compile(r".*\n\r?\n", re.DOTALL), re.compile(r".*[^\W\d]{4}[.!?。]\W?\r?\n", re.DOTALL))
 _RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 _CONTROL = re.compile("[\0-\x08]")
-_ARCHIVES = (b"PK\x03\x04", b"%PDF-", b"PAR1", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_ARCHIVES = (ZIP, PARQUET, b"%PDF-", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
 def open_text(entry: Entry, encoding: str | None) -> TextFile:

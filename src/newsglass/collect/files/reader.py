@@ -7,8 +7,8 @@ from pathlib import Path
 from newsglass.collect.document import Document
 from newsglass.collect.files.entries import entries_at
 from newsglass.collect.files.options import ReadOptions
-from newsglass.collect.files.results import Batch, ColumnMapping, Preview, Rejection, UnusableFileError
-from newsglass.collect.files.sections import DAMAGE, Opener, Section, divided, refusal
+from newsglass.collect.files.results import DAMAGE, Batch, ColumnMapping, Preview, Rejection, UnusableFileError, refusal
+from newsglass.collect.files.sections import Opener, Section, divided
 from newsglass.collect.files.survey import size_of
 from newsglass.collect.files.values import clean
 

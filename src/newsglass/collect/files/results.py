@@ -1,10 +1,15 @@
 """What reading files gives back."""
 
+import zipfile
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from newsglass.collect.document import Document
 from newsglass.errors import InputError
+
+# What the format libraries raise on a damaged file. lxml's error is a SyntaxError, and PDFium's a RuntimeError.
+DAMAGE = (OSError, EOFError, ValueError, KeyError, SyntaxError, RuntimeError, zlib.error, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +56,15 @@ class UnusableFileError(InputError):
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(message)
         self.reason = reason
+
+
+def refusal(name: str, error: Exception) -> Rejection:
+    if isinstance(error, UnusableFileError):
+        return Rejection(name, error.reason, f"{name} {error}", whole_file=True)
+    if isinstance(error, PermissionError):
+        return Rejection(name, "no permission", f"{name} cannot be opened: {error.strerror}.", whole_file=True)
+    detail = f"{name} is damaged or incomplete ({str(error).rstrip('.')}). Save or download it again."
+    return Rejection(name, "damaged file", detail, whole_file=True)
 
 
 def too_long(place: str, limit: int) -> Rejection:

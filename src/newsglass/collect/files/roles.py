@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
 
 # Within a role, an earlier name wins over a later one. Names are written as `plain_name` gives them.
 _NAMES = {
@@ -37,10 +39,16 @@ ROLES = tuple(NAMES)
 _KNOWN = frozenset(name for names in NAMES.values() for name in names)
 
 
+@lru_cache(4096)
 def plain_name(header: str) -> str:
     """A header without its case, separators or a remark in brackets: `Publish_Date (UTC)` gives `publishdate`."""
     name = unicodedata.normalize("NFKC", header[:100]).lower()
     return re.sub(r"(?<=.)\(.*\)|[\s_.:*-]", "", name)
+
+
+def column_called(name: str, columns: Collection[str]) -> str | None:
+    """The column that a user means by a name, which may be in another case."""
+    return name if name in columns else next((c for c in columns if c.casefold() == name.strip().casefold()), None)
 
 
 def names_a_role(header: object, *roles: str) -> bool:

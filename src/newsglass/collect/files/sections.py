@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,18 +9,15 @@ from newsglass.collect.document import Document
 from newsglass.collect.files import articles
 from newsglass.collect.files.decoding import text_file
 from newsglass.collect.files.delimited import delimited_table, starts_with_header
-from newsglass.collect.files.entries import Entry, check_unpacked_size, members, unwrapped
+from newsglass.collect.files.entries import OFFICE, PARQUET, PDF, ZIP, Entry, check_unpacked_size, members, unwrapped
 from newsglass.collect.files.json_records import json_table
 from newsglass.collect.files.mapping import check_mapping, holds_articles, map_columns
 from newsglass.collect.files.options import ReadOptions
-from newsglass.collect.files.results import ColumnMapping, Rejection, UnusableFileError
+from newsglass.collect.files.results import DAMAGE, ColumnMapping, Rejection, UnusableFileError, refusal
 from newsglass.collect.files.rows import RowReader, day_order
 from newsglass.collect.files.survey import Survey, survey
 from newsglass.collect.files.table import Row, Table
 from newsglass.text.days import DayOrder
-
-# What the format libraries raise on a damaged file. lxml's error is a SyntaxError, and PDFium's a RuntimeError.
-DAMAGE = (OSError, EOFError, ValueError, KeyError, SyntaxError, RuntimeError, zlib.error, zipfile.BadZipFile)
 
 _MAX_NESTING = 3
 _PREVIEW_CHARS = 8_000_000
@@ -44,15 +40,6 @@ class Section:
     columns: tuple[str, ...] = ()
     mapping: ColumnMapping | None = None
     problem: Rejection | None = None
-
-
-def refusal(name: str, error: Exception) -> Rejection:
-    if isinstance(error, UnusableFileError):
-        return Rejection(name, error.reason, f"{name} {error}", whole_file=True)
-    if isinstance(error, PermissionError):
-        return Rejection(name, "no permission", f"{name} cannot be opened: {error.strerror}.", whole_file=True)
-    detail = f"{name} is damaged or incomplete ({str(error).rstrip('.')}). Save or download it again."
-    return Rejection(name, "damaged file", detail, whole_file=True)
 
 
 def divided(span: Span, sizes: list[int]) -> Iterator[Span]:
@@ -81,11 +68,11 @@ class Opener:
     def _by_content(self, entry: Entry, span: Span, depth: int) -> Iterator[Section]:
         if not entry.head:
             raise UnusableFileError("empty file", "is empty.")
-        if entry.head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if entry.head.startswith((ZIP, b"PK\x05\x06")):
             yield from self._zip(entry, span, depth)
-        elif entry.head.startswith(b"\xd0\xcf\x11\xe0") and entry.suffix.startswith(".xls"):
+        elif entry.head.startswith(OFFICE) and entry.suffix.startswith(".xls"):
             yield from self._workbook(entry, span)
-        elif entry.head.startswith(b"PAR1"):
+        elif entry.head.startswith(PARQUET):
             from newsglass.collect.files.parquet import parquet_table
 
             with entry.open_seekable() as stream:
@@ -94,7 +81,7 @@ class Opener:
             from newsglass.collect.files.warc import read_warc
 
             yield Section(entry.name, span, ((item, entry.fraction_read()) for item in read_warc(entry, self.options)))
-        elif entry.head.startswith(b"%PDF") or entry.suffix == ".pdf":
+        elif entry.head.startswith(PDF) or entry.suffix == ".pdf":
             yield self._single(entry, span, articles.read_pdf)
         elif entry.suffix in (".html", ".htm", ".xhtml"):
             yield self._single(entry, span, articles.read_html)

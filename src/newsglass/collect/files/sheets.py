@@ -7,16 +7,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from newsglass.collect.files.decoding import text_file
-from newsglass.collect.files.delimited import delimited_table
-from newsglass.collect.files.entries import Entry, entries_at, unwrapped
+from newsglass.collect.files.entries import named_file
 from newsglass.collect.files.exported import looks_like_formula
-from newsglass.collect.files.json_records import json_table
 from newsglass.collect.files.numbers import read_number
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import Rejection, UnusableFileError
-from newsglass.collect.files.sections import DAMAGE, refusal
 from newsglass.collect.files.table import Row, Table
+from newsglass.collect.files.tabular import tables_in
 from newsglass.collect.files.values import as_text
 from newsglass.errors import InputError
 
@@ -72,34 +69,12 @@ class Line:
 
 def read_sheet(path: Path, headings: Headings, encoding: str | None = None) -> list[Line | Rejection]:
     """The filled rows of every table in the file that has the columns. One without a header has them in order."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name one file.")
     options = ReadOptions(encoding=encoding, headings=tuple(name for names in headings.values() for name in names))
-    entry = entries_at(path, options)[0]
-    try:
-        tables = [list(_lines(table, headings)) for table in _tables(unwrapped(entry), options)]
-    except DAMAGE as error:
-        raise InputError(refusal(entry.name, error).detail) from None
+    with named_file(path, options) as entry:
+        tables = [list(_lines(table, headings)) for table in tables_in(entry, options)]
     if not any(tables):
         raise InputError(f"{entry.name} has no rows under the columns {' and '.join(list(headings)[:2])}.")
     return [line for lines in tables for line in lines]
-
-
-def _tables(entry: Entry, options: ReadOptions) -> Iterator[Table]:
-    if not entry.head:
-        raise UnusableFileError("empty file", "is empty.")
-    if entry.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from newsglass.collect.files.workbook import workbook_tables
-
-        yield from workbook_tables(entry, options)
-    elif entry.head.startswith(b"PAR1"):
-        from newsglass.collect.files.parquet import parquet_table
-
-        with entry.open_seekable() as stream:
-            yield parquet_table(entry.name, stream)
-    else:
-        file = text_file(entry, options.encoding)
-        yield (json_table if file.head.lstrip().startswith(("{", "[")) else delimited_table)(file, options)
 
 
 def _lines(table: Table, headings: Headings) -> Iterator[Line | Rejection]:

@@ -9,9 +9,8 @@ from newsglass.collect.files.decoding import text_file
 from newsglass.collect.files.entries import Entry, entries_at, unwrapped
 from newsglass.collect.files.json_records import json_table
 from newsglass.collect.files.options import ReadOptions
-from newsglass.collect.files.results import Rejection, too_long
+from newsglass.collect.files.results import DAMAGE, Rejection, refusal, too_long
 from newsglass.collect.files.roles import NAMES, plain_name
-from newsglass.collect.files.sections import DAMAGE, refusal
 from newsglass.collect.files.table import Row
 from newsglass.collect.languages import language_code
 

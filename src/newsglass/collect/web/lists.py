@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from newsglass.collect.files.decoding import text_file
-from newsglass.collect.files.delimited import delimited_table
 from newsglass.collect.files.entries import Entry, entries_at, unwrapped
 from newsglass.collect.files.options import ReadOptions
-from newsglass.collect.files.results import Rejection, UnusableFileError
+from newsglass.collect.files.results import DAMAGE, Rejection, UnusableFileError, refusal
 from newsglass.collect.files.roles import NAMES, plain_name
-from newsglass.collect.files.sections import DAMAGE, refusal
 from newsglass.collect.files.table import Row, Table
+from newsglass.collect.files.tabular import is_text, tables_in
 from newsglass.collect.files.values import as_text
 from newsglass.collect.web.markup import decoded, local_name, xml_root
 from newsglass.errors import InputError
@@ -60,16 +59,14 @@ def read_list(path: Path) -> list[Listed | Rejection]:
 
 
 def _read(entry: Entry, options: ReadOptions) -> Iterator[Listed | Rejection]:
-    if entry.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from newsglass.collect.files.workbook import workbook_tables
-
-        for table in workbook_tables(entry, options):
+    if is_text(entry) and text_file(entry, None).head.lstrip().startswith("<"):
+        yield from _read_opml(entry)
+    elif entry.head:
+        for table in tables_in(entry, options):
             yield from _rows(table)
-        return
-    file = text_file(entry, None)
-    if not file.head.lstrip().startswith("<"):
-        yield from _rows(delimited_table(file, options))
-        return
+
+
+def _read_opml(entry: Entry) -> Iterator[Listed]:
     with entry.open() as stream:
         text = decoded(stream.read(), None)
     if (root := xml_root(_ATTRIBUTE.sub(_escaped, text))) is None or local_name(root) != "opml":
@@ -102,11 +99,10 @@ def _rows(table: Table) -> Iterator[Listed | Rejection]:
     if any(_ADDRESS.fullmatch(name) for name in table.columns):
         rows.insert(0, Row(1, {name: name for name in table.columns}))
     texts = [{name: as_text(cell).strip() for name, cell in row.cells.items()} for row in rows]
-    addresses = {name: sum(bool(_ADDRESS.fullmatch(row.get(name, ""))) for row in texts) for name in table.columns}
-    roles = {
-        role: [c for name in names for c in table.columns if plain_name(c) == name] for role, names in _HEADERS.items()
-    }
-    others = [name for name in table.columns if 2 * addresses[name] > len(rows) and name not in roles["address"]]
+    columns = table.columns or tuple(dict.fromkeys(name for row in texts for name in row))
+    addresses = {name: sum(bool(_ADDRESS.fullmatch(row.get(name, ""))) for row in texts) for name in columns}
+    roles = {role: [c for name in names for c in columns if plain_name(c) == name] for role, names in _HEADERS.items()}
+    others = [name for name in columns if 2 * addresses[name] > len(rows) and name not in roles["address"]]
     roles["address"] += sorted(others, key=lambda name: -sum("/" in row.get(name, "") for row in texts))
     for row, cells in zip(rows, texts, strict=True) if roles["address"] else ():
         values = {role: [cells[name] for name in names if cells.get(name)] for role, names in roles.items()}
@@ -115,8 +111,7 @@ def _rows(table: Table) -> Iterator[Listed | Rejection]:
             yield Rejection(table.place(row.number), "no address", "The row has no address.")
             continue
         name = next((name for name in values["name"] if not _ADDRESS.fullmatch(name) or "/" not in name), "")
-        lists = (_split(values[role]) for role in ("groups", "include", "exclude"))
-        groups, include, exclude = lists
+        groups, include, exclude = (_split(values[role]) for role in ("groups", "include", "exclude"))
         since = next(iter(values["since"]), "")
         yield Listed(address, table.place(row.number), "" if name == address else name, groups, include, exclude, since)
 

@@ -9,10 +9,9 @@ from zoneinfo import ZoneInfo
 
 from newsglass.collect.document import Document
 from newsglass.collect.files import articles
-from newsglass.collect.files.entries import Entry, check_unpacked_size
+from newsglass.collect.files.entries import GZIP, PDF, ZIP, Entry, check_unpacked_size
 from newsglass.collect.files.options import ReadOptions
-from newsglass.collect.files.results import Rejection, UnusableFileError
-from newsglass.collect.files.sections import DAMAGE
+from newsglass.collect.files.results import DAMAGE, Rejection, UnusableFileError
 from newsglass.collect.web.exchange import Response, too_large
 from newsglass.collect.web.feeds import Feed, read_json_feed, read_xml_feed
 from newsglass.collect.web.links import Links, canonical_url, read_links, read_settings, refresh_target
@@ -61,9 +60,9 @@ def read_response(
     """`headline` is what a feed called the page. Without `all_links`, an article's links are only those to files."""
     options = ReadOptions(time_zone=settings.time_zone, max_text_chars=settings.max_text_chars)
     body, url, zone = response.body, response.url, ZoneInfo(settings.time_zone)
-    if body.startswith((b"%PDF", b"PK\x03\x04")):
+    if body.startswith((PDF, ZIP)):
         return _read_file(response, options)
-    if body.startswith(b"\x1f\x8b"):
+    if body.startswith(GZIP):
         try:
             body = zlib.decompressobj(31).decompress(body, settings.max_sitemap_bytes + 1)
         except zlib.error:
@@ -138,7 +137,7 @@ def _read_rendered(
 
 
 def _read_file(response: Response, options: ReadOptions) -> Page | Unreadable:
-    body, is_pdf = response.body, response.body.startswith(b"%PDF")
+    body, is_pdf = response.body, response.body.startswith(PDF)
     entry = Entry("The file", len(body), _MAX_UNPACKED_PAGES * options.max_page_bytes, lambda: io.BytesIO(body))
     try:
         if not is_pdf:

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from typing import IO, cast
 
 from newsglass.collect.files.paragraphs import open_pipe, open_text, read_blocks
-from newsglass.collect.files.results import UnusableFileError
-from newsglass.collect.files.sections import DAMAGE, refusal
+from newsglass.collect.files.results import DAMAGE, UnusableFileError, refusal
 from newsglass.errors import InputError, NewsglassError
 from newsglass.pipeline.children import in_order
 from newsglass.pipeline.splitting.locations import Location
