@@ -160,3 +160,7 @@ def test_a_circle_leaves_out_the_rest_of_its_family():
     families = list(map(family, names))
     full, surname, other = circles_of(bonds_of(names, [families[0]] * 3, [0, 0, 0]))
     assert full == surname != other
+
+
+def test_an_endless_run_of_kazakh_endings_is_read_at_once():
+    assert read_name("Алма" + "данда" * 45 + "ж", "LOC", "kk").words[0].endswith("дандаж")

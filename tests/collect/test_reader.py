@@ -94,3 +94,13 @@ def test_a_preview_with_a_problem_still_shows_the_mapping(tmp_path):
     assert (shown.columns, shown.mapping.roles["published"]) == (("title", "date"), "date")
     assert "--day-first" in shown.problem
     assert preview(tmp_path / "a.csv", ReadOptions(day_first=True)).problem is None
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Экономика/1.txt", "cp866"), ("スポーツ/1.txt", "cp932"), ("Мир/1.txt", "utf-8"), ("März/1.txt", "cp437")],
+)
+def test_names_in_a_zip_are_read_as_the_system_that_made_it_wrote_them(read, name, encoding):
+    written = name.encode(encoding)
+    content = zipped({"#" * len(written): "Some text."}).replace(b"#" * len(written), written)
+    assert read(content, "a.zip").batches[0].file == f"a.zip/{name}"

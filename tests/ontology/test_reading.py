@@ -148,6 +148,8 @@ def test_an_entity_reads_no_file_and_cannot_run_away(tmp_path):
         (PREFIXES + ":a :b", "not valid Turtle.*line 4"),
         ('<?xml version="1.0"?>\n<a xmlns="urn:x">', "not valid XML at line 2"),
         (PREFIXES, "no classes"),
+        (f"```turtle\n{TURTLE}```", "not valid Turtle.*line 1"),
+        ('// Exported\n{"@graph": []}', "not valid JSON at line 1"),
         ("", "no classes"),
         ("a\nb\nc\nd", "MAX_ONTOLOGY_CONCEPTS"),
         (TURTLE, "MAX_ONTOLOGY_CONCEPTS"),

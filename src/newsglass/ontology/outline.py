@@ -43,7 +43,7 @@ def read_outline(text: str, max_concepts: int) -> Ontology:
 def _lines(text: str) -> Iterator[str]:
     """One at a time, so that a list far past the limit is refused without being split."""
     lines = (match[0] for match in _LINE.finditer(text))
-    return (line for line in lines if line.lstrip()[:1] not in ("", "#"))
+    return (line for line in lines if line.strip() and not line.lstrip().startswith(("#", "```")))
 
 
 def _read_line(line: str, is_numbered: bool) -> tuple[tuple[int, int], list[Label]]:

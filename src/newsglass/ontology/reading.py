@@ -16,7 +16,8 @@ from newsglass.ontology.rdf import read_rdf
 from newsglass.ontology.statements import Statement, from_statements
 
 _HEAD_CHARS, _BLOCK_CHARS = 1 << 20, 1 << 18
-_COMMENTS = re.compile(r"(?:\s+|[#!][^\r\n]*)*+")
+# With the line that opens a block of code, which comes along when one is copied.
+_COMMENTS = re.compile(r"(?:\s+|(?:[#!]|//|```)[^\r\n]*)*+")
 _XML = re.compile(r"<(?:\?xml|!|[\w:.-]+\s+[\w:.-]+\s*=|\w+>\s*(?!\s|<[^<>\s]*:))")
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{\]]')
 _TURTLE = re.compile(r"@prefix|@base|(?i:prefix\s+\S*:\s*<|base\s*<)|<[^<>\n]*>\s|_:\S+\s")

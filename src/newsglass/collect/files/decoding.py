@@ -7,15 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
-import chardet
-
+from newsglass.collect.files.charsets import detect_encoding
 from newsglass.collect.files.entries import Entry
 from newsglass.collect.files.results import UnusableFileError
 
-# Shift_JIS-2004 reads a backslash as a yen sign; the files people have are its Windows relative, CP932.
-_NEVER = ("shift_jis_2004", "utf-7", "hz")
-# Only the head is examined, and the rest may need more characters than it does.
-_SUPERSETS = {"ascii": "utf-8", "iso8859-1": "cp1252"}
 # Қ, қ and ң in KZ-1048. In Windows-1251 these are letters that only Macedonian has.
 _KAZAKH_BYTES = (b"\x8d", b"\x9d", b"\xbe")
 
@@ -47,24 +42,11 @@ class TextFile:
 def text_file(entry: Entry, encoding: str | None, *, whole: bool = True) -> TextFile:
     """Settle a file's encoding. Unless `whole`, only its beginning is looked at."""
     if encoding is None:
-        encoding, language = _detect(entry.head)
+        encoding, language = detect_encoding(entry.head)
         # Russian is written alike in both, so Kazakh articles may first appear far into a "Windows-1251" file.
         if encoding == "cp1251" and language not in ("mk", "sr", "uk") and _holds_kazakh(entry, whole):
             encoding = "kz1048"
     return TextFile(entry, encoding)
-
-
-def _detect(head: bytes) -> tuple[str, str | None]:
-    """The encoding and language that the first bytes of a file suggest."""
-    # Given UTF-8 with one damaged byte, chardet names a code page in which the whole file decodes to nonsense.
-    text = head.decode("utf-8", "replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    if beyond_ascii > 3 * text.count("\ufffd") and text.count("\0") < len(text) / 100 + 1:
-        return "utf-8", None
-    eras = chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME
-    found = chardet.detect(head, encoding_era=eras, exclude_encodings=_NEVER, compat_names=False)
-    encoding = found["encoding"] or "ascii"
-    return _SUPERSETS.get(encoding, encoding), found["language"]
 
 
 def lines(stream: IO[str], limit: int) -> Iterator[str | None]:

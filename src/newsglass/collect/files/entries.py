@@ -13,6 +13,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from newsglass.collect.files.charsets import detect_encoding
 from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.results import DAMAGE, UnusableFileError, refusal
 from newsglass.collect.files.values import clean
@@ -24,6 +25,7 @@ ZIP, OFFICE, PARQUET, PDF, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b
 # Text shrinks 3 to 10 times. Small files get a floor, counted in pages, since short repetitive ones shrink far more.
 _MAX_RATIO = 100
 _FLOOR_PAGES = 16
+_ENCRYPTED, _UTF8_NAME = 1, 1 << 11
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 
 
@@ -129,23 +131,38 @@ def unwrapped(entry: Entry) -> Entry:
 
 def members(entry: Entry, archive: zipfile.ZipFile) -> list[Entry]:
     """The files in a zip. They share its allowance, so that nesting archives gains nothing."""
+    names = _names(archive.infolist())
     files = [
         info
-        for info in sorted(archive.infolist(), key=lambda info: PurePosixPath(info.filename))
-        if not info.is_dir() and not any(map(is_clutter, PurePosixPath(info.filename).parts))
+        for info in sorted(names, key=lambda info: PurePosixPath(names[info]))
+        if not info.is_dir() and not any(map(is_clutter, PurePosixPath(names[info]).parts))
     ]
-    if any(info.flag_bits & 1 for info in files):
+    if any(info.flag_bits & _ENCRYPTED for info in files):
         raise UnusableFileError("protected by a password", "is protected by a password. Unpack it first.")
     total = max(sum(info.file_size for info in files), 1)
     return [
         Entry(
-            f"{entry.name}/{clean(info.filename)}",
+            f"{entry.name}/{clean(names[info])}",
             info.file_size,
             entry.allowance * info.file_size // total,
             partial(archive.open, info),
         )
         for info in files
     ]
+
+
+def _names(files: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str]:
+    """Windows writes names in its console's code page and macOS in UTF-8, and neither says so."""
+    names = {info: info.filename for info in files}
+    unmarked = {
+        info: info.orig_filename.encode("cp437")
+        for info in files
+        if not (info.flag_bits & _UTF8_NAME or info.filename.isascii())
+    }
+    encoding = detect_encoding(b"\n".join(unmarked.values()))[0] if unmarked else ""
+    if encoding in ("utf-8", "cp866", "cp932"):
+        names |= {info: name.decode(encoding, "replace") for info, name in unmarked.items()}
+    return names
 
 
 def files_below(folder: Path) -> Iterator[Path]:

@@ -72,7 +72,7 @@ def as_names(value: Any, *, people: bool) -> tuple[str, ...]:
     if isinstance(value, str):
         value = _split(value.strip(), people)
     items = value if isinstance(value, list | tuple) else [value]
-    return tuple(dict.fromkeys(name for item in items if (name := as_text(item).strip())))
+    return tuple(dict.fromkeys(name for item in items if (name := " ".join(as_text(item).split()))))
 
 
 def _split(cell: str, people: bool) -> Any:

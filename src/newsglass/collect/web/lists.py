@@ -98,7 +98,7 @@ def _rows(table: Table) -> Iterator[Listed | Rejection]:
     # A bare domain in the first row passes for a header.
     if any(_ADDRESS.fullmatch(name) for name in table.columns):
         rows.insert(0, Row(1, {name: name for name in table.columns}))
-    texts = [{name: as_text(cell).strip() for name, cell in row.cells.items()} for row in rows]
+    texts = [{name: as_text(cell).replace("\xa0", " ").strip() for name, cell in row.cells.items()} for row in rows]
     columns = table.columns or tuple(dict.fromkeys(name for row in texts for name in row))
     addresses = {name: sum(bool(_ADDRESS.fullmatch(row.get(name, ""))) for row in texts) for name in columns}
     roles = {role: [c for name in names for c in columns if plain_name(c) == name] for role, names in _HEADERS.items()}
