@@ -40,7 +40,14 @@ def test_a_table_gives_names_groups_and_dates_and_a_bad_row_loses_only_itself(wo
     assert workspace.sources()[0].since == date(2024, 3, 1)
 
 
-@pytest.mark.parametrize("text", ['[{"url": "a.example"}, {"url": "b.example"}]', "a.example\nb.example\n", "https://a.example\n\nhttps://b.example"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"url": "a.example"}, {"url": "b.example"}]',
+        "a.example\nb.example\n",
+        "https://a.example\n\nhttps://b.example",
+    ],
+)
 def test_a_plain_list_needs_no_header(workspace, tmp_path, text):
     (tmp_path / "list.txt").write_text(text)
     assert workspace.follow(tmp_path / "list.txt").added == 2
