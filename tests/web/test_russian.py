@@ -78,6 +78,8 @@ def test_counts_numbers_and_dates_are_local(russian):
         ("28 s", "28 с"),
         ("Bank of England", "Bank of England"),
         ("Top Gear", "Top Gear"),
+        ("The Guardian · 2 sources", "The Guardian · 2 источника"),
+        ("Share of the compared documents per week", "Доля среди сравниваемых документов по неделям"),
         ("war, words, peace", "war, words, peace"),
     ],
 )
@@ -138,7 +140,7 @@ def test_places_and_the_ready_criterion_have_russian_names(visit, placed, charts
     places = charts(client.get("/map"))["map"]["places"]
     assert {"Алматы", "Париж"} <= {place["name"] for place in places}
     assert "Место: <b>Казахстан</b>" in client.get("/search?place=KZ").text
-    assert "Балл: <b>тональность &lt; 0</b>" in client.get("/search?score=tone<0").text
+    assert "Балл: <b>Тональность &lt; 0</b>" in client.get("/search?score=tone<0").text
     with translation.override("ru"):
         assert [place_translated(name) for name in ("Georgia", "My village")] == ["Грузия", "My village"]
 

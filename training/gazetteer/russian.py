@@ -6,7 +6,7 @@ python training/gazetteer/russian.py earth
 
 Countries are named by Unicode's CLDR, and regions and natural features by Natural Earth. The packaged GeoNames does not
 say which language a name is in, so a town takes the Cyrillic name that is spelled most like its own, of those that the
-Russian dictionary knows as places or, in the countries whose names GeoNames romanises, of all.
+Russian dictionary knows as places or, for a city or where GeoNames romanises names, of all.
 """
 
 import argparse
@@ -34,7 +34,7 @@ _ROMANISED = str.maketrans(dict(zip("абвгдеёжзийклмнопрсту�
 # Where GeoNames romanises a town's Russian name, or one close to it.
 _ROMANISED_COUNTRIES = ("RU", "KZ", "KG", "BY")
 # Inhabitants. A large town may have a Russian name that is unlike its own, as Beijing does.
-_SMALL, _LARGE = 15_000, 1_000_000
+_SMALL, _CITY, _LARGE = 15_000, 100_000, 1_000_000
 _FEATURES = ("geography_marine_polys", "geography_regions_polys", "lakes", "rivers_lake_centerlines")
 # By English name and country, where the sources have no name, an outdated one or another language's.
 _LISTED = {
@@ -96,7 +96,8 @@ def geonames() -> Iterator[tuple[int, str]]:
         ranked = sorted(((_likeness(name, row["name"]), name) for name in names), reverse=True)
         least = 0.2 if row["population"] > _LARGE else 0.6
         known = (name for likeness, name in ranked if likeness >= least and _is_place(name, dictionary))
-        spelled = (name for likeness, name in ranked if likeness >= 0.8 and is_romanised)
+        is_plain_city = row["population"] > _CITY and " " not in row["name"]
+        spelled = (name for likeness, name in ranked if likeness >= 0.8 and (is_romanised or is_plain_city))
         if name := next(known, None) or next(spelled, None):
             yield row["geonameid"], name
 
@@ -109,7 +110,10 @@ def _is_place(name: str, dictionary: MorphAnalyzer) -> bool:
 
 
 def _likeness(russian: str, english: str) -> float:
-    spellings = russian.lower().translate(_ROMANISED), re.sub("[’']", "_", unicodedata.normalize("NFD", english.lower()))
+    spellings = (
+        russian.lower().translate(_ROMANISED),
+        re.sub("[’']", "_", unicodedata.normalize("NFD", english.lower())),
+    )
     return SequenceMatcher(None, *(re.sub("[^a-z_]", "", spelling) for spelling in spellings)).ratio()
 
 

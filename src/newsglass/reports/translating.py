@@ -179,7 +179,9 @@ def _english_months() -> list[str]:
 @cache
 def _places(language: str) -> dict[str, str]:
     files = CATALOGUES.glob(f"{language}/places.tsv.gz")
-    lines = (line.partition("\t") for file in files for line in gzip.decompress(file.read_bytes()).decode().splitlines())
+    lines = (
+        line.partition("\t") for file in files for line in gzip.decompress(file.read_bytes()).decode().splitlines()
+    )
     return {english: local for english, _, local in lines}
 
 

@@ -65,6 +65,12 @@ def place_name(place: dict[str, Any]) -> str:
     return place_translated(full_name(place))
 
 
+def short_place_name(place: dict[str, Any]) -> str:
+    """Its full name decides, because Georgia has two translations."""
+    full = place_name(place)
+    return str(place["name"]) if full.startswith(place["name"]) else full.partition(", ")[0]
+
+
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static_url("icons.svg"), name)
@@ -105,8 +111,15 @@ def per_second(rate: float) -> str:
 
 
 @register.filter
-def level_name(level: str) -> str:
-    return translated("finer topic" if level == "finer" else level)
+def level_noun(level: str) -> str:
+    return "finer topic" if level == "finer" else level
+
+
+@register.filter
+def filters_translated(text: str) -> str:
+    """A selection's description, such as "query: flood; source: BBC", in which the values are a user's."""
+    parts = (part.partition(": ") for part in text.split("; "))
+    return "; ".join(translated(name) + colon + value for name, colon, value in parts)
 
 
 @register.filter

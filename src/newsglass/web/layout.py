@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
 from typing import Any
 
 from django import template
@@ -14,6 +13,7 @@ from django.utils.functional import SimpleLazyObject
 from newsglass.errors import InputError
 from newsglass.reports.translating import ready_translated, translated
 from newsglass.store.accounts.roles import Permission
+from newsglass.store.once import once
 from newsglass.store.records.grants import rated_by
 from newsglass.web.access import signed_in
 from newsglass.web.formatting import language_name, moment, number, place_name, span
@@ -46,9 +46,28 @@ _WITHIN = {
     "stories": ["story"],
     "entities": ["entity"],
     "map": ["correct-place"],
-    "criteria": ["criterion", "criterion-names", "new-criterion", "criterion-settings", "words", "rating-sheet", "panel", "rate", "label"],
+    "criteria": [
+        "criterion",
+        "criterion-names",
+        "new-criterion",
+        "criterion-settings",
+        "words",
+        "rating-sheet",
+        "panel",
+        "rate",
+        "label",
+    ],
     "ontologies": ["ontology", "ontology-source", "suggestions", "start-focus", "focus"],
-    "reports": ["report", "edit-report", "send-report", "report-section", "selections", "irrelevant", "compare", "clips"],
+    "reports": [
+        "report",
+        "edit-report",
+        "send-report",
+        "report-section",
+        "selections",
+        "irrelevant",
+        "compare",
+        "clips",
+    ],
     "classifiers": ["classifier", "train-classifier"],
     "import": ["preview"],
     "sources": ["source", "follow", "follow-list", "try-page", "delete-source"],
@@ -86,7 +105,7 @@ class Layout:
     view: str
     can: dict[str, bool]
 
-    @cached_property
+    @once
     def corpora(self) -> list[Option]:
         # Filters name the sources and topics of one corpus, so they stay behind.
         start = Page(self.page.workspace, reverse(self._section if self._section in _SECTIONS else "overview"), {})
@@ -101,7 +120,7 @@ class Layout:
     def start(self) -> str:
         return self.page.unfiltered("overview")
 
-    @cached_property
+    @once
     def filtered(self) -> Page:
         """Where the filter bar leads: to this page if filters apply to it, and otherwise to search."""
         if self.view in _FILTERED_VIEWS:
@@ -142,7 +161,7 @@ class Layout:
                 options.append(Option(f"{ready_translated(criterion.name)}: {end}", link, note=_typeset(bound)))
         return options
 
-    @cached_property
+    @once
     def saved(self) -> list[Option]:
         """A saved selection takes the place of the other filters, but keeps the dates."""
         cleared = {name: None for name in FILTERS if name not in ("since", "until")}
@@ -168,7 +187,7 @@ class Layout:
             if choices[name] or name != "group"
         ]
 
-    @cached_property
+    @once
     def chips(self) -> list[Option]:
         return [
             Option(self._label(name, value), self._without(name, value), note=translated(name.capitalize()))

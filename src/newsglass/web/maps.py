@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,7 +9,8 @@ import polars as pl
 
 from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.reports.translating import ready_translated, translated
-from newsglass.web.formatting import counted, place_name, span
+from newsglass.store.once import once
+from newsglass.web.formatting import counted, place_name, short_place_name, span
 from newsglass.web.page import REQUIREMENTS, Option, Page
 
 _KINDS = {"town": "Towns", "region": "Regions", "country": "Countries"}
@@ -26,7 +26,7 @@ _SCORES = ("score", "low", "high")
 class Map:
     page: Page
 
-    @cached_property
+    @once
     def places(self) -> pl.DataFrame:
         kind, mentioned = self._kind[0], self._filter[0] == "place"
         table = self.page.selection.places(kind, mentioned=mentioned)
@@ -34,7 +34,7 @@ class Map:
             return table
         return _with_scores(table, self._scores.places(kind, mentioned=mentioned), ["id"])
 
-    @cached_property
+    @once
     def timeline(self) -> pl.DataFrame:
         kind, by, mentioned = self._kind[0], self._by[0], self._filter[0] == "place"
         table = self.page.selection.place_timeline(kind, by, mentioned=mentioned)
@@ -113,33 +113,37 @@ class Map:
         if not self._scores:
             return None
         criterion = self._scores.criterion
-        return {"least": criterion.least, "low": ready_translated(criterion.low), "high": ready_translated(criterion.high)}
+        return {
+            "least": criterion.least,
+            "low": ready_translated(criterion.low),
+            "high": ready_translated(criterion.high),
+        }
 
-    @cached_property
+    @once
     def _scores(self) -> ScoreReports | None:
         return self.page.selection.scores(int(self._criterion[0])) if self._measure[0] == "score" else None
 
-    @cached_property
+    @once
     def _criterion(self) -> tuple[str, list[Option]]:
         return self.page.choose("criterion", {str(criterion.id): criterion.name for criterion in self.page.criteria})
 
-    @cached_property
+    @once
     def _steps(self) -> pl.DataFrame:
         return self.page.selection.timeline(self._by[0]).filter(pl.col("total") > 0)
 
-    @cached_property
+    @once
     def _days(self) -> tuple[date, date] | None:
         return self.page.workspace.select(since=self.page.value("since"), until=self.page.value("until")).days()
 
-    @cached_property
+    @once
     def _kind(self) -> tuple[str, list[Option]]:
         return self.page.choose("level", _KINDS)
 
-    @cached_property
+    @once
     def _filter(self) -> tuple[str, list[Option]]:
         return self.page.choose("counted", _COUNTED)
 
-    @cached_property
+    @once
     def _measure(self) -> tuple[str, list[Option]]:
         labels = {"count": "Count"}
         # With only dates chosen, every place would be 100% of itself.
@@ -150,7 +154,7 @@ class Map:
         labels |= {"growth": "Growth"} if len(self._steps) > 1 else {}
         return self.page.choose("measure", labels | ({"score": "Score"} if self.page.criteria else {}))
 
-    @cached_property
+    @once
     def _by(self) -> tuple[str | None, list[Option]]:
         length = (self._days[1] - self._days[0]).days if self._days else 0
         usable = [by for by, days in _PERIOD_DAYS.items() if 1 <= length / days <= _MOST_STEPS]
@@ -158,9 +162,8 @@ class Map:
 
 
 def _described(place: dict[str, Any]) -> dict[str, Any]:
-    label = place_name(place)
-    name = place["name"] if label.startswith(place["name"]) else label.partition(", ")[0]
-    return {key: place[key] for key in ("id", "lat", "lon", "country")} | {"name": name, "label": label}
+    names = {"name": short_place_name(place), "label": place_name(place)}
+    return {key: place[key] for key in ("id", "lat", "lon", "country")} | names
 
 
 def _with_scores(table: pl.DataFrame, scores: pl.DataFrame, keys: list[str]) -> pl.DataFrame:

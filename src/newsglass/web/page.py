@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -15,6 +14,7 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.ontologies import StoredOntology
 from newsglass.reports.selection import Selection
 from newsglass.reports.translating import translated
+from newsglass.store.once import once
 from newsglass.store.records.criteria import Criterion
 from newsglass.workspace import Workspace
 
@@ -63,11 +63,11 @@ class Page:
     def filters(self) -> dict[str, list[str]]:
         return {name: self.values(name) for name in FILTERS if self.values(name)}
 
-    @cached_property
+    @once
     def everything(self) -> Selection:
         return self.workspace.select()
 
-    @cached_property
+    @once
     def selection(self) -> Selection:
         selection = self.workspace.select(
             self.query,
@@ -88,11 +88,11 @@ class Page:
                 selection = selection.narrow(**{name: required})
         return selection
 
-    @cached_property
+    @once
     def criteria(self) -> list[Criterion]:
         return self.workspace.criteria.all()
 
-    @cached_property
+    @once
     def ontologies(self) -> list[StoredOntology]:
         return self.workspace.ontologies.all()
 
@@ -135,7 +135,7 @@ class Page:
     def measure(self, anchor: str = "") -> tuple[str, list[Option]]:
         return self.choose("measure", {"share": "Share", "count": "Count"}, anchor)
 
-    @cached_property
+    @once
     def _dates(self) -> list[date | None]:
         filters = self.selection.filters
         return [end.date() if isinstance(end, datetime) else end for end in (filters.since, filters.until)]

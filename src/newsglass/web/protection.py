@@ -35,6 +35,8 @@ def _content_security_policy() -> str:
         "default-src 'none'",
         "script-src 'self'",
         f"style-src 'self' {' '.join(hashes)}",
+        # The map's colour bar gives its parts an empty style attribute.
+        f"style-src-attr 'unsafe-hashes' {hashes[0]}",
         "img-src 'self' data: blob:",
         "connect-src 'self'",
         # The map prepares its shapes in a worker, which Plotly starts from its own script.

@@ -8,7 +8,7 @@ import polars as pl
 from newsglass.reports.wording import field_title
 from newsglass.store.records.topics import Topic
 from newsglass.web.charts import Chart, Point
-from newsglass.web.formatting import ENTITY_TYPES, counted, level_name, number, percent, span
+from newsglass.web.formatting import ENTITY_TYPES, counted, level_noun, number, percent, span
 from newsglass.web.page import Page
 
 _BARS = 10
@@ -68,7 +68,7 @@ def words_chart(page: Page, topic: Topic) -> Chart:
         for word, weight in table.head(_WORDS).iter_rows()
     ]
     return Chart(
-        "words", "bars", "Words", f"Weight in the {level_name(topic.level)}", [("Words", points)], table, shares=True
+        "words", "bars", "Words", f"Weight in the {level_noun(topic.level)}", [("Words", points)], table, shares=True
     )
 
 

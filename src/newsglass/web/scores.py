@@ -1,7 +1,7 @@
 """The charts of a criterion's scores."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from operator import itemgetter
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,10 +9,11 @@ import polars as pl
 
 from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.reports.timeline import period_unit
-from newsglass.reports.translating import place_translated, ready_translated
+from newsglass.reports.translating import ready_translated
+from newsglass.store.once import once
 from newsglass.store.records.criteria import Criterion
 from newsglass.web.charts import Chart, Point
-from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, signed, span
+from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, short_place_name, signed, span
 from newsglass.web.page import Page
 from newsglass.web.timelines import Timelines
 
@@ -31,7 +32,7 @@ class ScoreCharts:
     page: Page
     criterion: Criterion
 
-    @cached_property
+    @once
     def reports(self) -> ScoreReports:
         return self.page.selection.scores(self.criterion.id)
 
@@ -94,9 +95,9 @@ class ScoreCharts:
         return Chart("heat", "heat", "Outlets by theme", caption, series, table)
 
     def _names(self, name: str, title: str, table: pl.DataFrame, narrowing: str, relation: str) -> Chart:
-        shown = place_translated if narrowing == "about" else str
+        shown = short_place_name if narrowing == "about" else itemgetter("name")
         points = [
-            score_point(shown(row["name"]), row, self._search(self.page.narrowed(narrowing, row["id"])))
+            score_point(shown(row), row, self._search(self.page.narrowed(narrowing, row["id"])))
             for row in _largest(table, _NAMES)
         ]
         caption = f"The most frequent, by the documents {relation}"

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,6 +10,7 @@ import polars as pl
 from newsglass.reports.timeline import period_unit
 from newsglass.reports.translating import translated
 from newsglass.reports.wording import field_title
+from newsglass.store.once import once
 from newsglass.web.charts import Chart, Point
 from newsglass.web.formatting import counted, number, percent, span
 from newsglass.web.page import ALTERNATIVES, REQUIREMENTS, Option, Page
@@ -103,15 +103,15 @@ class Timelines:
         drawable = [by for by, days in _PERIOD_DAYS.items() if length / days <= _MOST_COLUMNS]
         return {by: (by or "auto").capitalize() for by in (None, *drawable)}
 
-    @cached_property
+    @once
     def _by(self) -> tuple[str | None, list[Option]]:
         return self.page.choose("by", self.steps(), "volume")
 
-    @cached_property
+    @once
     def _volume(self) -> pl.DataFrame:
         return self.page.selection.timeline(by=self._by[0])
 
-    @cached_property
+    @once
     def _window(self) -> tuple[date, date] | None:
         """The days that are drawn: all, unless a few stray dates would squeeze the rest into a corner."""
         table = self._volume

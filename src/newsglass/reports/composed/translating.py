@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from newsglass.reports.composed.content import Block, Table
-from newsglass.reports.translating import translated
+from newsglass.reports.translating import place_translated, ready_translated, translated
+
+# By the heading of a table's first column, where it holds names that Newsglass gave.
+_NAMES = {"Criterion": ready_translated} | dict.fromkeys(("Town", "Region", "Country"), place_translated)
 
 
 def translated_block(block: Block) -> Block:
@@ -26,4 +29,6 @@ def translated_block(block: Block) -> Block:
 
 def _table(table: Table, named: tuple[int, ...]) -> Table:
     columns = (c if at in named else replace(c, name=translated(c.name)) for at, c in enumerate(table.columns))
-    return replace(table, columns=tuple(columns))
+    shown = _NAMES.get(table.columns[0].name)
+    rows = tuple((shown(str(name)), *cells) for name, *cells in table.rows) if shown else table.rows
+    return replace(table, columns=tuple(columns), rows=rows)

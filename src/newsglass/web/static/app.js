@@ -1,5 +1,12 @@
 // Small comforts. Every page also works without them.
 
+// The list of pages scrolls on a phone and in a low window.
+const current = document.querySelector(".side nav [aria-current]");
+if (current) {
+  const [link, list] = [current, current.parentElement].map((part) => part.getBoundingClientRect());
+  current.parentElement.scrollBy(link.x - list.x - (list.width - link.width) / 2, link.bottom - list.bottom + link.height);
+}
+
 const openMenus = () => document.querySelectorAll("details.menu[open]");
 
 document.addEventListener("click", (event) => {

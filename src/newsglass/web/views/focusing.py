@@ -32,7 +32,7 @@ def start(request: HttpRequest, ontology_id: int) -> HttpResponse:
     form = request.POST
     try:
         budget: dict[str, Any] = {
-            name: (decimal if name in ("minutes", "threshold") else whole_number)(typed, f"The {name}")
+            name: (decimal if name in ("minutes", "threshold") else whole_number)(typed, f"The crawl’s {name}")
             for name in asdict(Budget())
             if (typed := form.get(name, "").strip())
         }
