@@ -6,13 +6,16 @@ from numpy.typing import NDArray
 
 from newsglass.errors import InputError
 from newsglass.reports.scope import Scope
-from newsglass.store.search.query import Query, sought_phrases
+from newsglass.store.search.query import Query, sought_phrases, widened
 from newsglass.store.snapshot import Mask, Rows, Snapshot
 
 SORTS = ("relevance", "newest", "oldest", "topic", "cosine")
 _ENDS = {"highest": 1, "lowest": -1}
 # Up to this many documents are named to the engine; a larger selection is soon met among its best matches.
 _NAMED_TO_ENGINE = 20_000
+# Naming is slow too, so more than this many are first looked for among the `_FIRST_DEPTH` best.
+_NAMED_AT_ONCE = 3_000
+_FIRST_DEPTH = 3_000
 
 Ranked = list[tuple[int, float | None]]
 
@@ -50,13 +53,22 @@ def _by_score(scope: Scope, criterion: str, sign: int, count: int) -> Ranked:
 
 
 def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl.DataFrame:
-    """`row` and `score` of at least the best `count` matches within the mask, and of all that tie with the last."""
-    size = int(np.count_nonzero(mask))
-    among = snapshot.ids[mask] if size <= _NAMED_TO_ENGINE and (snapshot.matches(query) & ~mask).any() else None
-    limit = 2 * min(count, size) + 10
+    """`row` and `score` of at least the best `count` matches within the mask, and of all that tie with the last.
+
+    If the query has a phrase, the mask must hold only matches.
+    """
+    size, wider = int(np.count_nonzero(mask)), widened(query)
+    # Finding a phrase again would take longer than passing over the documents that only have its words.
+    limit, among = 2 * min(count, size) + 10, None
+    if wider != query or size < snapshot.size - 1:
+        candidates = snapshot.size if wider != query else np.count_nonzero(snapshot.matches(query))
+        if size < min(candidates, _NAMED_AT_ONCE):
+            among = snapshot.ids[mask]
+        else:
+            limit = max(limit, min(limit * int(candidates) // size, _FIRST_DEPTH))
     while True:
         hits = pl.DataFrame(
-            snapshot.searcher.best(query, limit, among), {"id": pl.Int64, "score": pl.Float64}, orient="row"
+            snapshot.searcher.best(wider, limit, among), {"id": pl.Int64, "score": pl.Float64}, orient="row"
         )
         rows = snapshot.rows_of(hits["id"].to_numpy())
         kept = hits.with_columns(row=rows).filter((rows >= 0) & mask[rows]).select("row", "score")
@@ -67,6 +79,7 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
             rest = mask & snapshot.matches(query) & ~snapshot.mask_of(rows)
             return pl.concat([kept, pl.DataFrame({"row": np.flatnonzero(rest)}).with_columns(score=0.0)])
         limit *= 8
+        among = snapshot.ids[mask] if size <= _NAMED_TO_ENGINE else None
 
 
 def in_order(snapshot: Snapshot, scored: pl.DataFrame, count: int, oldest_first: bool = False) -> Ranked:

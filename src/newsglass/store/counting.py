@@ -49,10 +49,12 @@ def link_names(
 
 
 @kernel()
-def add_mentions(
-    starts: Numbers, entities: Numbers, mentions: Numbers, rows: NDArray[np.int64], sign: int, sums: NDArray[np.int64]
-) -> None:
+def sum_mentions(
+    starts: Numbers, entities: Numbers, mentions: Numbers, count: int, rows: NDArray[np.int64]
+) -> NDArray[np.int64]:
     """One sum counts an entity's mentions in its lower 32 bits, and its documents above them."""
+    sums = np.zeros(count, np.int64)
     for row in rows:
         for at in range(starts[row], starts[row + 1]):
-            sums[entities[np.uint64(at)]] += sign * (mentions[np.uint64(at)] + (1 << 32))
+            sums[entities[np.uint64(at)]] += mentions[np.uint64(at)] + (1 << 32)
+    return sums

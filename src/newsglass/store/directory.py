@@ -3,7 +3,9 @@
 Both are applied here, when reading, so a correction shows everywhere at once and no analysis can undo it.
 """
 
+import operator
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +20,14 @@ from newsglass.store.columns.schemas import TABLES
 from newsglass.store.once import once
 from newsglass.store.records.entities import last_id, read_corrections, read_links, read_names, revision
 from newsglass.store.snapshot import Mask, Rows, Snapshot
+from newsglass.store.threads import THREADS, side_by_side
 
 Numbers = NDArray[np.uint32]
 
 # From 1. Of two types, the later one wins.
 _CODES = {kind: code for code, kind in enumerate(sorted(TYPES), start=1)}
 _MOST_LABELS = 200_000
+_ROWS_PER_THREAD = 100_000
 
 
 class Mentions(NamedTuple):
@@ -125,8 +129,8 @@ class Directory:
 
     def tally(self, mask: Mask) -> Tally:
         if np.count_nonzero(mask) <= len(mask) // 2:
-            return self._tallied(mask, 1, np.zeros(len(self.entity_of), np.int64))
-        return self._tallied(~mask, -1, self._whole.sums.copy())
+            return Tally(self._sums(mask))
+        return Tally(self._whole - self._sums(~mask))
 
     @once
     def documents(self) -> NDArray[np.int64]:
@@ -158,14 +162,16 @@ class Directory:
         return [known[entity] for entity in entities]
 
     @once
-    def _whole(self) -> Tally:
-        return self._tallied(np.ones(self._size, np.bool_), 1, np.zeros(len(self.entity_of), np.int64))
+    def _whole(self) -> NDArray[np.int64]:
+        return self._sums(np.ones(self._size, np.bool_))
 
-    def _tallied(self, mask: Mask, sign: int, sums: NDArray[np.int64]) -> Tally:
-        from newsglass.store.counting import add_mentions
+    def _sums(self, mask: Mask) -> NDArray[np.int64]:
+        from newsglass.store.counting import sum_mentions
 
-        add_mentions(*self.mentions, np.flatnonzero(mask), sign, sums)
-        return Tally(sums)
+        rows, work = np.flatnonzero(mask), partial(sum_mentions, *self.mentions, len(self.entity_of))
+        shares = np.array_split(rows, min(THREADS, 1 + len(rows) // _ROWS_PER_THREAD))
+        sums: NDArray[np.int64] = reduce(operator.iadd, side_by_side(work, shares))
+        return sums
 
     @once
     def _types(self) -> NDArray[np.uint8]:

@@ -186,12 +186,13 @@ class Snapshot:
 
     def rows_of(self, ids: Ids) -> Rows:
         """The row of each id, or -1 for a document that this view does not hold."""
-        return self._row_by_id[np.where((ids >= 0) & (ids < len(self._row_by_id)), ids, 0)]
+        return self._row_by_id.take(ids, mode="clip")
 
     def mask_of(self, rows: NDArray[np.integer]) -> Mask:
-        mask = np.zeros(self.size, dtype=np.bool_)
-        mask[rows[rows >= 0]] = True
-        return mask
+        # The row -1 falls on the spare place.
+        mask = np.zeros(self.size + 1, dtype=np.bool_)
+        mask[rows] = True
+        return mask[:-1]
 
     def locate(self, row: int) -> tuple[Segment, int]:
         """A row's segment, and its row there."""
@@ -264,7 +265,8 @@ class Snapshot:
 
     @once
     def _row_by_id(self) -> Rows:
-        rows = np.full(self.ids.max(initial=0) + 1, -1, dtype=np.int64)
+        """No document has the first id or the last."""
+        rows = np.full(self.ids.max(initial=0) + 2, -1, dtype=np.int64)
         rows[self.ids] = np.arange(self.size)
         return rows
 

@@ -85,7 +85,10 @@ def parts_of(phrase: Phrase) -> tuple[str, ...]:
 
 
 def ids_from_buckets(buckets: Sequence[Mapping[str, Any]]) -> Ids:
-    """Each bucket has a block as its `key`, and the sum of its `bits`."""
-    as_bytes = np.array([bucket["bits"]["value"] for bucket in buckets], dtype="<u8").view(np.uint8).reshape(-1, 8)
-    rows, bits = np.nonzero(np.unpackbits(as_bytes, axis=1, count=BLOCK, bitorder="little"))
-    return np.array([bucket["key"] for bucket in buckets], dtype=np.int64)[rows] * BLOCK + bits
+    """Each bucket has a block as its `key`, and the sum of its `bits`. They are those of one request."""
+    blocks = np.array([bucket["key"] for bucket in buckets], np.int64)
+    first = blocks.min() if len(blocks) else 0
+    sums = np.zeros(blocks.max(initial=0) - first + 1, "<u8")
+    sums[blocks - first] = [bucket["bits"]["value"] for bucket in buckets]
+    bits = np.unpackbits(sums.view(np.uint8).reshape(-1, 8)[:, : BLOCK // 8].ravel(), bitorder="little")
+    return np.flatnonzero(bits.view(np.bool_)) + first * BLOCK

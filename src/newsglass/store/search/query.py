@@ -65,3 +65,14 @@ def sought_phrases(query: Query, wanted: bool = True) -> Iterator[Phrase]:
             yield from sought_phrases(part, wanted)
     elif wanted:
         yield query
+
+
+def widened(query: Query, wanted: bool = True) -> Query:
+    """A query that needs no positions, seeks the same words, and matches whatever this one does."""
+    if isinstance(query, Not):
+        return Not(widened(query.part, not wanted))
+    if not isinstance(query, Phrase):
+        return type(query)(tuple(widened(part, wanted) for part in query.parts))
+    if len(query.slots) == 1:
+        return query
+    return And(tuple(Phrase((slot,), None, query.title_only) for slot in query.slots)) if wanted else Or(())

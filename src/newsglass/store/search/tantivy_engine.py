@@ -1,11 +1,14 @@
 """The embedded search engine."""
 
 import json
+import math
 import mmap
 import sys
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any, cast
 
@@ -24,12 +27,19 @@ from newsglass.store.search.engine import (
     Sought,
     TooBroadError,
     ids_from_buckets,
+    parts_of,
 )
-from newsglass.store.search.query import Query, all_phrases
+from newsglass.store.search.query import Not, Or, Phrase, Query, all_phrases
 from newsglass.store.search.tantivy_queries import SCHEMA, is_exact, matching, ranking
+from newsglass.store.threads import THREADS, side_by_side
 
 _HEAP_PER_THREAD = 128_000_000
 _MAX_THREADS = 8
+_LEAST_BLOCKS_PER_THREAD = 2_000
+# Up to this share of the documents, listing the matches is quicker than summing their bits.
+_LISTED_SHARE = 0.08
+# How many parts of a query are looked at to tell.
+_COUNTED_SLOTS = 10
 
 
 class TantivyEngine:
@@ -39,8 +49,8 @@ class TantivyEngine:
 
     def create(self) -> None:
         if not self._folder.exists():
-            with atomic_folder(self._folder) as partial:
-                tantivy.Index(SCHEMA, str(partial)).config_reader("manual")
+            with atomic_folder(self._folder) as folder:
+                tantivy.Index(SCHEMA, str(folder)).config_reader("manual")
 
     def segments(self) -> dict[str, int]:
         buckets = _buckets(self._open().searcher(), tantivy.Query.all_query(), "segment")
@@ -123,27 +133,46 @@ class TantivyView:
         self._searcher = searcher
         self._folder = folder
         extent = searcher.aggregate(tantivy.Query.all_query(), {"blocks": {"stats": {"field": "block"}}})["blocks"]
-        self._blocks = range(int(extent["min"] or 0), int(extent["max"] or 0) + 1, BLOCKS_PER_REQUEST)
+        first, end = int(extent["min"] or 0), int(extent["max"] or 0) + 1
+        share = max(_LEAST_BLOCKS_PER_THREAD, math.ceil((end - first) / THREADS))
+        self._blocks = range(first, end, min(share, BLOCKS_PER_REQUEST))
 
     def takes(self, query: Query) -> bool:
         return all(map(is_exact, all_phrases(query)))
 
     @_noticing_limits()
     def matches(self, query: Query) -> Ids:
-        translated = matching(query)
-        buckets = [bucket for start in self._blocks for bucket in self._bit_sums(translated, start)]
+        translated, most = matching(query), self._most_matches(query)
+        if most > self._searcher.num_docs * _LISTED_SHARE:
+            return np.concatenate(side_by_side(partial(self._summed, translated), self._blocks))
+        hits = self._searcher.search(translated, max(1, most), False, "id", order=tantivy.Order.Asc).hits
+        ids = np.array([id_ for id_, _ in hits], np.int64)
+        if not np.diff(ids).all():
+            raise DamagedError(self._folder)
+        return ids
+
+    def _summed(self, query: tantivy.Query, start: int) -> Ids:
+        if len(self._blocks) > 1:
+            last = start + self._blocks.step - 1
+            blocks = tantivy.Query.range_query(SCHEMA, "block", tantivy.FieldType.Unsigned, start, last)
+            query = query.and_must_match(blocks)
+        buckets = _buckets(self._searcher, query, "block", aggs={"bits": {"sum": {"field": "bit"}}})
         ids = ids_from_buckets(buckets)
         # A document that is indexed twice would carry into its neighbour's bit.
         if len(ids) != sum(bucket["doc_count"] for bucket in buckets):
             raise DamagedError(self._folder)
         return ids
 
-    def _bit_sums(self, query: tantivy.Query, start: int) -> list[dict[str, Any]]:
-        if len(self._blocks) > 1:
-            last = start + BLOCKS_PER_REQUEST - 1
-            blocks = tantivy.Query.range_query(SCHEMA, "block", tantivy.FieldType.Unsigned, start, last)
-            query = query.and_must_match(blocks)
-        return _buckets(self._searcher, query, "block", aggs={"bits": {"sum": {"field": "bit"}}})
+    def _most_matches(self, query: Query) -> int:
+        everything = self._searcher.num_docs
+        if isinstance(query, Phrase):
+            fields = [f"{part}_words" for part in parts_of(query)]
+            listed = (product(fields, slot.words) for slot in query.slots[:_COUNTED_SLOTS] if slot.prefix is None)
+            return min((sum(starmap(self._searcher.doc_freq, words)) for words in listed), default=everything)
+        if isinstance(query, Not) or len(query.parts) > _COUNTED_SLOTS:
+            return everything
+        parts = map(self._most_matches, query.parts)
+        return sum(parts) if isinstance(query, Or) else min(parts, default=0)
 
     @_noticing_limits()
     def best(self, query: Query, sought: Sequence[Sought], limit: int, among: Ids | None = None) -> Scored:
@@ -159,5 +188,5 @@ class TantivyView:
 
 
 def _buckets(searcher: tantivy.Searcher, query: tantivy.Query, field: str, **inner: Any) -> list[dict[str, Any]]:
-    terms = {"field": field, "size": BLOCKS_PER_REQUEST, "segment_size": BLOCKS_PER_REQUEST}
+    terms = {"field": field, "size": BLOCKS_PER_REQUEST, "segment_size": BLOCKS_PER_REQUEST, "order": {"_key": "asc"}}
     return list(searcher.aggregate(query, {"found": {"terms": terms, **inner}})["found"]["buckets"])

@@ -1,8 +1,9 @@
 """Translates the query tree for Tantivy."""
 
+import math
 import re
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import permutations, product
 
 import tantivy
 from tantivy import Occur
@@ -11,6 +12,8 @@ from newsglass.store.search.engine import LONGEST_WORD, TITLE_BOOST, Sought, par
 from newsglass.store.search.query import And, Not, Phrase, Query, Slot
 
 _REGEX_MARK = re.compile(r"[\\.+*?()|\[\]{}^$#&\-~]")
+# So many plain phrases are found sooner than one with alternatives.
+_MOST_WORDINGS = 64
 
 
 def _schema() -> tantivy.Schema:
@@ -62,6 +65,11 @@ def _phrase(phrase: Phrase, field: str) -> list[tantivy.Query]:
     first, *rest = phrase.slots
     if not rest and first.prefix is None:
         return [tantivy.Query.term_set_query(SCHEMA, field, list(first.words))]
+    is_listed = all(slot.prefix is None for slot in phrase.slots)
+    if is_listed and math.prod(len(slot.words) for slot in phrase.slots) <= _MOST_WORDINGS:
+        sequences = {phrase.slots} if phrase.slop is None else set(permutations(phrase.slots))
+        wordings = (wording for slots in sequences for wording in product(*(slot.words for slot in slots)))
+        return [tantivy.Query.phrase_query(SCHEMA, field, list(wording), phrase.slop or 0) for wording in wordings]
     patterns = tuple(_pattern(slot) for slot in phrase.slots)
     if not rest:
         return [tantivy.Query.regex_query(SCHEMA, field, patterns[0])]
