@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from newsglass.jobs.queue import Jobs
-from newsglass.jobs.runner import background_jobs
 from newsglass.jobs.schedules import Schedules
 from newsglass.jobs.status import Status, status
 from newsglass.jobs.tracking import run_here, settle_abandoned
@@ -482,6 +481,8 @@ class Workspace:
 
     def background_jobs(self) -> AbstractContextManager[None]:
         """While inside, queued jobs are run, followed sources are crawled and new documents are analysed."""
+        from newsglass.jobs.runner import background_jobs
+
         return background_jobs(self._home)
 
     def _ontology(self, given: File | None) -> str | Ontology:

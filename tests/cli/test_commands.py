@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -110,3 +111,17 @@ def test_every_command_and_option_is_documented():
     names = [f"`{name}" for name in commands]
     names += [option for command in commands.values() for p in command.params for option in p.opts if "--" in option]
     assert [name for name in names if name not in docs] == []
+
+
+def test_times_are_printed_in_the_zone_of_the_home(analysed, command, monkeypatch):
+    analysed.models.set_schedule("weekly")
+    analysed.close()
+    monkeypatch.setenv("NEWSGLASS_TIME_ZONE", "Asia/Tokyo")
+    for arguments in ("jobs list", "jobs log 1", "jobs schedules", "topics history", "topics schedule"):
+        assert " JST" in command(*arguments.split()).stdout
+
+
+def test_status_loads_no_library_for_tables(workspace, program):
+    imported = program("status", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "newsglass.jobs.status" in imported
+    assert not re.findall(r"\| +(polars|pyarrow|numpy|loky)$", imported, re.MULTILINE)

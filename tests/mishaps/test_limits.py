@@ -117,7 +117,9 @@ def test_an_upload_is_refused_before_it_is_sent(workspace):
     with running(workspace) as address:
         connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=10)
         connection.request("POST", "/import", headers={"Content-Length": str(3 * 2**30)})
-        assert connection.getresponse().status == 413
+        refusal = connection.getresponse()
+        assert refusal.status == 413
+        assert b"2,147,483,648 bytes (NEWSGLASS_MAX_UPLOAD_BYTES)" in refusal.read()
         connection.close()
 
 

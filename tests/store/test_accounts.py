@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -86,6 +87,7 @@ def test_users_and_tokens_are_managed_from_the_command_line(workspace):
     token = users("token", "desk", "feed").strip()
     assert credentials.token_owner(token).username == "desk"
     assert users("list") == "desk\tanalyst\tinvited\tfeed\n"
+    assert json.loads(users("list", "--json"))["tokens"] == ["feed"]
     users("revoke", "desk", "feed")
     assert credentials.token_owner(token) is None
     with pytest.raises(NotFoundError, match="no user named nobody"):

@@ -7,8 +7,10 @@ import pytest
 from django.test import Client
 
 import newsglass
+from newsglass.cli import filters as cli_filters
+from newsglass.reports.filters import Given
 from newsglass.store.accounts.credentials import issue_token
-from newsglass.web.api import rates
+from newsglass.web.api import filters, rates
 from tests.corpus import articles
 
 JSON = "application/json"
@@ -52,6 +54,19 @@ def test_search_agrees_with_the_workspace(script, analysed):
     assert [hit["id"] for hit in found["items"]] == [hit.id for hit in selection.hits(3)]
     first = found["items"][0]["id"]
     assert script.get(f"/api/documents/{first}").json() == analysed.document(first)
+
+
+def test_python_the_command_line_and_the_api_take_the_same_filters():
+    names = {*Given.__annotations__, "ontology", "saved"}
+    assert set(filters.Filters.model_fields) - {"q"} == names == set(cli_filters._OPTIONS)
+
+
+def test_a_date_filter_takes_a_month_or_a_time_as_elsewhere(script, analysed):
+    for until in ("2024-03", "2024-03-05T12:00"):
+        assert script.get("/api/search", {"until": until}).json()["count"] == analysed.select(until=until).count() > 0
+    refused = script.get("/api/search", {"since": "soon"})
+    assert refused.status_code == 422
+    assert refused.json()["detail"].startswith("since: 'soon' is not a date. Write")
 
 
 def test_the_corpus_is_described(script, analysed):

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
+from newsglass.cli.options import Channels, Json, User
 from newsglass.cli.output import printable, progress_bar, show, show_json, tell
-from newsglass.cli.selections import User
 
 if TYPE_CHECKING:
     from newsglass.reports.alerts.alert import Alert
@@ -30,9 +29,6 @@ Sensitivity = Annotated[
 ]
 Batch = Annotated[
     Literal["none", "hourly", "daily", "weekly"] | None, typer.Option(help="Gather matches into one alert.")
-]
-Channels = Annotated[
-    list[str] | None, typer.Option("--channel", metavar="NAME", help="Send here. Repeat it for several.")
 ]
 Shared = Annotated[bool | None, typer.Option("--shared/--private", help="Whether others see a user's rule.")]
 

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
+from newsglass.cli.options import Json, User
 from newsglass.cli.output import show, show_json
-from newsglass.cli.selections import User
 
 app = typer.Typer(help="Send alerts and reports by e-mail, Telegram, Slack or webhook.", no_args_is_help=True)
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.filters import filtered, given_filters, select
-from newsglass.cli.loading import Columns, Encoding, Language, read_roles
+from newsglass.cli.loading import Columns, Language, read_roles
+from newsglass.cli.options import Encoding, Json, Yes
 from newsglass.cli.output import progress_bar, show, show_json, tell
 
 if TYPE_CHECKING:
@@ -124,9 +124,7 @@ def change(
 
 
 @app.command()
-def remove(
-    ctx: typer.Context, name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
-) -> None:
+def remove(ctx: typer.Context, name: Name, yes: Yes = False) -> None:
     """Delete a classifier, and its labels in the corpus."""
     classifiers = workspace(ctx).classifiers
     card = classifiers.get(name)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
+from newsglass.cli.options import Json, User
 from newsglass.cli.output import show, show_json
-from newsglass.cli.selections import User
 
 if TYPE_CHECKING:
     from newsglass.reports.clips import Clip

@@ -6,12 +6,11 @@ import typer
 
 from newsglass.cli.context import workspace
 from newsglass.cli.filters import filtered, given_filters, select
+from newsglass.cli.options import Yes
 from newsglass.cli.output import progress_bar, show
 from newsglass.errors import InputError
 
 app = typer.Typer(help="Delete documents or a source for good, or set a retention period.", no_args_is_help=True)
-
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 
 
 @app.command()

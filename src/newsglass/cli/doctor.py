@@ -1,18 +1,15 @@
 """The command `doctor`."""
 
-from typing import Annotated
-
 import typer
 
+from newsglass.cli.options import Json
 from newsglass.cli.output import show, show_json
 
 app = typer.Typer()
 
 
 @app.command()
-def doctor(
-    ctx: typer.Context, as_json: Annotated[bool, typer.Option("--json", help="One object per line.")] = False
-) -> None:
+def doctor(ctx: typer.Context, as_json: Json = False) -> None:
     """Try the home and each server, and say what to fix."""
     from newsglass.diagnosis.examining import examine
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json, show_score
+from newsglass.cli.exploring import show_score
 from newsglass.cli.filters import filtered, select
+from newsglass.cli.options import Json, Query
 from newsglass.cli.output import printable, show, show_json, tell
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def list_entities(
     hidden: Annotated[bool, typer.Option("--hidden", help="List the hidden ones instead.")] = False,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many to print.")] = 50,
     as_json: Json = False,
-    query: Annotated[str, typer.Option(help="Only in documents that match this query.")] = "",
+    query: Query = "",
 ) -> None:
     """List the entities with the most documents."""
     for row in select(ctx, query).entities(type, name=name, hidden=hidden, limit=limit).iter_rows(named=True):
@@ -55,7 +56,7 @@ def tone(
         int | None, typer.Option(metavar="N", min=0, help="Print the N most negative and positive sentences instead.")
     ] = None,
     as_json: Json = False,
-    query: Annotated[str, typer.Option(help="Only in documents that match this query.")] = "",
+    query: Query = "",
 ) -> None:
     """Print the tone towards an entity, from -1 to 1, with 95% intervals."""
     reports = select(ctx, query).tone_towards(name)

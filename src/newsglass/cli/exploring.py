@@ -1,4 +1,4 @@
-"""The commands that read a corpus: `status`, `search`, `concordance` and `export`."""
+"""The commands that read a corpus: `status`, `search`, `concordance`, `export` and `scores`."""
 
 import sys
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ import typer
 
 from newsglass.cli.context import workspace
 from newsglass.cli.filters import filtered, given_filters, select
+from newsglass.cli.options import Json, Query, Words
 from newsglass.cli.output import printable, show, show_json, tell
 from newsglass.cli.texts import EngineName
 from newsglass.errors import InputError
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from newsglass.reports.snippets import Fragment
 
 app = typer.Typer()
-
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object per line.")]
 
 
 @app.command()
@@ -47,7 +46,7 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
 @filtered
 def search(
     ctx: typer.Context,
-    query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")] = None,
+    query: Words = None,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many hits to print.")] = 20,
     sort: Annotated[
         str,
@@ -104,7 +103,7 @@ def export(
         typer.Option(help="Default: by the file's ending, or else jsonl; for sentences, plain lines."),
     ] = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
-    query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    query: Query = "",
     engine: EngineName = "builtin",
 ) -> None:
     """Write documents, or their topics, stories, entities and so on, as a table, or sentences one per line."""
@@ -140,7 +139,7 @@ def scores(
         int | None, typer.Option(metavar="N", min=0, help="Only the groups with the most documents.")
     ] = None,
     as_json: Json = False,
-    query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    query: Query = "",
 ) -> None:
     """Print mean scores on a criterion, with 95% intervals."""
     reports = select(ctx, query).scores(criterion)

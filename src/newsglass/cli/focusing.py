@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from newsglass.cli.alerts import Channels
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.filters import file_or_name
 from newsglass.cli.ontologies import Either
+from newsglass.cli.options import Channels, Json
 from newsglass.cli.output import progress_bar, show, show_json, tell
 
 if TYPE_CHECKING:

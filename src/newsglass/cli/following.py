@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
-from newsglass.cli.output import progress_bar, show, show_json, tell
+from newsglass.cli.options import Json
+from newsglass.cli.output import progress_bar, show, show_json, tell, when
 
 if TYPE_CHECKING:
     from newsglass.reports.sources import SourceReport
@@ -120,7 +120,7 @@ def _described(source: "SourceReport") -> str:
     facts = (source.name, source.url, source.health, f"{source.documents} documents", groups)
     lines = [f"{source.id or '-':<4} {' · '.join(filter(None, facts))}"]
     if source.last_article:
-        lines.append(f"last article {source.last_article.astimezone():%Y-%m-%d %H:%M}: {source.last_title}")
+        lines.append(f"last article {when(source.last_article)}: {source.last_title}")
     if source.last_error_at:
-        lines.append(f"last error {source.last_error_at.astimezone():%Y-%m-%d %H:%M}: {source.last_error}")
+        lines.append(f"last error {when(source.last_error_at)}: {source.last_error}")
     return "\n     ".join(lines)

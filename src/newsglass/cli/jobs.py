@@ -1,13 +1,16 @@
 """`newsglass jobs`: the history of long work, its schedules, and the documents that broke it."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.loading import run_analysis
-from newsglass.cli.output import progress_bar, show, show_json
+from newsglass.cli.options import Json
+from newsglass.cli.output import progress_bar, show, show_json, when
+
+if TYPE_CHECKING:
+    from newsglass.jobs.schedules import Schedule
 
 app = typer.Typer(help="See, cancel and retry jobs, and change their schedules.", no_args_is_help=True)
 
@@ -27,7 +30,7 @@ def list_jobs(
             show_json(job)
         else:
             rate = f"{job.rate:.0f}/s" if job.rate else ""
-            show(f"{job.id}\t{job.created:%Y-%m-%d %H:%M %Z}\t{job.kind}\t{job.state}\t{rate}\t{job.outcome}")
+            show(f"{job.id}\t{when(job.created)}\t{job.kind}\t{job.state}\t{rate}\t{job.outcome}")
 
 
 @app.command()
@@ -37,7 +40,7 @@ def log(ctx: typer.Context, job: Id, as_json: Json = False) -> None:
         if as_json:
             show_json(line)
         else:
-            show(f"{line.at:%Y-%m-%d %H:%M:%S %Z}\t{line.level}\t{line.text}")
+            show(f"{when(line.at, seconds=True)}\t{line.level}\t{line.text}")
 
 
 @app.command()
@@ -85,7 +88,7 @@ def schedules(ctx: typer.Context, as_json: Json = False) -> None:
         if as_json:
             show_json(vars(found) | {"every": found.interval if found.is_editable else None})
         else:
-            show(found)
+            _show_schedule(found)
 
 
 @app.command()
@@ -97,7 +100,7 @@ def schedule(
     paused: Annotated[bool | None, typer.Option("--pause/--resume", help="Hold it, or let it go on.")] = None,
 ) -> None:
     """Change, pause or resume a schedule."""
-    show(workspace(ctx).schedules.change(schedule, every, due, paused))
+    _show_schedule(workspace(ctx).schedules.change(schedule, every, due, paused))
 
 
 @app.command()
@@ -118,3 +121,8 @@ def notify(
 def metrics(ctx: typer.Context) -> None:
     """Print the home's metrics for Prometheus."""
     show(workspace(ctx).metrics().rstrip())
+
+
+def _show_schedule(found: "Schedule") -> None:
+    name, every = f"{found.kind} {found.subject}".strip(), f"every {found.interval}" if found.is_editable else ""
+    show(f"{found.id}\t{name}\t{every}\t{'paused' if found.paused else f'next {when(found.due)}'}")

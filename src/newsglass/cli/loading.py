@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from newsglass.cli.context import workspace
+from newsglass.cli.options import Encoding
 from newsglass.cli.output import progress_bar, show, show_json, tell
 from newsglass.errors import InputError
 
@@ -25,7 +26,6 @@ Columns = Annotated[
         help="Read a role (id, title, text, url, source, authors, tags, published, time, language) from this column.",
     ),
 ]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, if it is not recognised.")]
 DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read dates like 01/02/2024.")]
 Source = Annotated[str | None, typer.Option(metavar="NAME", help="The source of documents that name none.")]
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language of documents that name none.")]

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from newsglass.cli.context import workspace
+from newsglass.cli.options import Yes
 from newsglass.cli.output import progress_bar, show
 
 app = typer.Typer()
@@ -27,7 +28,7 @@ def list_corpora(ctx: typer.Context) -> None:
 def remove(
     ctx: typer.Context,
     name: Annotated[str, typer.Argument(help="The corpus.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Delete a corpus for good, with its documents and topics."""
     news = workspace(ctx).switch(name)

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.filters import file_or_name
+from newsglass.cli.options import Encoding, Json
 from newsglass.cli.output import show, show_json, tell
-from newsglass.cli.texts import Encoding
 
 if TYPE_CHECKING:
     from newsglass.ontology.concepts import Ontology

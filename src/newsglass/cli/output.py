@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from newsglass.pipeline.progress import Progress
 
@@ -27,6 +28,13 @@ def show_json(value: object) -> None:
 
 def tell(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def when(moment: datetime, seconds: bool = False) -> str:
+    """In the zone of the open home."""
+    from django.utils.timezone import localtime
+
+    return localtime(moment).strftime("%Y-%m-%d %H:%M:%S %Z" if seconds else "%Y-%m-%d %H:%M %Z")
 
 
 @contextmanager

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
-from newsglass.cli.loading import Encoding
-from newsglass.cli.output import printable, progress_bar, show, show_json
+from newsglass.cli.options import Encoding, Json
+from newsglass.cli.output import progress_bar, show, show_json
 from newsglass.errors import InputError
 
 app = typer.Typer(help="Look places up, correct them, and load your own.", no_args_is_help=True)
@@ -25,7 +24,7 @@ def find(ctx: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")
         if as_json:
             show_json(place)
         else:
-            show(f"{place['id']:<11} {place['kind']:<9} {printable(full_name(place))} ({place['lat']}, {place['lon']})")
+            show(f"{place['id']:<11} {place['kind']:<9} {full_name(place)} ({place['lat']}, {place['lon']})")
 
 
 @app.command()
@@ -44,7 +43,7 @@ def load(
 def loaded(ctx: typer.Context) -> None:
     """List the files that were loaded."""
     for table in workspace(ctx).places.loaded():
-        show(f"{table.places:<10} {printable(table.name)}")
+        show(f"{table.places:<10} {table.name}")
 
 
 @app.command()
@@ -86,4 +85,4 @@ def undo(ctx: typer.Context, correction: Annotated[int, typer.Argument(metavar="
 def _show_corrections(listed: list[dict[str, object]]) -> None:
     for row in listed:
         scope = f"document {row['document']}" if row["document"] else row["source"] or "all documents"
-        show(printable(f"{row['id']}: {row['wrong']} is {row['right'] or 'no place'} in {scope}"))
+        show(f"{row['id']}: {row['wrong']} is {row['right'] or 'no place'} in {scope}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
+from newsglass.cli.options import Encoding, Json
 from newsglass.cli.output import show, show_json, tell
 from newsglass.errors import InputError
 
@@ -84,7 +84,7 @@ def list_addresses(
     action: Annotated[str | None, typer.Argument(help="allow, warn or deny. Leave it out to print the lists.")] = None,
     addresses: Annotated[list[str] | None, typer.Argument(help="Sites, parts of sites or networks.")] = None,
     file: Annotated[Path | None, typer.Option("--file", metavar="FILE", help="One address a line.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="The file's encoding.")] = None,
+    encoding: Encoding = None,
     group: InGroup = "everyone",
 ) -> None:
     """Put addresses on a list, which overrides their class, or print the lists."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
+from newsglass.cli.options import Encoding, Json, Yes
 from newsglass.cli.output import show, show_json, tell
 from newsglass.errors import InputError
 
@@ -21,9 +21,7 @@ Name = Annotated[str, typer.Argument(metavar="CRITERION", help="The criterion's 
 Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, a workbook, JSON Lines or Parquet.")]
 Scale = Annotated[Literal["two-sided", "one-sided"], typer.Option(help="From -1 to 1, or from 0 to 1.")]
 Expert = Annotated[str | None, typer.Option(metavar="NAME", help="The expert of rows that name none.")]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding. Default: detected.")]
-User = Annotated[str, typer.Argument(help="The user's name.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
+UserName = Annotated[str, typer.Argument(help="The user's name.")]
 
 _REJECTIONS_SHOWN = 10
 
@@ -109,7 +107,7 @@ def panel(ctx: typer.Context, criterion: Name, as_json: Json = False) -> None:
 
 
 @criteria.command()
-def grant(ctx: typer.Context, criterion: Name, user: User) -> None:
+def grant(ctx: typer.Context, criterion: Name, user: UserName) -> None:
     """Let a user of any role rate a criterion."""
     known = workspace(ctx).criteria
     from newsglass.store.accounts.users import find_user
@@ -118,7 +116,7 @@ def grant(ctx: typer.Context, criterion: Name, user: User) -> None:
 
 
 @criteria.command()
-def revoke(ctx: typer.Context, criterion: Name, user: User) -> None:
+def revoke(ctx: typer.Context, criterion: Name, user: UserName) -> None:
     """Take that right back. Their ratings stay."""
     workspace(ctx).criteria.revoke(criterion, user)
 

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.filters import filtered, given_filters
+from newsglass.cli.options import Json, Query, User
 from newsglass.cli.output import show, show_json, tell
-from newsglass.cli.selections import User
 from newsglass.errors import InputError
 
 if TYPE_CHECKING:
@@ -126,7 +125,7 @@ def add(
     kind: Annotated[str, typer.Argument(help="See `reports kinds`.")],
     options: Annotated[list[str] | None, typer.Argument(metavar="[OPTION=VALUE]...")] = None,
     title: Annotated[str, typer.Option(help="In place of the usual one.")] = "",
-    query: Annotated[str, typer.Option(help="Only documents that match.")] = "",
+    query: Query = "",
     table: Annotated[bool, typer.Option("--table", help="Show a chart's numbers below it.")] = False,
     user: User = None,
 ) -> None:

@@ -5,15 +5,13 @@ from typing import Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.filters import filtered, given_filters, select
+from newsglass.cli.options import Json, User, Words
 from newsglass.cli.output import show, show_json
 
 app = typer.Typer(help="Keep a query and filters under a name, for alerts, reports and --saved.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The selection's name.")]
-Query = Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")]
-User = Annotated[str | None, typer.Option(metavar="NAME", help="Act as this user. Default: as the home itself.")]
 
 
 @app.command()
@@ -21,7 +19,7 @@ User = Annotated[str | None, typer.Option(metavar="NAME", help="Act as this user
 def save(
     ctx: typer.Context,
     name: Name,
-    query: Query = None,
+    query: Words = None,
     user: User = None,
     shared: Annotated[bool, typer.Option("--shared", help="Let others see a user's selection.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Change the selection of this name.")] = False,

@@ -8,6 +8,7 @@ import typer
 
 from newsglass.cli import following, loading
 from newsglass.cli.context import workspace
+from newsglass.cli.options import Encoding
 from newsglass.cli.output import progress_bar, show
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def run(
     ctx: typer.Context,
     inputs: Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help="Files, folders or URLs.")] = None,
     columns: loading.Columns = None,
-    encoding: loading.Encoding = None,
+    encoding: Encoding = None,
     day_first: loading.DayFirst = None,
     source: loading.Source = None,
     language: loading.Language = None,

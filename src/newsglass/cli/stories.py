@@ -6,9 +6,9 @@ import typer
 
 from newsglass.cli.alerts import show_alert
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.filters import filtered, select
-from newsglass.cli.output import printable, show, show_json, tell
+from newsglass.cli.options import Json, Query, Words
+from newsglass.cli.output import printable, show, show_json, tell, when
 
 app = typer.Typer()
 
@@ -20,7 +20,7 @@ _BARS = "▁▂▃▄▅▆▇█"
 @filtered
 def stories(
     ctx: typer.Context,
-    query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]", help="Words, in any form.")] = None,
+    query: Words = None,
     limit: Limit = 20,
     sort: Annotated[Literal["largest", "widest", "newest"], typer.Option(help="Widest is by sources.")] = "largest",
     least: Annotated[int, typer.Option(metavar="N", min=1, help="Only stories with this many documents.")] = 2,
@@ -44,15 +44,11 @@ def story(ctx: typer.Context, id: Annotated[int, typer.Argument(metavar="ID")], 
     if as_json:
         show_json(found | {"spread": spread, "counterparts": counterparts})
         return
-    from zoneinfo import ZoneInfo
-
     _show_story(found)
     for row in spread:
-        when = (
-            f"{row['time'].astimezone(ZoneInfo(news.settings.time_zone)):%Y-%m-%d %H:%M}" if row["time"] else row["day"]
-        )
+        first = when(row["time"]) if row["time"] else str(row["day"] or "undated")
         reprints = f", {row['reprints']} reprinted" if row["reprints"] else ""
-        show(f"{when or 'undated'!s:<17} {row['source']}: {row['documents']}{reprints}")
+        show(f"{first:<21} {row['source']}: {row['documents']}{reprints}")
     for other in counterparts:
         show(f"In {other['language']}: #{other['id']}  {other['headline']}")
 
@@ -63,10 +59,12 @@ def today(
     ctx: typer.Context,
     day: Annotated[str | None, typer.Argument(metavar="[DAY]", help="Default: the latest day with documents.")] = None,
     limit: Limit = 10,
-    query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    query: Query = "",
     as_json: Json = False,
 ) -> None:
     """Show a day's top stories, hot and new topics, and open alerts."""
+    from newsglass.reports.wording import counted
+
     selection = select(ctx, query)
     found = selection.today(day, limit)
     new_topics = selection.new_topics(found.day)
@@ -77,7 +75,7 @@ def today(
     elif found.day is None:
         tell("No selected document has a date. `newsglass stories` works without dates.")
     else:
-        show(f"{found.day}: {_some(found.documents, 'document')}\n")
+        show(f"{found.day}: {counted(found.documents, 'document')}\n")
         for alert in {alert.title: alert for alert in (*new_topics, *alerts)}.values():
             show_alert(alert)
         for row in tables["stories"]:
@@ -88,16 +86,14 @@ def today(
             show(f"{line} {row['share']:6.1%}, usually {row['usual_share']:5.1%}  {row['name']} (topic {row['id']})")
 
 
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _show_story(row: dict[str, Any]) -> None:
+    from newsglass.reports.wording import counted
+
     facts = [
         f"story {row['id']}",
         " to ".join(str(day) for day in dict.fromkeys([row["first"], row["last"]]) if day),
-        _some(row["documents"], "document") + (f" of {row['total']:,}" if row["total"] > row["documents"] else ""),
-        row["sources"] and _some(row["sources"], "source"),
+        counted(row["documents"], "document") + (f" of {row['total']:,}" if row["total"] > row["documents"] else ""),
+        row["sources"] and counted(row["sources"], "source"),
         row["first_source"] and f"first in {row['first_source']}",
     ]
     byline = typer.style(printable(" · ".join(filter(None, facts))), dim=True)

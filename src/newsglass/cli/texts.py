@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from newsglass.cli.options import Encoding
 from newsglass.cli.output import show_json, tell
 from newsglass.errors import InputError, NewsglassError
 
 app = typer.Typer()
 
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="The texts' language. Default: detected in each.")]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The input's encoding. Default: detected.")]
 EngineName = Annotated[str, typer.Option(metavar="NAME", help="What splits sentences: builtin or spacy:MODEL.")]
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from newsglass.cli.context import workspace
-from newsglass.cli.exploring import Json
 from newsglass.cli.filters import filtered, select
-from newsglass.cli.output import progress_bar, show, show_json, tell
+from newsglass.cli.options import Json, Query
+from newsglass.cli.output import progress_bar, show, show_json, tell, when
 
 app = typer.Typer(help="Roll topics back, schedule their retraining, and train finer ones.", no_args_is_help=True)
 
@@ -22,7 +22,7 @@ def history(ctx: typer.Context, as_json: Json = False) -> None:
         if as_json:
             show_json(version)
         else:
-            show(f"{version.trained:%Y-%m-%d %H:%M} UTC  {version.reason}\n  {version}")
+            show(f"{when(version.trained)}  {version.reason}\n  {version}")
     if not versions:
         tell("This corpus has no topic model yet. `newsglass analyze` trains the first.")
 
@@ -57,7 +57,7 @@ def schedule(
     if (found := models.schedule()) and found.paused:
         show(f"Retraining is paused. `newsglass jobs schedule {found.id} --resume` lets it go on.")
     elif found:
-        show(f"`newsglass serve` retrains the topics every {found.interval}, next at {found.due:%Y-%m-%d %H:%M} UTC.")
+        show(f"`newsglass serve` retrains the topics every {found.interval}, next at {when(found.due)}.")
     else:
         show("No retraining is scheduled.")
 
@@ -68,7 +68,7 @@ def refine(
     ctx: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME", help="A name for the finer model.")],
     topics: Annotated[int | None, typer.Option(metavar="N", help="Default: as the selection's size suggests.")] = None,
-    query: Annotated[str, typer.Option(help="Only documents that match this query.")] = "",
+    query: Query = "",
 ) -> None:
     """Train a finer model on a selection. Its topics can be rated, and then count in the scores."""
     news, selection = workspace(ctx), select(ctx, query)

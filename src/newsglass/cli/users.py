@@ -1,16 +1,13 @@
 """`newsglass users`: who may sign in to the web app and call the API."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from newsglass.cli.context import workspace
+from newsglass.cli.options import Json
 from newsglass.cli.output import show, show_json, tell
 from newsglass.store.accounts.roles import Role
-
-if TYPE_CHECKING:
-    from newsglass.store.accounts.models import User
 
 app = typer.Typer(help="Manage users, their links and API tokens, and read the audit log.", no_args_is_help=True)
 
@@ -32,19 +29,19 @@ def add(
 
 
 @app.command("list")
-def list_users(ctx: typer.Context) -> None:
+def list_users(ctx: typer.Context, as_json: Json = False) -> None:
     """List users with their roles, their states and the names of their tokens."""
     for member in workspace(ctx).users.all():
-        show(f"{member.name}\t{member.role or ''}\t{member.state}\t{', '.join(member.tokens)}".rstrip())
+        if as_json:
+            show_json(member)
+        else:
+            show(f"{member.name}\t{member.role or ''}\t{member.state}\t{', '.join(member.tokens)}".rstrip())
 
 
 @app.command()
 def link(ctx: typer.Context, name: Name, address: Address = None) -> None:
     """Print a link that signs a user in without a password."""
-    user = _user(ctx, name)
-    from newsglass.store.accounts.credentials import issue_link
-
-    _print_link(ctx, name, issue_link(user), address)
+    _print_link(ctx, name, workspace(ctx).users.link(name), address)
 
 
 @app.command()
@@ -81,12 +78,12 @@ def audit(
     ctx: typer.Context,
     name: Annotated[str | None, typer.Argument(help="Only this user's changes.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=0, max=10**9, help="How many entries.")] = 50,
-    as_json: Annotated[bool, typer.Option("--json", help="One object per line.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Print who changed what, newest first."""
     for change in workspace(ctx).users.audit(name, limit=limit):
         if as_json:
-            show_json(asdict(change))
+            show_json(change)
             continue
         given = " ".join(field if value is None else f"{field}={value}" for field, value in change.fields)
         columns = change.who, change.via, change.what, change.outcome or "unfinished", given
@@ -96,28 +93,14 @@ def audit(
 @app.command()
 def token(ctx: typer.Context, name: Name, token_name: TokenName = "api") -> None:
     """Print a new API token that has the user's rights."""
-    user = _user(ctx, name)
-    from newsglass.store.accounts.credentials import issue_token
-
-    typer.echo(issue_token(user, token_name))
+    show(workspace(ctx).users.issue_token(name, token_name))
 
 
 @app.command()
 def revoke(ctx: typer.Context, name: Name, token_name: TokenName = "api") -> None:
     """Revoke one of a user's API tokens."""
-    user = _user(ctx, name)
-    from newsglass.store.accounts.credentials import revoke_token
-
-    revoke_token(user, token_name)
-    typer.echo(f"Revoked the token {token_name} of {name}.", err=True)
-
-
-def _user(ctx: typer.Context, name: str) -> "User":
-    # Models can be imported only once a home is open.
-    workspace(ctx)
-    from newsglass.store.accounts.users import find_user
-
-    return find_user(name)
+    workspace(ctx).users.revoke_token(name, token_name)
+    tell(f"Revoked the token {token_name} of {name}.")
 
 
 def _print_link(ctx: typer.Context, name: str, path: str, address: str | None) -> None:

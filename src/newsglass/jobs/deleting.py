@@ -1,8 +1,10 @@
 """Deletes documents or a source from every store, now or as a job, and keeps a corpus's retention period."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from operator import index
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
@@ -14,6 +16,7 @@ from newsglass.jobs.tracking import run_here
 from newsglass.pipeline import deletion
 from newsglass.pipeline.following import find_source
 from newsglass.pipeline.progress import Progress
+from newsglass.reports.filters import several
 from newsglass.reports.stored_selections import selected_rows
 from newsglass.reports.wording import counted
 from newsglass.store.corpus import Corpus
@@ -41,10 +44,11 @@ class Deleter:
     corpus: Corpus
 
     def documents(
-        self, which: "Selection | list[int]", later: bool = False, progress: Progress | None = None
+        self, which: "Selection | Iterable[int] | int", later: bool = False, progress: Progress | None = None
     ) -> Deleted | int:
         """Those that a selection holds now, or those with these ids."""
-        return self._run({"documents": which if isinstance(which, list) else which.ids()}, later, progress)
+        ids = which.ids() if hasattr(which, "ids") else list(several(which, index))
+        return self._run({"documents": ids}, later, progress)
 
     def source(self, name: str, later: bool = False, progress: Progress | None = None) -> Deleted | int:
         """With all its documents, its groups and the addresses that are followed for it."""

@@ -54,7 +54,7 @@ def _jobs() -> Iterator[GaugeMetricFamily]:
     took = _gauge("job_last_duration_seconds", "How long it ran.", "corpus", "kind")
     handled = _gauge("job_last_documents", "The documents that it handled.", "corpus", "kind")
     latest = Job.objects.filter(state=Job.State.DONE).values("corpus", "kind").annotate(last=Max("id"))
-    for job in Job.objects.filter(id__in=[row["last"] for row in latest]):
+    for job in Job.objects.filter(id__in=[row["last"] for row in latest]).defer("request"):
         if job.started and job.finished:
             when.add_metric([job.corpus, job.kind], job.finished.timestamp())
             took.add_metric([job.corpus, job.kind], (job.finished - job.started).total_seconds())

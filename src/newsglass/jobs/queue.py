@@ -158,7 +158,8 @@ class Jobs:
     def _all(self) -> QuerySet[Job]:
         self.corpus.home.ensure_open()
         settle_abandoned(self.corpus.home)
-        return Job.objects.filter(corpus=self.corpus.name).order_by("-id")
+        # A deletion's request may list a million documents.
+        return Job.objects.filter(corpus=self.corpus.name).defer("request").order_by("-id")
 
     def _record(self, job: int) -> Job:
         if found := self._all().filter(id=job).first():

@@ -90,7 +90,7 @@ def _schedule_analyses(home: Home, checked: set[str]) -> None:
     """Analyse what has arrived, unless the last analysis failed or was cancelled and nothing has happened since."""
     for corpus in list_corpora(home):
         jobs = Job.objects.filter(corpus=corpus.name)
-        last = jobs.exclude(kind="report").order_by("id").last()
+        last = jobs.exclude(kind="report").defer("request").order_by("id").last()
         halted = last and last.kind == "analyze" and last.request is not None and last.state != Job.State.DONE
         if halted and last and last.finished:
             # Or one failure would keep all later news from being analysed.

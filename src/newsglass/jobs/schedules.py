@@ -35,10 +35,6 @@ class Schedule:
     last_job: int | None
     id: int
 
-    def __str__(self) -> str:
-        name, every = f"{self.kind} {self.subject}".strip(), f"every {self.interval}" if self.is_editable else ""
-        return f"{self.id}\t{name}\t{every}\t{'paused' if self.paused else f'next {self.due:%Y-%m-%d %H:%M %Z}'}"
-
     @property
     def is_editable(self) -> bool:
         """A report's times follow the calendar, and are its owner's to set."""

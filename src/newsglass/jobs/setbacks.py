@@ -3,20 +3,15 @@
 import logging
 
 from newsglass.errors import UnavailableError
-from newsglass.store.database.interface import DatabaseUnavailableError
 
 # The exit code of a job's process that could not reach the records.
 DATABASE_WAS_AWAY = 75
 SECONDS_AFTER_SETBACK = 5
 
 
-def is_outage(error: BaseException) -> bool:
-    return isinstance(error, DatabaseUnavailableError | UnavailableError)
-
-
 def log_setback(logger: logging.Logger, message: str, error: Exception) -> None:
     """An outage takes one line, and anything else its traceback."""
-    if is_outage(error):
+    if isinstance(error, UnavailableError):
         logger.warning("%s: %s", message, error)
     else:
         logger.error(message, exc_info=error)

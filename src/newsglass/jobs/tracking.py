@@ -137,12 +137,15 @@ def fail(home: Home, job: int, error: str, is_news: bool = True) -> None:
 
 
 def forget_old_jobs(home: Home) -> None:
-    Job.objects.filter(finished__lt=timezone.now() - timedelta(days=home.settings.job_history_days)).delete()
+    old = Job.objects.filter(finished__lt=timezone.now() - timedelta(days=home.settings.job_history_days))
+    # Deleting nothing would still wait for the lock on writing.
+    if old.exists():
+        old.delete()
 
 
 def settle_abandoned(home: Home) -> None:
     """A background job whose server died is queued again; any other is marked as stopped. Airflow's are left."""
-    for job in Job.objects.filter(state=Job.State.RUNNING, run=""):
+    for job in Job.objects.filter(state=Job.State.RUNNING, run="").defer("request"):
         with suppress(Timeout), holding(home, job.id):
             if job.cancel_requested:
                 finish(job.id, Job.State.CANCELLED)

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from django.db import connection
 from django.utils import timezone
 
-from newsglass.jobs.setbacks import SECONDS_AFTER_SETBACK, is_outage, log_setback
+from newsglass.errors import UnavailableError
+from newsglass.jobs.setbacks import SECONDS_AFTER_SETBACK, log_setback
 from newsglass.store.columns.manifest import manifest_version
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
@@ -40,7 +41,7 @@ def keep_watching(home: Home, stopping: threading.Event, check: Callable[[Corpus
                     check(corpus, turn > 0)
         except Exception as error:
             log_setback(logger, "Checking the alert rules failed and will be tried again", error)
-            if is_outage(error):
+            if isinstance(error, UnavailableError):
                 checked.clear()
             stopping.wait(SECONDS_AFTER_SETBACK)
     connection.close()

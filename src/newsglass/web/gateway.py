@@ -10,6 +10,13 @@ from newsglass.settings import Settings
 FORM_OVERHEAD = 64 * 1024
 
 
+def too_large(max_upload_bytes: int) -> str:
+    return (
+        f"An upload can have at most {max_upload_bytes:,} bytes (NEWSGLASS_MAX_UPLOAD_BYTES). "
+        "`newsglass import` has no limit."
+    )
+
+
 def with_gateway(application: WSGIApplication, settings: Settings) -> WSGIApplication:
     def is_proxy(address: IPv4Address | IPv6Address | None) -> bool:
         return address is not None and any(address in network for network in settings.trusted_proxies)
@@ -24,7 +31,7 @@ def with_gateway(application: WSGIApplication, settings: Settings) -> WSGIApplic
             environ["REMOTE_ADDR"] = str(peer)
         length = environ.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > settings.max_upload_bytes + FORM_OVERHEAD:
-            status, reason = "413 Content Too Large", "The request is larger than the setting max_upload_bytes."
+            status, reason = "413 Content Too Large", too_large(settings.max_upload_bytes)
         elif not length and "HTTP_TRANSFER_ENCODING" in environ:
             # Django would read such a body as empty.
             status, reason = "411 Length Required", "Send a Content-Length header, or go through Nginx."

@@ -15,11 +15,14 @@ from wsgiref.types import WSGIApplication
 
 import psutil
 from waitress import server as waitress
+from waitress.channel import HTTPChannel
+from waitress.task import ErrorTask
+from waitress.utilities import RequestEntityTooLarge
 
 from newsglass.errors import InputError, NewsglassError
 from newsglass.store.presence import present
 from newsglass.web.application import quieten, ready_application
-from newsglass.web.gateway import FORM_OVERHEAD
+from newsglass.web.gateway import FORM_OVERHEAD, too_large
 
 if TYPE_CHECKING:
     from newsglass.workspace import Workspace
@@ -89,9 +92,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 def create_server(
     application: WSGIApplication, listener: socket.socket, max_upload_bytes: int
-) -> waitress.BaseWSGIServer | waitress.MultiSocketServer:
+) -> waitress.BaseWSGIServer:
     quieten()
-    return waitress.create_server(
+    server = waitress.create_server(
         application,
         sockets=[listener],
         threads=8,
@@ -101,6 +104,22 @@ def create_server(
         # `gateway` reads the proxy's headers.
         clear_untrusted_proxy_headers=False,
     )
+    assert isinstance(server, waitress.BaseWSGIServer), "there is one socket"
+    server.channel_class = _Channel
+    return server
+
+
+class _Refusal(ErrorTask):
+    """Waitress refuses a large body before the app sees it, in words that do not name our setting."""
+
+    def execute(self) -> None:
+        if isinstance(self.request.error, RequestEntityTooLarge):
+            self.request.error.body = too_large(self.channel.adj.max_request_body_size - FORM_OVERHEAD)
+        super().execute()
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _Refusal
 
 
 def host_names(host: str) -> list[str]:

@@ -67,6 +67,17 @@ class Team:
     def activate(self, name: str) -> None:
         User.objects.filter(pk=find_user(name).pk).update(is_active=True)
 
+    def link(self, name: str) -> str:
+        """The path of a link that signs in whoever opens it first, with no password."""
+        return credentials.issue_link(find_user(name))
+
+    def issue_token(self, name: str, token_name: str = "api") -> str:
+        """A new API token with the user's rights. Only its digest is kept."""
+        return credentials.issue_token(find_user(name), token_name)
+
+    def revoke_token(self, name: str, token_name: str = "api") -> None:
+        credentials.revoke_token(find_user(name), token_name)
+
     def audit(self, who: str | None = None, before: int | None = None, limit: int = 100) -> list[Change]:
         """Who changed what, newest first. `before` is the id of an entry."""
         return read_changes(who, before, limit)

@@ -1,17 +1,21 @@
-"""Reads and writes folders of Arrow tables."""
+"""Reads and writes folders of Arrow tables. The libraries are imported late, since reading a manifest needs neither."""
+
+from __future__ import annotations
 
 import hashlib
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-
-import polars as pl
-import pyarrow as pa
+from typing import TYPE_CHECKING
 
 from newsglass.errors import NewsglassError
 from newsglass.store.atomic import atomic_folder
 
-Tables = Mapping[str, pl.DataFrame]
+if TYPE_CHECKING:
+    import polars as pl
+    import pyarrow as pa
+
+Tables = Mapping[str, "pl.DataFrame"]
 
 _CHECKSUM = "crc32"
 
@@ -59,6 +63,8 @@ def _checksum(folder: Path) -> str:
 
 
 def map_table(folder: Path, name: str) -> pa.Table:
+    import pyarrow as pa
+
     path = folder / f"{name}.arrow"
     try:
         with pa.memory_map(str(path)) as file:
@@ -68,5 +74,7 @@ def map_table(folder: Path, name: str) -> pa.Table:
 
 
 def read_table(folder: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+    import polars as pl
+
     table = map_table(folder, name)
     return pl.DataFrame(table.select(columns) if columns else table)

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
-import polars as pl
 
 from newsglass.errors import NewsglassError
 from newsglass.store.atomic import PARTIAL, atomic_file, discard
 from newsglass.store.columns.files import DamagedError, read_table
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Raised with any step's version, the index's too, so that an earlier Newsglass neither reads nor sweeps newer files.
 FORMAT = 2
@@ -31,7 +33,7 @@ class Segment:
     def folder(self) -> Path:
         return self.corpus_folder / "segments" / f"{self.id}-{self.token}"
 
-    def read(self, step: str, table: str, columns: list[str] | None = None) -> pl.DataFrame:
+    def read(self, step: str, table: str, columns: list[str] | None = None) -> "pl.DataFrame":
         return read_table(self.folder / self.outputs[step], table, columns)
 
     def with_output(self, step: str, output: str) -> "Segment":

@@ -33,9 +33,6 @@ class Database(Protocol):
     def close(self) -> None:
         """Give up the connections that no thread holds."""
 
-    def describe(self) -> str:
-        """Its kind, version and place, without a password."""
-
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """Add rows in the fastest way. They get their ids in this order."""
 

@@ -73,9 +73,6 @@ class Sqlite:
     def close(self) -> None:
         pass
 
-    def describe(self) -> str:
-        return f"SQLite {sqlite3.sqlite_version} in {self.file}"
-
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join(["%s"] * len(columns))
         with connection.cursor() as cursor:

@@ -6,10 +6,9 @@ corrected name is a merge, and that leads to a name which had no way out at the 
 
 from collections.abc import Iterable
 
-from newsglass.errors import InputError
 from newsglass.store.records.entities import revision
 from newsglass.store.records.models import Entity
-from newsglass.store.records.topics import MAX_NAME
+from newsglass.store.records.topics import tidy_name as tidy_name
 
 
 def attach(corpus: int, names: Iterable[int], entity: int) -> None:
@@ -33,13 +32,6 @@ def add_name(corpus: int, key: str, family: str, name: str) -> int:
     """The record that mentions of this name have, or will have when they arrive."""
     new = {"family": family, "name": name, "support": 0}
     return Entity.objects.get_or_create(corpus_id=corpus, key=key, defaults=new)[0].id
-
-
-def tidy_name(name: str) -> str:
-    name = " ".join(name.replace("\0", "").encode(errors="replace").decode().split())
-    if len(name) > MAX_NAME:
-        raise InputError(f"A name can have at most {MAX_NAME} characters.")
-    return name
 
 
 def _correct(corpus: int, names: Iterable[int], **changes: object) -> None:

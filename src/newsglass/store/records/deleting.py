@@ -29,7 +29,9 @@ def of_source(source: int) -> list[int]:
 def older_than(corpus: int, moment: datetime) -> list[int]:
     """By the day of publication, or for an undated document by when it was added."""
     is_old = Q(published__lt=moment.date().isoformat()) | Q(published=None, added__lt=moment)
-    return list(models.Document.objects.filter(is_old, corpus_id=corpus).values_list("id", flat=True))
+    # Through their ids, the rows are read in the order of the file and not in that of their fingerprints.
+    own = models.Document.objects.filter(corpus_id=corpus).values("id")
+    return list(models.Document.objects.filter(is_old, id__in=own).values_list("id", flat=True))
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import orjson
+from django.db import connection
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
@@ -24,6 +25,14 @@ _PLAIN = {
     "language": "declared_language",
 }
 _JSON = ("authors", "tags", "fields")
+# A segment has its size, except for a deletion's, which shrinks. `+ 0` keeps SQLite off the corpus's whole index.
+_COUNT_BY_SEGMENTS = """
+    SELECT (SELECT COUNT(*) FROM records_document WHERE segment_id IS NULL AND corpus_id + 0 = %s) + (
+        SELECT COALESCE(SUM(CASE WHEN d.segment_id IS NULL THEN s.size
+                                 ELSE (SELECT COUNT(*) FROM records_document WHERE segment_id = s.id) END), 0)
+        FROM records_segment s LEFT JOIN records_deletion d ON d.segment_id = s.id WHERE s.corpus_id = %s)"""
+# With more documents than this in no segment, reading their rows is slower than counting all in the index.
+_FEW_UNCLAIMED = 20_000
 
 
 def read_columns(names: Sequence[str], **where: Any) -> dict[str, list[Any]]:
@@ -59,7 +68,11 @@ def document_ids(corpus: int) -> list[int]:
 
 
 def count_documents(corpus: int) -> int:
-    return models.Document.objects.filter(corpus_id=corpus).count()
+    if models.Document.objects.filter(segment=None)[_FEW_UNCLAIMED:].exists():
+        return models.Document.objects.filter(corpus_id=corpus).count()
+    with connection.cursor() as cursor:
+        cursor.execute(_COUNT_BY_SEGMENTS, [corpus, corpus])
+        return int(cursor.fetchone()[0])
 
 
 def source_names(corpus: int) -> dict[int, str]:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from newsglass.errors import InputError
 from newsglass.store.records import models
-from newsglass.store.records.topics import clean_name
+from newsglass.store.records.topics import tidy_name
 
 Ids = NDArray[np.int64]
 
@@ -19,7 +19,7 @@ def refinements_in_use(corpus: int) -> QuerySet[models.Refinement]:
 
 def check_name(corpus: int, name: str) -> str:
     """The name as it is stored, if another finer model may have it."""
-    if not (name := clean_name(name)):
+    if not (name := tidy_name(name)):
         raise InputError("A finer model needs a name.")
     if refinements_in_use(corpus).filter(name=name).exists():
         raise InputError(f"There is a finer model named “{name}” already. Remove it, or choose another name.")

@@ -131,15 +131,15 @@ def count_topics(model_ids: Iterable[int]) -> int:
     return sum(map(len, general.values_list("topics", flat=True)))
 
 
-def clean_name(name: str) -> str:
-    name = " ".join(name.replace("\0", "").split())
+def tidy_name(name: str) -> str:
+    name = " ".join(name.replace("\0", "").encode(errors="replace").decode().split())
     if len(name) > MAX_NAME:
         raise InputError(f"A name can have at most {MAX_NAME} characters.")
     return name
 
 
 def rename_topic(corpus: int, topic: int, name: str) -> None:
-    models.Topic.objects.filter(corpus_id=corpus, id=topic).update(custom_name=clean_name(name))
+    models.Topic.objects.filter(corpus_id=corpus, id=topic).update(custom_name=tidy_name(name))
 
 
 def copy_names(namesakes: Mapping[int, int]) -> None:

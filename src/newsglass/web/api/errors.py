@@ -45,7 +45,7 @@ def _fault(error: dict[str, Any]) -> str:
     part, *place = error["loc"]
     # A body's first name is that of the view's argument.
     name = ".".join(map(str, place[1:] if part == "body" else place)) or part
-    return f"{name}: {error['msg']}."
+    return f"{name}: {error['msg'].removeprefix('Value error, ').removesuffix('.')}."
 
 
 def strictly(view: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,11 +1,12 @@
 """The filters that every report takes."""
 
-from datetime import date
+from typing import Annotated
 
 from django.http import HttpRequest
 from ninja import Field
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
+from newsglass.reports.filters import read_bound
 from newsglass.reports.selection import Selection
 from newsglass.store.accounts.roles import GUARDED_FILTERS
 from newsglass.web.access import demand
@@ -13,13 +14,21 @@ from newsglass.web.api.shapes import Id
 from newsglass.web.api.tokens import opened
 
 
+def _readable(text: str) -> str:
+    read_bound(text, "UTC", last=False)
+    return text
+
+
+Bound = Annotated[str, AfterValidator(_readable)]
+
+
 class Filters(BaseModel):
     """Several values of one filter are alternatives."""
 
     q: str = Field("", description="A query, as in the search box.")
     saved: str | None = Field(None, description="The name or id of a saved selection to stay within.")
-    since: date | None = None
-    until: date | None = Field(None, description="The last day to include.")
+    since: Bound | None = Field(None, description="Such as 2024-03-31, 2024-03 or 2024-03-31T18:00.")
+    until: Bound | None = Field(None, description="The last day, month or moment to include.")
     source: list[str] = []
     group: list[str] = []
     language: list[str] = []

@@ -67,9 +67,6 @@ class Postgres:
     def close(self) -> None:
         _wrapper().close_pool()
 
-    def describe(self) -> str:
-        return f"PostgreSQL {_read('SHOW server_version')[0][0].split()[0]} at {self._place}"
-
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         if listed := list(rows):
             with connection.cursor() as cursor:
@@ -82,7 +79,7 @@ class Postgres:
         return self._atomic(turn="")
 
     def take_turn(self, subject: str) -> None:
-        _read(TURN_AT_SUBJECT, subject)
+        _run(TURN_AT_SUBJECT, subject)
 
     @contextmanager
     def holding_first(self, rows: QuerySet[Row]) -> Iterator[Row | None]:
@@ -105,16 +102,16 @@ class Postgres:
         """Not VACUUM FULL, which would keep every reader out. ANALYZE renews the values that statistics quote."""
         with connection.cursor() as cursor:
             cursor.execute(f"VACUUM (ANALYZE) {moving.quoted(connection.introspection.django_table_names())}")
-        for table, columns in _read(_QUOTED_COLUMNS, connection.introspection.django_table_names()):
-            if not _read(f'SELECT 1 FROM "{table}" LIMIT 1'):
+        for table, columns in _run(_QUOTED_COLUMNS, connection.introspection.django_table_names()):
+            if not _run(f'SELECT 1 FROM "{table}" LIMIT 1'):
                 # ANALYZE leaves an empty table's statistics as they were. They go with a change of type.
                 retyped = ", ".join(f'ALTER "{column}" TYPE text COLLATE "C"' for column in columns)
                 with self._atomic(f"{TURN}; SET LOCAL lock_timeout = '{_SECONDS_BEHIND_READERS}s'"):
-                    _read(f'ALTER TABLE "{table}" {retyped}')
+                    _run(f'ALTER TABLE "{table}" {retyped}')
 
     def faults(self) -> list[str]:
-        faults = [f"the index {name} is not valid" for (name,) in _read(_BROKEN_INDEXES)]
-        faults += [f"pages have failed their checksums {n} times" for (n,) in _read(_BROKEN_PAGES) if n]
+        faults = [f"the index {name} is not valid" for (name,) in _run(_BROKEN_INDEXES)]
+        faults += [f"pages have failed their checksums {n} times" for (n,) in _run(_BROKEN_PAGES) if n]
         missing = set(connection.introspection.django_table_names()) - set(connection.introspection.table_names())
         return faults + [f"the table {name} is missing" for name in sorted(missing)]
 
@@ -132,8 +129,8 @@ class Postgres:
     def _is_ready(self, pairing: Pairing) -> bool:
         if not _has_table("newsglass_home"):
             return False
-        pairing.confirm(self._place, _read("SELECT id FROM newsglass_home")[0][0])
-        return schema.is_current(set(_read(schema.READ_APPLIED)))
+        pairing.confirm(self._place, _run("SELECT id FROM newsglass_home")[0][0])
+        return schema.is_current(set(_run(schema.READ_APPLIED)))
 
     def _upgrade(self, pairing: Pairing) -> None:
         try:
@@ -151,9 +148,9 @@ class Postgres:
     def _claim(self, pairing: Pairing) -> None:
         if _has_table("django_migrations") or _has_table("alembic_version"):
             raise NewsglassError(f"Another program uses the database {self._place}. Give Newsglass an empty one.")
-        if _read("SHOW server_encoding") != [("UTF8",)]:
+        if _run("SHOW server_encoding") != [("UTF8",)]:
             raise NewsglassError(f"The database {self._place} cannot hold all scripts. Create it with ENCODING UTF8.")
-        _read("CREATE TABLE newsglass_home AS SELECT %s::text AS id", pairing.offer(self._place))
+        _run("CREATE TABLE newsglass_home AS SELECT %s::text AS id", pairing.offer(self._place))
 
 
 def _parse(url: str) -> dict[str, Any]:
@@ -176,10 +173,10 @@ def _wrapper() -> DatabaseWrapper:
 
 
 def _has_table(name: str) -> bool:
-    return bool(_read("SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = %s", name))
+    return bool(_run("SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = %s", name))
 
 
-def _read(statement: str, *values: Any) -> list[Any]:
+def _run(statement: str, *values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values or None)
         return list(cursor.fetchall()) if cursor.description else []
