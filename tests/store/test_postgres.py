@@ -23,6 +23,7 @@ from newsglass.store.home import Home, opened_home
 from newsglass.store.records import frontier, models
 from newsglass.store.records.adding import add_documents
 from newsglass.store.records.links import host_id, start_at
+from newsglass.store.records.probing import rows_with
 from newsglass.store.records.segments import claim_documents
 from tests.corpus import articles, write_jsonl
 from tests.servers.postgres import execute
@@ -360,3 +361,20 @@ def test_statistics_do_not_quote_a_table_that_was_emptied(news, add):
     news.remove()
     assert execute(news.settings.database_url, quoting) == [(0,)]
     assert (add(news, articles(3)).added, news.check()) == (3, [])
+
+
+def test_rows_are_found_by_the_index_in_a_corpus_that_the_statistics_lack(news):
+    def rows_read(corpus):
+        with transaction.atomic(), connection.cursor() as cursor:
+            keys = [f"key {number}" for number in range(20_000)]
+            columns = "corpus_id", "key", "family", "name", "support"
+            database.insert("records_entity", columns, [(corpus, key, key, "", 1) for key in keys])
+            asking = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = %s"
+            (before,) = cursor.execute(asking, ["records_entity"]).fetchone()
+            for by in ("key", "family"):
+                assert len(list(rows_with("records_entity", ["id"], corpus, by, keys[:50] * 2))) == 50
+            (after,) = cursor.execute(asking, ["records_entity"]).fetchone()
+            cursor.execute("ANALYZE records_entity")
+        return after - before
+
+    assert rows_read(corpus_of("first")) == rows_read(corpus_of("second")) == 100

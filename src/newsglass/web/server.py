@@ -113,8 +113,8 @@ class _Refusal(ErrorTask):
     """Waitress refuses a large body before the app sees it, in words that do not name our setting."""
 
     def execute(self) -> None:
-        if isinstance(self.request.error, RequestEntityTooLarge):
-            self.request.error.body = too_large(self.channel.adj.max_request_body_size - FORM_OVERHEAD)
+        if isinstance(error := self.request.error, RequestEntityTooLarge):  # type: ignore[attr-defined]
+            error.body = too_large(self.channel.adj.max_request_body_size - FORM_OVERHEAD)
         super().execute()
 
 
