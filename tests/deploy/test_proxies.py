@@ -3,6 +3,10 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
 import httpx
 import orjson
 import pytest
@@ -61,3 +65,11 @@ def test_airflows_pages_have_a_port_of_their_own(upstream):
         told = httpx.get(f"http://{place}/dags/a/runs/b%2Bc", trust_env=False).json()
         assert (told["path"], told["host"]) == ("/dags/a/runs/b%2Bc", place)
         assert httpx.get(f"{nginx.url()}/dags", trust_env=False).status_code == 502
+
+
+def test_an_upload_past_the_limit_is_told_the_limit():
+    with Nginx(free_port()) as nginx, closing(HTTPConnection(urlsplit(nginx.url()).netloc, timeout=10)) as connection:
+        connection.request("POST", "/import", headers={"Content-Length": str(3 * 2**30)})
+        refusal = connection.getresponse()
+        assert refusal.status == 413
+        assert b"at most 2 GiB" in refusal.read()

@@ -211,3 +211,9 @@ def test_a_slip_on_the_command_line_deletes_nothing(analysed, command):
     for arguments in (["--yes"], [" ", "--yes"], ["flood"], ["*", "--yes"], ["--source", "", "--yes"]):
         command("delete", "documents", *arguments, input="n\n")
         assert analysed.status().documents == len(articles())
+
+
+def test_ids_may_be_a_column_or_one_alone(analysed):
+    for ids, listed in ((analysed.select().stories(2, least=1)["document"], 2), (7, 1), (range(3, 6), 3)):
+        job = analysed.delete.documents(ids, later=True)
+        assert len(models.Job.objects.get(id=job).request["documents"]) == listed

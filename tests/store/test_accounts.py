@@ -1,11 +1,10 @@
 import json
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
-from typer.testing import CliRunner
 
-from newsglass.cli.app import app
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.accounts import credentials
 from newsglass.store.accounts.models import SignInLink, Token
@@ -76,12 +75,8 @@ def test_only_its_owner_revokes_a_token():
     assert credentials.token_owner(token) is None
 
 
-def test_users_and_tokens_are_managed_from_the_command_line(workspace):
-    def users(*arguments):
-        return (
-            CliRunner().invoke(app, ["--home", str(workspace.home), "users", *arguments], catch_exceptions=False).stdout
-        )
-
+def test_users_and_tokens_are_managed_from_the_command_line(printed, command):
+    users = partial(printed, "users")
     assert credentials.redeem_link(secret_of(users("add", "desk", "--role", "analyst").strip())).role == Role.ANALYST
     assert users("link", "desk", "--address", "https://news.example/").startswith("https://news.example/sign-in/")
     token = users("token", "desk", "feed").strip()
@@ -90,5 +85,4 @@ def test_users_and_tokens_are_managed_from_the_command_line(workspace):
     assert json.loads(users("list", "--json"))["tokens"] == ["feed"]
     users("revoke", "desk", "feed")
     assert credentials.token_owner(token) is None
-    with pytest.raises(NotFoundError, match="no user named nobody"):
-        users("link", "nobody")
+    assert "no user named nobody" in command("users", "link", "nobody").stderr
