@@ -18,6 +18,7 @@ from filelock import Timeout
 
 from newsglass.jobs.logs import log_to_stderr
 from newsglass.jobs.setbacks import log_setback
+from newsglass.jobs.spawning import spawn
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.workers import attach
 from newsglass.store.home import Home
@@ -43,8 +44,7 @@ def keep_crawling(home: Home, stopping: threading.Event) -> None:
                 continue
             pause = _LOOK_SECONDS
             for name, focus in due_crawls(home) - set(processes):
-                command = [sys.executable, "-P", "-m", __name__, str(home.path), name, str(os.getpid()), str(focus)]
-                processes[name, focus] = subprocess.Popen(command, stdin=subprocess.PIPE)
+                processes[name, focus] = spawn(__name__, home.path, name, os.getpid(), focus, stdin=subprocess.PIPE)
         except Exception as error:
             log_setback(logger, "Scheduling a crawl failed and will be tried again", error)
             pause = _SECONDS_AFTER_FAILURE

@@ -3,7 +3,6 @@
 import logging
 import os
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +19,7 @@ from newsglass.jobs.queue import Jobs
 from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.sending import keep_sending
 from newsglass.jobs.setbacks import DATABASE_WAS_AWAY, log_setback
+from newsglass.jobs.spawning import spawn
 from newsglass.jobs.status import status
 from newsglass.jobs.tracking import SERVER_WAS_AWAY, fail, forget_old_jobs, holding, requeue, settle_abandoned
 from newsglass.jobs.watching import keep_watching
@@ -137,8 +137,7 @@ def _run_in_process(home: Home, job: int, stopping: threading.Event) -> None:
     """A process of its own keeps the pages quick, gives its memory back, and can be ended at any moment."""
     if not Job.objects.filter(id=job, state=Job.State.QUEUED).update(state=Job.State.RUNNING, stage="Starting"):
         return
-    command = [sys.executable, "-P", "-m", "newsglass.jobs", str(home.path), str(job), str(os.getpid())]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
+    with spawn("newsglass.jobs", home.path, job, os.getpid(), stdin=subprocess.DEVNULL) as process:
         while process.poll() is None:
             if stopping.wait(_POLL_SECONDS) or Job.objects.filter(id=job, cancel_requested=True).exists():
                 # The job is left as running; it is queued again, or marked as cancelled, once it is seen abandoned.

@@ -17,7 +17,7 @@ from newsglass.store.database import schema
 from newsglass.store.database.interface import BEFORE_UPGRADE, WAIT_SECONDS, Row
 
 # Some builds would otherwise lose the last commits with the power.
-_PRAGMAS = ("page_size=16384", "journal_mode=WAL", "cache_size=-65536", "synchronous=FULL")
+_PRAGMAS = ("page_size=16384", "journal_mode=WAL", "cache_size=-16384", "synchronous=FULL")
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Sqlite:
             "timeout": WAIT_SECONDS,
             "init_command": ";".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS),
         }
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(self.file), "OPTIONS": options}
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(self.file), "OPTIONS": options, "CONN_MAX_AGE": None}
 
     def prepare(self) -> None:
         # It holds password hashes and sessions, and the folder may be one that others can read.
@@ -76,6 +76,8 @@ class Sqlite:
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join(["%s"] * len(columns))
         with connection.cursor() as cursor:
+            # Rows land all over the indexes. The threads that only serve pages keep the smaller cache.
+            cursor.execute("PRAGMA cache_size=-65536")
             cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", list(rows))
 
     def atomic_in(self, corpus: int) -> AbstractContextManager[object]:
