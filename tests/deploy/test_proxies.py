@@ -1,10 +1,9 @@
 """The shipped Nginx files for OpenSearch and for Airflow's pages, in front of a server that tells what it was sent."""
 
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 from contextlib import closing
 from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import httpx

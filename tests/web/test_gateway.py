@@ -1,7 +1,11 @@
+import socket
+from urllib.parse import urlsplit
+
 import pytest
 
 from newsglass.settings import Settings
 from newsglass.web.gateway import with_gateway
+from tests.web.conftest import running
 
 
 def through(environ, **settings):
@@ -33,3 +37,13 @@ def test_a_body_that_is_too_large_or_of_unknown_length_is_refused():
     assert through({"CONTENT_LENGTH": "100000"}, max_upload_bytes=1000) == "413"
     assert through({"CONTENT_LENGTH": "2000"}, max_upload_bytes=1000) == (None, "http")
     assert through({"HTTP_TRANSFER_ENCODING": "chunked"}) == "411"
+
+
+def test_the_answer_to_head_has_no_body(workspace):
+    with running(workspace) as address, socket.create_connection(("127.0.0.1", urlsplit(address).port), 10) as peer:
+        peer.sendall(b"HEAD /sign-in HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        with peer.makefile("rb") as answer:
+            head, _, body = answer.read().partition(b"\r\n\r\n")
+    assert head.startswith(b"HTTP/1.1 200")
+    assert b"Content-Length: 0" not in head
+    assert body == b""

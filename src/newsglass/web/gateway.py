@@ -36,11 +36,19 @@ def with_gateway(application: WSGIApplication, settings: Settings) -> WSGIApplic
             # Django would read such a body as empty.
             status, reason = "411 Length Required", "Send a Content-Length header, or go through Nginx."
         else:
-            return application(environ, start_response)
+            body = application(environ, start_response)
+            return _unsent(body) if environ.get("REQUEST_METHOD") == "HEAD" else body
         start_response(status, [("Content-Type", "text/plain")])
         return [reason.encode()]
 
     return gateway
+
+
+def _unsent(body: Iterable[bytes]) -> list[bytes]:
+    """Django leaves it to the server to drop the body of an answer to HEAD, and Waitress leaves it to the app."""
+    if hasattr(body, "close"):
+        body.close()
+    return []
 
 
 def _address(text: str) -> IPv4Address | IPv6Address | None:

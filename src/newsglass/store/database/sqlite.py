@@ -31,7 +31,12 @@ class Sqlite:
             "timeout": WAIT_SECONDS,
             "init_command": ";".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS),
         }
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(self.file), "OPTIONS": options, "CONN_MAX_AGE": None}
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": str(self.file),
+            "OPTIONS": options,
+            "CONN_MAX_AGE": None,
+        }
 
     def prepare(self) -> None:
         # It holds password hashes and sessions, and the folder may be one that others can read.
