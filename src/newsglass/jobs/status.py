@@ -8,8 +8,7 @@ from newsglass.store.columns.manifest import read_manifest
 from newsglass.store.corpus import Corpus
 from newsglass.store.records.aside import count_aside
 from newsglass.store.records.deleting import count_condemned
-from newsglass.store.records.reading import count_documents, count_sources
-from newsglass.store.records.segments import count_revised
+from newsglass.store.records.reading import count_documents, count_revised, count_sources
 from newsglass.store.records.topics import count_topics
 
 _JOBS_SHOWN = 5

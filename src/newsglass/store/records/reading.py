@@ -1,6 +1,6 @@
 """Reads documents back from the records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
@@ -73,6 +73,12 @@ def count_documents(corpus: int) -> int:
     with connection.cursor() as cursor:
         cursor.execute(_COUNT_BY_SEGMENTS, [corpus, corpus])
         return int(cursor.fetchone()[0])
+
+
+def count_revised(corpus: int, published: Iterable[int]) -> int:
+    """The documents that have changed since the published segments were analysed."""
+    revisions = models.Revision.objects.filter(corpus_id=corpus, segment__in=list(published))
+    return revisions.values("document").distinct().count()
 
 
 def source_names(corpus: int) -> dict[int, str]:
