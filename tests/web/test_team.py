@@ -98,10 +98,10 @@ def test_pages_the_api_and_commands_are_audited_and_reading_is_not(visit, analys
     command("users", "add", "ana", "--role", "analyst")
     command("users", "list")
     command("search", "flood")
-    command, call, page = analysed.users.audit()
+    typed, call, page = analysed.users.audit()
     assert (page.who, page.what, page.given) == ("administrator", f"POST /topics/{topic}/rename", {"name": "Floods"})
     assert (call.who, call.via, call.records, call.outcome) == ("administrator", "api", ["savedselection"], "done")
-    assert (command.what, command.given, command.outcome) == ("users add", {"name": "ana", "role": "analyst"}, "done")
+    assert (typed.what, typed.given, typed.outcome) == ("users add", {"name": "ana", "role": "analyst"}, "done")
     assert "Floods" in admin.get("/users/audit?who=administrator").text
     assert "role=analyst" in command("users", "audit").stdout
 
