@@ -1,7 +1,10 @@
 """The shipped Nginx files for OpenSearch and for Airflow's pages, in front of a server that tells what it was sent."""
 
 import threading
+from contextlib import closing
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import httpx
 import orjson
@@ -61,3 +64,11 @@ def test_airflows_pages_have_a_port_of_their_own(upstream):
         told = httpx.get(f"http://{place}/dags/a/runs/b%2Bc", trust_env=False).json()
         assert (told["path"], told["host"]) == ("/dags/a/runs/b%2Bc", place)
         assert httpx.get(f"{nginx.url()}/dags", trust_env=False).status_code == 502
+
+
+def test_an_upload_past_the_limit_is_told_the_limit():
+    with Nginx(free_port()) as nginx, closing(HTTPConnection(urlsplit(nginx.url()).netloc, timeout=10)) as connection:
+        connection.request("POST", "/import", headers={"Content-Length": str(3 * 2**30)})
+        refusal = connection.getresponse()
+        assert refusal.status == 413
+        assert b"at most 2 GiB" in refusal.read()
