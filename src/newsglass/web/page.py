@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any, TypeVar
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -25,6 +26,8 @@ REQUIREMENTS = ("author", "tag", "topic", "story", "category", "entity", "place"
 FILTERS = ("q", "saved", "since", "until", "originals", "ontology", "concept", *ALTERNATIVES, *REQUIREMENTS)
 _IDS = {"topic": "A topic", "story": "A story"}
 ONTOLOGY_SORTS = {"relevance": "Best match", "cosine": "TF-IDF cosine", "newest": "Newest"}
+# A page has hundreds of links with the same filters.
+_quoted = lru_cache(4096)(quote_plus)
 
 Choice = TypeVar("Choice", bound=str | None)
 
@@ -142,7 +145,8 @@ class Page:
 
     def _address(self, path: str, parameters: Mapping[str, object]) -> str:
         given = {"corpus": self.workspace.corpus, **parameters}
-        return f"{path}?{urlencode({name: value for name, value in given.items() if value is not None}, doseq=True)}"
+        kept = {name: value for name, value in given.items() if value is not None}
+        return f"{path}?{urlencode(kept, doseq=True, quote_via=_quoted)}"
 
 
 def open_page(request: HttpRequest) -> Page:

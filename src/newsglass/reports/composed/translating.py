@@ -1,8 +1,9 @@
 """A section in its reader's language. It is computed and stored in English, for all its readers."""
 
 from dataclasses import replace
+from urllib.parse import urlsplit
 
-from newsglass.reports.composed.content import Block, Table
+from newsglass.reports.composed.content import Block, Entry, Table
 from newsglass.reports.translating import place_translated, ready_translated, translated
 
 # By the heading of a table's first column, where it holds names that Newsglass gave.
@@ -23,8 +24,14 @@ def translated_block(block: Block) -> Block:
         notice=translated(block.notice),
         figures=tuple(figures),
         table=block.table and _table(block.table, named),
-        entries=tuple(replace(entry, byline=translated(entry.byline)) for entry in block.entries),
+        entries=tuple(_entry(entry) for entry in block.entries),
     )
+
+
+def _entry(entry: Entry) -> Entry:
+    """An alert's text is a message, and a document's or a story's is not."""
+    is_alert = "/alerts/" in urlsplit(entry.link).path
+    return replace(entry, byline=translated(entry.byline), text=translated(entry.text) if is_alert else entry.text)
 
 
 def _table(table: Table, named: tuple[int, ...]) -> Table:
