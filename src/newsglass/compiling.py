@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba  # noqa: TID251
+from numba.extending import register_jitable  # noqa: TID251
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,6 +28,16 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         return cast(Function, numba.njit(**_OPTIONS, **options)(function))
 
     return compiled
+
+
+def subroutine(function: Function) -> Function:
+    """For what only kernels call. It is compiled into them, and not once more for each constant that they pass."""
+    return cast(Function, register_jitable(function))
+
+
+def is_compiled(loop: Any) -> bool:
+    """Whether some process has compiled this kernel since Newsglass was installed or upgraded."""
+    return any(Path(loop.stats.cache_path).glob(f"*.{loop.py_func.__qualname__}-*"))
 
 
 @cache

@@ -56,10 +56,23 @@ def test_lanes_run_at_once_and_give_what_running_in_turn_does(run):
     assert (run.draft.models, run.draft.index, len(run.draft.segments[0].outputs)) == ((7,), "i", 4)
 
 
-def test_a_failure_in_the_side_lane_fails_the_analysis_and_ends_that_lane(run):
+def test_side_steps_wait_only_for_what_they_await(run):
+    meeting = threading.Barrier(2)
+    first, second = writing("a", meeting), writing("b", meeting)
+    run_in_lanes([Planned(first, side=True), Planned(writing("c"), (first,), side=True), Planned(second, side=True)], run)
+    assert run.notes.index("a") < run.notes.index("c")
+    assert set(run.draft.segments[0].outputs) == {"tokens", "a", "b", "c"}
+
+
+def test_a_failure_in_a_side_step_fails_the_analysis_and_ends_the_others(run):
+    def late_failure(run):
+        run.workers.began.wait()
+        fail()
+
+    side = [Planned(endless), Planned(late_failure), Planned(writing("a"), (late_failure,))]
     with pytest.raises(OSError, match="No space"):
-        run_in_lanes([Planned(fail, side=True), Planned(writing("a"), side=True), Planned(writing("b"))], run)
-    assert run.notes == ["b"]
+        run_in_lanes([*(replace(planned, side=True) for planned in side), Planned(writing("b"))], run)
+    assert (run.notes, run.workers.was_interrupted) == (["b"], True)
 
 
 def test_a_failure_in_the_main_lane_ends_the_side_lane_first(run):

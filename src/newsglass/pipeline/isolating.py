@@ -47,7 +47,7 @@ def set_aside(
     finally:
         dissolve([whole.id, *pieces])
     # A step that has worked on no document at all is itself what is broken.
-    worked = cleared or any(_has_output(corpus, broken, segment) for segment in published.segments)
+    worked = cleared or any(broken.is_current(corpus, segment) for segment in published.segments)
     if not (worked and 0 < len(culprits) <= MOST_SET_ASIDE):
         raise failure
     leave_out(corpus.id, broken.name, culprits)
@@ -56,7 +56,3 @@ def set_aside(
 def _try(corpus: Corpus, steps: Sequence[SegmentStep], segment: Segment) -> None:
     for step in steps:
         segment = run_on_segment(step, corpus.home.path, corpus.name, segment)
-
-
-def _has_output(corpus: Corpus, step: SegmentStep, segment: Segment) -> bool:
-    return step.name in segment.outputs and segment.outputs[step.name] == step.output(corpus, segment)

@@ -1,8 +1,10 @@
-"""Runs a plan on two threads, so that no core waits for a step that uses only one."""
+"""Runs a plan on several threads, so that no core waits for a step that uses only one."""
 
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from django.db import connection
@@ -11,12 +13,14 @@ from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.step import Planned, Run
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_SECONDS_FOR_A_TURN = 0.0002
 
 
 def run_in_lanes(plan: Sequence[Planned], run: Run) -> None:
-    """Each lane keeps the plan's order. Running all steps in turn gives the same result."""
-    watch, merging = _Watch(), threading.Lock()
+    """Each side step has a thread, and starts once what it awaits is done. Running all in turn gives the same result."""
+    merging = threading.Lock()
     side: dict[str, Future[None]] = {}
+    watches: dict[str, _Watch] = {}
 
     def do(planned: Planned, progress: Progress) -> None:
         own = replace(run, progress=progress)
@@ -25,41 +29,57 @@ def run_in_lanes(plan: Sequence[Planned], run: Run) -> None:
         with merging:
             run.draft = run.draft.with_changes(before, own.draft)
 
-    def do_aside(planned: Planned, earlier: list[Future[None]]) -> None:
+    def do_aside(planned: Planned, awaited: list[Future[None]], watch: _Watch) -> None:
         try:
-            for future in earlier:
+            for future in awaited:
                 future.result()
+            if watch.is_cancelled:
+                raise CancelledError
             do(planned, watch)
         finally:
             connection.close()
 
     def wait_for(names: list[str]) -> None:
+        while wait([side[name] for name in names], _SECONDS_BETWEEN_REPORTS).not_done:
+            for future in filter(Future.done, side.values()):
+                future.result()
+            if going := [watch.latest for name, watch in watches.items() if watch.latest and not side[name].done()]:
+                run.progress(*going[0])
         for name in names:
-            while wait([side[name]], _SECONDS_BETWEEN_REPORTS).not_done:
-                if watch.latest:
-                    run.progress(*watch.latest)
             side[name].result()
 
-    with ThreadPoolExecutor(1) as thread:
+    with _short_turns(), ThreadPoolExecutor(len(plan)) as threads:
         try:
             for planned in plan:
                 if planned.side:
-                    side[planned.name] = thread.submit(do_aside, planned, list(side.values()))
+                    watches[planned.name], awaited = _Watch(), [side[name] for name in planned.awaited(side)]
+                    side[planned.name] = threads.submit(do_aside, planned, awaited, watches[planned.name])
                 else:
                     wait_for(planned.awaited(side))
                     do(planned, run.progress)
             wait_for(list(side))
         except BaseException:
-            # Leaving the block waits for the side lane, which must not write once the analysis has ended.
-            watch.is_cancelled = True
-            thread.shutdown(wait=False, cancel_futures=True)
+            # Leaving the block waits for the side steps, which must not write once the analysis has ended.
+            for watch in watches.values():
+                watch.is_cancelled = True
             run.workers.stop()
             raise
 
 
+@contextmanager
+def _short_turns() -> Iterator[None]:
+    """SQLite and Tantivy let go of the GIL for each row, and would wait 5 ms each time for a thread that runs Python."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SECONDS_FOR_A_TURN)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
+
+
 @dataclass
 class _Watch:
-    """Keeps the side lane's progress for the main thread, which alone talks to the user."""
+    """Keeps a side step's progress for the main thread, which alone talks to the user."""
 
     latest: tuple[str, float] | None = None
     is_cancelled: bool = False

@@ -19,15 +19,12 @@ def is_outdated(corpus: Corpus) -> bool:
     stored = {name for segment in segments for name in segment.outputs if name.startswith(PLUGIN)}
     if stored - {step.name for step in steps}:
         return True
-    return any(_differs(corpus, steps, segment) for segment in segments)
+    return not all(step.is_current(corpus, segment) for segment in segments for step in steps)
 
 
 def unfinished_segments(run: Run, published: Manifest, steps: Sequence[SegmentStep]) -> list[Segment]:
     """Those of the draft that are new, or outdated."""
-    kept = {segment.folder for segment in run.draft.segments}
-    done = {s.folder for s in published.segments if s.folder in kept and not _differs(run.corpus, steps, s)}
+    drafted = {segment.folder for segment in run.draft.segments}
+    kept = (segment for segment in published.segments if segment.folder in drafted)
+    done = {segment.folder for segment in kept if all(step.is_current(run.corpus, segment) for step in steps)}
     return [segment for segment in run.draft.segments if segment.folder not in done]
-
-
-def _differs(corpus: Corpus, steps: Sequence[SegmentStep], segment: Segment) -> bool:
-    return any(segment.outputs.get(step.name) != step.output(corpus, segment) for step in steps)

@@ -100,15 +100,19 @@ class SegmentStep:
         inputs = self.inputs(corpus, segment) if self.inputs else None
         return f"{self.name}-{digest(self.version, [segment.outputs[step.name] for step in self.needs], inputs)}"
 
+    def is_current(self, corpus: Corpus, published: Segment) -> bool:
+        """Whether a published segment has the output that this step would give it now."""
+        return self.name in published.outputs and published.outputs[self.name] == self.output(corpus, published)
+
     def stored(self, corpus: Corpus, segment: Segment) -> Segment | None:
-        """The segment with this step's output, if that has been computed."""
+        """The segment with this step's output, if that has been computed, as have those that it needs."""
+        if any(step.name not in segment.outputs for step in self.needs):
+            return None
         output = self.output(corpus, segment)
         return segment.with_output(self.name, output) if (segment.folder / output).exists() else None
 
     def pending(self, run: Run) -> list[Segment]:
-        """Also the segments on which the steps that it needs have yet to run."""
-        needed = {step.name for step in self.needs}
-        return [s for s in run.draft.segments if needed - s.outputs.keys() or not self.stored(run.corpus, s)]
+        return [segment for segment in run.draft.segments if not self.stored(run.corpus, segment)]
 
     def __call__(self, run: Run) -> None:
         stored = [self.stored(run.corpus, segment) for segment in run.draft.segments]
@@ -150,7 +154,7 @@ class Planned:
     after: tuple[Step, ...] = ()
     # It waits for all that stands before it in the plan.
     after_all: bool = False
-    # The embedded runner starts it on a second thread, and goes on.
+    # The embedded runner starts it on a thread of its own, and goes on.
     side: bool = False
     # Airflow runs the steps of a branch as one task, beside the other branches.
     branch: str | None = None

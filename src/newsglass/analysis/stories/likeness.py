@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from newsglass.analysis.stories.vectors import Floats, Vectors
 from newsglass.analysis.stories.window import Window
-from newsglass.compiling import kernel
+from newsglass.compiling import subroutine
 
 # How much of the likeness is each headline's being borne out by the other document.
 _HEADLINE = 0.4
@@ -43,7 +43,7 @@ def scene_of(window: Window, vectors: Vectors) -> Scene:
     return Scene(sources, own_voice, window.days, places, held)
 
 
-@kernel()
+@subroutine
 def compare(vectors: Vectors, scene: Scene, one: np.int64, others: NDArray[np.int32], found: Floats) -> None:
     """Write into `found` the likeness of one document to each of the others, and the plain cosine beside it."""
     starts, features, weights, headline, main_place, _ = vectors

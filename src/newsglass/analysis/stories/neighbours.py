@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from newsglass.analysis.stories.likeness import Scene, compare
 from newsglass.analysis.stories.vectors import Floats, Ints, Vectors
-from newsglass.compiling import kernel
+from newsglass.compiling import kernel, subroutine
 
 _KEYS = 14
 # So a rare word finds a document from long ago, and a common one only the latest.
@@ -49,7 +49,7 @@ def find_links(vectors: Vectors, scene: Scene, index: Index, seekers: NDArray[np
     return Links(pairs[distinct].astype(np.int32), *found[seeker[distinct], rank[distinct]].T)
 
 
-@kernel()
+@subroutine
 def _offer(items: Ints, values: Floats, item: int, value: float) -> None:
     """Put an item in its place in a list that holds the greatest values, in place of the least."""
     at = len(items) - 1

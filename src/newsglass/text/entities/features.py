@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from newsglass.compiling import kernel
+from newsglass.compiling import kernel, subroutine
 from newsglass.text.entities.characters import code_points
 from newsglass.text.spelling import tidy
 
@@ -74,7 +74,7 @@ def bins_of(keys: Hashes, searches: int) -> NDArray[np.int64]:
     return np.append(np.searchsorted(keys, np.arange(0, 2**32, 2**32 // bins).astype(np.uint32)), len(keys))
 
 
-@kernel()
+@subroutine
 def find(keys: Hashes, bins: NDArray[np.int64], key: int) -> int:
     """One more than the key's place among the sorted keys, or 0 if it is not there."""
     own = (key * (len(bins) - 1)) >> 32
@@ -86,13 +86,13 @@ def find(keys: Hashes, bins: NDArray[np.int64], key: int) -> int:
     return low + 1 if size and keys[low] == key else 0
 
 
-@kernel()
+@subroutine
 def _mix(state: int, value: int) -> int:
     state = ((state ^ value) * 0x5BD1E995 + 1) & 0xFFFFFFFF
     return state ^ (state >> 15)
 
 
-@kernel()
+@subroutine
 def _hash(state: int, points: Hashes, start: int, end: int) -> int:
     for at in range(start, end):
         state = _mix(state, int(points[at]))
