@@ -13,15 +13,19 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from newsglass.collect.files.charsets import detect_encoding
 from newsglass.collect.files.options import ReadOptions
-from newsglass.collect.files.results import UnusableFileError
+from newsglass.collect.files.results import DAMAGE, UnusableFileError, refusal
 from newsglass.collect.files.values import clean
 from newsglass.errors import InputError
 
 HEAD_BYTES = 200_000
+# How files begin. Excel and Word files are zips, and were once of the OFFICE kind.
+ZIP, OFFICE, PARQUET, PDF, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"%PDF", b"\x1f\x8b"
 # Text shrinks 3 to 10 times. Small files get a floor, counted in pages, since short repetitive ones shrink far more.
 _MAX_RATIO = 100
 _FLOOR_PAGES = 16
+_ENCRYPTED, _UTF8_NAME = 1, 1 << 11
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 
 
@@ -108,30 +112,57 @@ def entries_at(path: Path, options: ReadOptions) -> list[Entry]:
         raise InputError(f"{clean(str(error.filename or path))} cannot be read: {error.strerror}.") from error
 
 
+@contextmanager
+def named_file(path: Path, options: ReadOptions) -> Iterator[Entry]:
+    """The one file that a command takes. Whatever is found wrong with it inside the block is raised under its name."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name one file.")
+    (entry,) = entries_at(path, options)
+    try:
+        yield unwrapped(entry)
+    except DAMAGE as error:
+        raise InputError(refusal(entry.name, error).detail) from error
+
+
 def unwrapped(entry: Entry) -> Entry:
     """Gzip is told by content, because downloads often unpack a file and leave its name, or the reverse."""
-    return replace(entry, gzipped=True) if entry.head.startswith(b"\x1f\x8b") else entry
+    return replace(entry, gzipped=True) if entry.head.startswith(GZIP) else entry
 
 
 def members(entry: Entry, archive: zipfile.ZipFile) -> list[Entry]:
     """The files in a zip. They share its allowance, so that nesting archives gains nothing."""
+    names = _names(archive.infolist())
     files = [
         info
-        for info in sorted(archive.infolist(), key=lambda info: PurePosixPath(info.filename))
-        if not info.is_dir() and not any(map(is_clutter, PurePosixPath(info.filename).parts))
+        for info in sorted(names, key=lambda info: PurePosixPath(names[info]))
+        if not info.is_dir() and not any(map(is_clutter, PurePosixPath(names[info]).parts))
     ]
-    if any(info.flag_bits & 1 for info in files):
+    if any(info.flag_bits & _ENCRYPTED for info in files):
         raise UnusableFileError("protected by a password", "is protected by a password. Unpack it first.")
     total = max(sum(info.file_size for info in files), 1)
     return [
         Entry(
-            f"{entry.name}/{clean(info.filename)}",
+            f"{entry.name}/{clean(names[info])}",
             info.file_size,
             entry.allowance * info.file_size // total,
             partial(archive.open, info),
         )
         for info in files
     ]
+
+
+def _names(files: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str]:
+    """Windows writes names in its console's code page and macOS in UTF-8, and neither says so."""
+    names = {info: info.filename for info in files}
+    unmarked = {
+        info: info.orig_filename.encode("cp437")
+        for info in files
+        if not (info.flag_bits & _UTF8_NAME or info.filename.isascii())
+    }
+    encoding = detect_encoding(b"\n".join(unmarked.values()))[0] if unmarked else ""
+    if encoding in ("utf-8", "cp866", "cp932"):
+        names |= {info: name.decode(encoding, "replace") for info, name in unmarked.items()}
+    return names
 
 
 def files_below(folder: Path) -> Iterator[Path]:
