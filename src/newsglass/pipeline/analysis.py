@@ -18,6 +18,7 @@ from newsglass.pipeline.request import Request
 from newsglass.pipeline.step import Planned, Run, Select, StepError, is_worth_sharing, run_in_turn
 from newsglass.pipeline.workers import Workers
 from newsglass.store.columns.files import DamagedError, verify_tables
+from newsglass.store.columns.handover import offered
 from newsglass.store.columns.manifest import Manifest, Segment, publish, read_manifest, sweep, withdraw
 from newsglass.store.corpus import Corpus
 from newsglass.store.gazetteers import Gazetteers
@@ -125,7 +126,8 @@ def conclude(run: Run, before: Manifest) -> AnalysisSummary:
         return AnalysisSummary(0, 0, 0, 0)
     if broke := count_aside(corpus.id):
         run.notes.append(f"{_some(broke, 'document')} broke a step: see the Jobs page or `newsglass jobs aside`.")
-    publish(run.draft)
+    with offered(run.draft):
+        publish(run.draft)
     settle_index(corpus)
     purge(corpus, run.draft, run.progress)
     forget_revisions(corpus.id)

@@ -53,15 +53,17 @@ def look_up(word: str) -> list[Entry]:
     dictionary = analyzer.dictionary
     found: dict[tuple[str, Kind, str | None, bool], list[_Tag]] = {}
     for spelling, places in dictionary.words.similar_items(word, analyzer.char_substitutes):
-        for paradigm, index in places:
-            tag, kind, name, declines = _traits(paradigm, index)
+        for place in places:
+            tag, kind, name, declines = _traits(place)
             if tag.is_other_person and not word.endswith("х"):
                 continue
-            lemma = dictionary.build_normal_form(paradigm, index, spelling)
+            lemma = dictionary.build_normal_form(*place, spelling)
             found.setdefault((lemma, kind, name, declines), []).append(tag)
     if len(found) < 2:
         return [Entry(1.0, *reading) for reading in found]
-    shares = [sum(_frequencies().prob(word, tag.own) for tag in tags) for tags in found.values()]
+    shares = [0.0] * len(found)
+    if _frequencies().has_keys_with_prefix(f"{word}:"):
+        shares = [sum(_frequencies().prob(word, tag.own) for tag in tags) for tags in found.values()]
     total = sum(shares)
     entries = {
         Entry(share / total if total else 1.0, *reading): tags
@@ -155,8 +157,14 @@ def _rank(entry: Entry, word: str, tags: list[_Tag]) -> tuple[float, ...]:
 
 
 @cache
-def _traits(paradigm: int, index: int) -> tuple[_Tag, Kind, str | None, bool]:
-    tag, lemma_tag = (_analyzer().dictionary.build_tag_info(paradigm, place) for place in (index, 0))
+def _traits(place: tuple[int, int]) -> tuple[_Tag, Kind, str | None, bool]:
+    """Of one form of one paradigm."""
+    tag_at = _analyzer().dictionary.build_tag_info
+    return _traits_of_tags(tag_at(*place), tag_at(place[0], 0))
+
+
+@cache
+def _traits_of_tags(tag: Any, lemma_tag: Any) -> tuple[_Tag, Kind, str | None, bool]:
     name = next((name for name in _NAMES if name in tag.grammemes), None)
     kind: Kind = "name" if name else _KINDS.get(tag.POS, "other")
     if tag.grammemes & {"Apro", "Ques", "Dmns"}:
@@ -165,6 +173,7 @@ def _traits(paradigm: int, index: int) -> tuple[_Tag, Kind, str | None, bool]:
     return grammar, kind, name, tag.POS == "NOUN" and "Fixd" not in tag.grammemes
 
 
+@cache
 def _frequencies() -> Any:
     return _analyzer().prob_estimator.p_t_given_w
 

@@ -35,7 +35,7 @@ def _new_forms(run: Run) -> list[Tables]:
         more = [segment.read("tokens", "forms") for segment in segments[first : first + _SEGMENTS_AT_ONCE]]
         forms = [pl.concat(forms + more).unique()]
     # Sorted without regard to case, so that one part has all the spellings of a word and looks it up once.
-    ordered = lexicon.unknown(forms[0]).sort("language", pl.col("form").str.to_lowercase(), "form")
+    ordered = lexicon.unknown(forms[0]).sort(pl.col("form").str.to_lowercase())
     return [
         {"forms": part}
         for group in ordered.partition_by("language")

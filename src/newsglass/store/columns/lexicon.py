@@ -6,6 +6,7 @@ the keys) and the table `families` (key, word, term; sorted by key), in which se
 
 import bisect
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -13,7 +14,7 @@ import polars as pl
 import pyarrow as pa
 
 from newsglass.store.atomic import atomic_file
-from newsglass.store.columns.files import digest, map_table, read_table, write_tables
+from newsglass.store.columns.files import DamagedError, digest, map_table, read_table, write_tables
 
 _PARTS = "parts.json"
 _LAST_CHARACTER = chr(0x10FFFF)
@@ -52,11 +53,22 @@ class Lexicon:
 
     def _between(self, low: str, high: str, limit: int | None = None) -> list[tuple[str, str]]:
         pairs: list[tuple[str, str]] = []
-        for table in self._families:
-            start, end = (bisect.bisect_left(table["key"], key, key=pa.StringViewScalar.as_py) for key in (low, high))
-            rows = table.slice(start, end - start).slice(0, limit)
-            pairs += zip(rows["word"].to_pylist(), rows["term"].to_pylist(), strict=True)
+        for part, table in zip(self.parts, self._families, strict=True):
+            key_at = partial(_checked, part, table["key"], 1)
+            start, end = (bisect.bisect_left(range(len(table)), [key], key=key_at) for key in (low, high))
+            count = end - start if limit is None else min(end - start, limit)
+            pairs += zip(*(_checked(part, table[name], count, start) for name in ("word", "term")), strict=True)
         return pairs
+
+
+def _checked(part: Path, column: pa.ChunkedArray, count: int, start: int) -> list[str]:
+    """Arrow follows a damaged string's address unchecked, which ends the process."""
+    strings = column.slice(start, count)
+    try:
+        strings.validate(full=True)
+    except pa.ArrowException as error:
+        raise DamagedError(part) from error
+    return list(strings.to_pylist())
 
 
 def open_lexicon(folder: Path) -> Lexicon:

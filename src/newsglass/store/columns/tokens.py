@@ -34,9 +34,13 @@ class TokenRuns:
 
     def take(self, rows: NDArray[np.integer]) -> "TokenRuns":
         """These documents, in this order."""
-        parts = np.stack([2 * rows, 2 * rows + 1], axis=1).ravel()
-        taken = pa.LargeListArray.from_arrays(self.offsets, self.ids).take(parts)
-        return TokenRuns(taken.values.to_numpy(), taken.offsets.to_numpy())
+        firsts, lasts = rows[np.diff(rows, prepend=-2) != 1], rows[np.diff(rows, append=-2) != 1]
+        stretches = map(slice, self.offsets[2 * firsts].tolist(), self.offsets[2 * lasts + 2].tolist())
+        ids = np.concatenate([self.ids[:0], *map(self.ids.__getitem__, stretches)])
+        # As those that are read from a file are, so that no kernel is compiled for both.
+        offsets = np.append(0, np.diff(self.offsets).reshape(-1, 2)[rows].cumsum())
+        ids.flags.writeable = offsets.flags.writeable = False
+        return TokenRuns(ids, offsets)
 
     def keep(self, forms: NDArray[np.bool_]) -> "TokenRuns":
         """The same documents with only the tokens of these forms."""

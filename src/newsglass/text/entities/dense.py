@@ -34,10 +34,12 @@ def product(inputs: Matrix, matrix: Matrix) -> Matrix:
 
 @kernel()
 def _multiply(inputs: Matrix, matrix: Matrix, outputs: Matrix) -> None:
-    for row in range(0, len(inputs), _TILE_ROWS):
-        column = 0
-        while column < matrix.shape[1]:
-            column += _tile(inputs, matrix, outputs, row, column)
+    # Down the rows first, so that the columns in use stay in the processor's nearest cache.
+    column = width = 0
+    while len(inputs) and column < matrix.shape[1]:
+        for row in range(0, len(inputs), _TILE_ROWS):
+            width = _tile(inputs, matrix, outputs, row, column)
+        column += width
 
 
 @intrinsic
