@@ -26,7 +26,9 @@ def test_an_upgrade_never_meets_the_kernels_of_the_version_before(tmp_path, monk
         compiling._source_digest.cache_clear()
         importlib.invalidate_caches()
         loops = importlib.import_module("upgraded_loops")
+        was_compiled = compiling.is_compiled(loops.grown)
         result = loops.grown(loops.example())
+        assert was_compiled == bool(loops.grown.stats.cache_hits)
         del sys.modules["upgraded_loops"], sys.modules["upgraded_shapes"]
         return result, loops.grown.stats.cache_hits.total()
 

@@ -8,7 +8,7 @@ import newsglass
 from newsglass.pipeline import plan
 from newsglass.pipeline.steps.facts import FACTS
 from newsglass.pipeline.topics import documents, succession
-from newsglass.store.records import models
+from newsglass.store.records import models, segments
 from tests.corpus import articles, contents
 
 
@@ -161,6 +161,7 @@ def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_pa
     monkeypatch.setenv("NEWSGLASS_WORKERS", "2")
     monkeypatch.setattr("newsglass.store.records.segments.MAX_CHARACTERS", 10_000)
     monkeypatch.setattr("newsglass.pipeline.step.SHARED_FROM_DOCUMENTS", 0)
+    monkeypatch.setattr("newsglass.pipeline.analysis._IN_LANES_FROM_DOCUMENTS", 0)
     with newsglass.open(shutil.copytree(empty_home, tmp_path / "shared")) as news:
         add(news, articles())
         news.analyze(topics=4)
@@ -172,3 +173,20 @@ def test_worker_processes_give_the_same_corpus(analysed, add, empty_home, tmp_pa
 def test_an_impossible_request_is_refused(workspace, options):
     with pytest.raises(newsglass.InputError, match="must be from"):
         workspace.analyze(**options)
+
+
+def test_merged_segments_are_not_shared_out_again(workspace, add, monkeypatch):
+    monkeypatch.setattr(segments, "SHARED_FROM_CHARACTERS", 1)
+    for batch in articles()[:10], articles()[10:20]:
+        add(workspace, batch)
+        claimed = segments.claim_documents(workspace.jobs.corpus.id, 2, {})
+    assert [segment.size for segment in claimed] == [20]
+
+
+def test_retraining_joins_the_small_segments_of_a_corpus_that_grew_by_them(analysed, monkeypatch):
+    monkeypatch.setattr(segments, "COMPACTED_FROM", 2)
+    found = analysed.select().count()
+    segments.halve(models.Segment.objects.get().id)
+    assert len(segments.claim_documents(analysed.jobs.corpus.id, 2, {})) == 2
+    analysed.analyze(retrain=True)
+    assert (models.Segment.objects.count(), analysed.select().count()) == (1, found)

@@ -59,7 +59,9 @@ def test_lanes_run_at_once_and_give_what_running_in_turn_does(run):
 def test_side_steps_wait_only_for_what_they_await(run):
     meeting = threading.Barrier(2)
     first, second = writing("a", meeting), writing("b", meeting)
-    run_in_lanes([Planned(first, side=True), Planned(writing("c"), (first,), side=True), Planned(second, side=True)], run)
+    run_in_lanes(
+        [Planned(first, side=True), Planned(writing("c"), (first,), side=True), Planned(second, side=True)], run
+    )
     assert run.notes.index("a") < run.notes.index("c")
     assert set(run.draft.segments[0].outputs) == {"tokens", "a", "b", "c"}
 

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 
 from filelock import Timeout
 
+from newsglass.compiling import is_compiled
 from newsglass.pipeline.drafts import clear_drafts
 from newsglass.pipeline.isolating import set_aside
 from newsglass.pipeline.lanes import run_in_lanes
 from newsglass.pipeline.plan import current_plan
 from newsglass.pipeline.plugging import segment_steps
-from newsglass.pipeline.progress import Progress
+from newsglass.pipeline.progress import FIRST_RUN, Progress
 from newsglass.pipeline.purging import purge
 from newsglass.pipeline.request import Request
-from newsglass.pipeline.step import Planned, Run, Select, StepError, is_worth_sharing, run_in_turn
+from newsglass.pipeline.step import Planned, Run, Select, StepError, run_in_turn
 from newsglass.pipeline.workers import Workers
 from newsglass.store.columns.files import DamagedError, verify_tables
 from newsglass.store.columns.handover import offered
@@ -31,6 +32,7 @@ from newsglass.store.snapshot import current_snapshot
 
 WAITING = "Waiting for another analysis"
 _SECONDS_BETWEEN_TRIES = 0.2
+_IN_LANES_FROM_DOCUMENTS = 100
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,8 @@ def analyze_locked(
 def begin(corpus: Corpus, request: Request, progress: Progress, select: Select | None) -> Run:
     """Puts the new documents into segments."""
     workers, folder = Workers(corpus.home), corpus.folder
-    claimed = claim_documents(corpus.id, workers.count, current_snapshot(corpus).languages)
+    is_retraining = request.retrain or request.scheduled
+    claimed = claim_documents(corpus.id, workers.count, current_snapshot(corpus).languages, compact=is_retraining)
     segments = tuple(Segment(row.id, row.size, folder, token=row.token) for row in claimed)
     return Run(corpus, request, Manifest(folder, segments), workers, progress, select)
 
@@ -139,11 +142,20 @@ def conclude(run: Run, before: Manifest) -> AnalysisSummary:
 
 
 def _run_steps(plan: Sequence[Planned], run: Run, before: Manifest) -> None:
-    seen = {segment.folder for segment in before.segments}
-    if run.workers.count > 1 and is_worth_sharing([s for s in run.draft.segments if s.folder not in seen]):
+    if run.draft.documents > before.documents:
+        _announce_compiling(run.progress)
+    if run.workers.count > 1 and run.draft.documents >= _IN_LANES_FROM_DOCUMENTS:
         try:
             run_in_lanes(plan, run)
         finally:
             run.workers.stop()
     elif run.draft.segments:
         run_in_turn(plan, run)
+
+
+def _announce_compiling(progress: Progress) -> None:
+    from newsglass.analysis.stories.merging import merge
+
+    # Any new document, in any language, needs this kernel.
+    if not is_compiled(merge):
+        progress(FIRST_RUN, 0)

@@ -17,7 +17,7 @@ _SECONDS_FOR_A_TURN = 0.0002
 
 
 def run_in_lanes(plan: Sequence[Planned], run: Run) -> None:
-    """Each side step has a thread, and starts once what it awaits is done. Running all in turn gives the same result."""
+    """Each side step has a thread, and starts when what it awaits is done. Running all in turn gives the same."""
     merging = threading.Lock()
     side: dict[str, Future[None]] = {}
     watches: dict[str, _Watch] = {}
@@ -68,7 +68,7 @@ def run_in_lanes(plan: Sequence[Planned], run: Run) -> None:
 
 @contextmanager
 def _short_turns() -> Iterator[None]:
-    """SQLite and Tantivy let go of the GIL for each row, and would wait 5 ms each time for a thread that runs Python."""
+    """SQLite and Tantivy let go of the GIL for each row, and would each time wait 5 ms for a thread in Python."""
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SECONDS_FOR_A_TURN)
     try:

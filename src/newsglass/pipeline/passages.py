@@ -2,21 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from newsglass.analysis.passages import Passages, join
+from newsglass.store.columns.files import read_table
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.text.tokens import Tokens
 
 _SEGMENTS_AT_ONCE = 16
+_REMEMBERED_SEGMENTS = 1000
 
 
 def rows_by_language(segment: Segment) -> dict[str, NDArray[np.int64]]:
-    languages = segment.read("tokens", "languages")["language"]
+    return _rows_by_language(segment.folder / segment.outputs["tokens"])
+
+
+@lru_cache(_REMEMBERED_SEGMENTS)
+def _rows_by_language(tokens: Path) -> dict[str, NDArray[np.int64]]:
+    """Every analysis asks for those of all segments, several times."""
+    languages = read_table(tokens, "languages")["language"]
     return {code: np.flatnonzero(languages.eq_missing(code)) for code in sorted(languages.unique().drop_nulls())}
 
 

@@ -1,5 +1,6 @@
 """Turns mentions into names, names into records, and links the records that are one entity."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -72,7 +73,7 @@ def link_entities(run: Run) -> None:
     if all(is_seen):
         return
     # A name that is no longer mentioned is not among these and keeps its link, so that its id still leads somewhere.
-    names = _stirred(pl.concat(map(_counted, run.draft.segments, is_seen)))
+    names = _stirred(run.draft.segments, is_seen)
     related = names.filter(pl.col("circle").is_duplicated()).sort("circle")
     related = related.select("circle", "id", "key", "documents", "abbreviated")
     links: dict[int, int] = {}
@@ -85,25 +86,27 @@ def link_entities(run: Run) -> None:
     save_links({id_: links.get(id_) for id_ in sorted(links | stored) if links.get(id_) != stored.get(id_)})
 
 
-def _counted(segment: Segment, is_seen: bool) -> pl.DataFrame:
-    counts = segment.read("entities", "counts", ["entity", *_COUNTS]).rename({"entity": "id"})
-    names = segment.read("names", "names", ["key", *BONDS])
-    return counts.hstack(names).with_columns((pl.col(_COUNTS) * is_seen).name.prefix("seen_"))
-
-
-def _stirred(rows: pl.DataFrame) -> pl.DataFrame:
-    """The totals of each name in the circles that have changed, from its rows in all segments."""
-    ids = rows["id"].to_numpy().astype(np.int64)
-    totals = {column: np.bincount(ids, rows[column].to_numpy()) for column in _COUNTS}
-    seen = {column: np.bincount(ids, rows[f"seen_{column}"].to_numpy()) for column in _COUNTS}
-    now, before = (np.log1p(list(counts.values())) // np.log(_GROWTH) for counts in (totals, seen))
-    has_grown = (now > before).any(axis=0)
+def _stirred(segments: Sequence[Segment], is_seen: Sequence[bool]) -> pl.DataFrame:
+    """The totals of each name in the circles that have changed."""
+    tables = [segment.read("entities", "counts", ["entity", *_COUNTS]) for segment in segments]
+    size = 1 + max(table["entity"].to_numpy().max(initial=0) for table in tables)
+    totals, unseen = np.zeros((2, len(_COUNTS), size), np.uint32)
     # A name's bonds depend only on whether it is abbreviated, so one row of each sort stands for all.
-    standing = np.full(2 * len(has_grown), -1)
-    standing[2 * ids + (rows["abbreviated"].to_numpy() > 0)] = np.arange(len(ids))
-    kept = np.sort(standing[standing >= 0])
-    names = pl.DataFrame({"row": kept, "id": ids[kept], "circle": circles_of(rows.select(BONDS.names())[kept])})
-    changed = names["circle"].filter(has_grown[ids[kept]])
+    is_met, standing = np.zeros(2 * size, np.bool_), []
+    for segment, table, seen in zip(segments, tables, is_seen, strict=True):
+        ids, documents, abbreviated = (column.to_numpy() for column in table)
+        ids, short = ids.astype(np.int64), np.flatnonzero(abbreviated)
+        for counts in [totals] if seen else [totals, unseen]:
+            np.add.at(counts[0], ids, documents)
+            np.add.at(counts[1], ids[short], abbreviated[short])
+        sorts = 2 * ids + (abbreviated > 0)
+        rows = np.flatnonzero(~is_met[sorts])
+        is_met[sorts[rows]] = True
+        standing.append(segment.read("names", "names", ["key", *BONDS])[rows].with_columns(id=ids[rows]))
+    names, fresh = pl.concat(standing), np.flatnonzero(unseen.any(axis=0))
+    now, before = (np.log1p(totals[:, fresh] - less, dtype=float) // np.log(_GROWTH) for less in (0, unseen[:, fresh]))
+    names = names.with_columns(circle=circles_of(names.select(BONDS.names())))
+    changed = names["circle"].filter(np.isin(names["id"], fresh[(now > before).any(axis=0)], kind="table"))
     names = names.filter(pl.col("circle").is_in(changed.implode())).unique("id")
-    counts = {column: totals[column][names["id"]].astype(np.int64) for column in _COUNTS}
-    return rows.select("id", "key")[names["row"]].with_columns(names["circle"], **counts)
+    counted = dict(zip(_COUNTS, totals[:, names["id"]], strict=True))
+    return names.select(pl.col("id").cast(pl.UInt32), "key", "circle", **counted)

@@ -60,12 +60,12 @@ def learn_homes(run: Run) -> None:
     homes = find_homes(named, Gazetteers(run.corpus.home.path).open())
     segments = []
     for segment in run.draft.segments:
-        sources = segment.read("facts", "documents")["source"].unique().drop_nulls().sort()
-        own = [(source, homes[source]) for source in sources if source in homes]
+        sources = segment.read("facts", "documents", ["source"])["source"].unique().to_list()
+        own = sorted((source, homes[source]) for source in sources if source in homes)
         output = f"homes-{digest(own)}"
         if not (segment.folder / output).exists():
             write_tables(segment.folder / output, {"homes": pl.DataFrame(own, _HOMES, orient="row")})
-        segments.append(replace(segment, outputs={**segment.outputs, "homes": output}))
+        segments.append(segment.with_output("homes", output))
     run.draft = replace(run.draft, segments=tuple(segments))
 
 

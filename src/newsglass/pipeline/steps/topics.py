@@ -34,7 +34,7 @@ def compute(corpus: Corpus, segment: Segment) -> Tables:
 def _models_in_use(corpus: Corpus, segment: Segment) -> list[int]:
     """Only those of the segment's languages, so that retraining a small language leaves other segments alone."""
     current = current_model_ids(corpus.id)
-    languages = set(segment.read("tokens", "languages")["language"].drop_nulls().unique())
+    languages = rows_by_language(segment).keys()
     return sorted(model for language, model in current.items() if language in languages or languages - current.keys())
 
 

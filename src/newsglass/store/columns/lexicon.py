@@ -28,7 +28,11 @@ class Lexicon:
     def unknown(self, forms: pl.DataFrame) -> pl.DataFrame:
         """Those (language, form) rows that have not been described yet."""
         for part in self.parts:
-            forms = forms.join(read_table(part, "forms", ["language", "form"]), on=["language", "form"], how="anti")
+            # Joining at once would make a hash table of the whole part.
+            known = read_table(part, "forms", ["language", "form"]).filter(
+                pl.col("form").is_in(forms["form"].implode())
+            )
+            forms = forms.join(known, on=["language", "form"], how="anti")
         return forms
 
     def describe(self, forms: pl.DataFrame) -> pl.DataFrame:

@@ -49,7 +49,9 @@ def _tile(typing: Any, inputs: Any, matrix: Any, outputs: Any, row: Any, column:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         lanes = _WIDE if "+avx512f" in context.codegen().magic_tuple()[2] else _NARROW
         vector, whole = ir.VectorType(ir.FloatType(), lanes), context.get_value_type(types.intp)
-        inputs, matrix, outputs = (context.make_array(signature.args[at])(context, builder, arguments[at]) for at in range(3))
+        inputs, matrix, outputs = (
+            context.make_array(signature.args[at])(context, builder, arguments[at]) for at in range(3)
+        )
         (height, depth), (_, width) = (cgutils.unpack_tuple(builder, array.shape) for array in (inputs, matrix))
         first, column, last = arguments[3], arguments[4], builder.sub(height, whole(1))
         rows = [builder.add(first, whole(below)) for below in range(_TILE_ROWS)]
@@ -60,14 +62,18 @@ def _tile(typing: Any, inputs: Any, matrix: Any, outputs: Any, row: Any, column:
 
         sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
         with cgutils.for_range(builder, depth) as loop:
-            weights = builder.load(builder.bitcast(cell(matrix, loop.index, width, column), vector.as_pointer()), align=4)
+            weights = builder.load(
+                builder.bitcast(cell(matrix, loop.index, width, column), vector.as_pointer()), align=4
+            )
             for row, total in zip(rows, sums, strict=True):
                 one = builder.insert_element(vector(None), builder.load(cell(inputs, row, depth, loop.index)), whole(0))
                 spread = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), lanes)(None))
                 term = builder.fmul(spread, weights, flags=["contract"])
                 builder.store(builder.fadd(builder.load(total), term, flags=["contract"]), total)
         for row, total in zip(rows, sums, strict=True):
-            builder.store(builder.load(total), builder.bitcast(cell(outputs, row, width, column), vector.as_pointer()), align=4)
+            builder.store(
+                builder.load(total), builder.bitcast(cell(outputs, row, width, column), vector.as_pointer()), align=4
+            )
         return whole(lanes)
 
     return types.intp(inputs, matrix, outputs, types.intp, types.intp), generate
