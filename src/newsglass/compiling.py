@@ -32,7 +32,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
 
 def subroutine(function: Function) -> Function:
     """For what only kernels call. It is compiled into them, and not once more for each constant that they pass."""
-    return cast(Function, register_jitable(function))
+    return register_jitable(function)
 
 
 def is_compiled(loop: Any) -> bool:

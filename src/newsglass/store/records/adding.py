@@ -11,6 +11,7 @@ from django.utils import timezone
 from newsglass.collect.document import Document
 from newsglass.store import database
 from newsglass.store.records import models
+from newsglass.store.records.probing import rows_with
 
 # Plain SQL: building a model instance for each row would take most of an import's time.
 _COLUMNS = """corpus_id fingerprint external_id title url source_id authors tags published declared_language fields
@@ -81,13 +82,8 @@ def _columns(document: Document, sources: dict[str, int]) -> tuple[str | int | N
 
 
 def _stored_ids(corpus: int, fingerprints: list[bytes]) -> dict[bytes, int]:
-    if not fingerprints:
-        return {}
-    marks = ", ".join(["%s"] * len(fingerprints))
-    with connection.cursor() as cursor:
-        query = f"SELECT fingerprint, id FROM records_document WHERE corpus_id = %s AND fingerprint IN ({marks})"
-        cursor.execute(query, [corpus, *fingerprints])
-        return {bytes(key): id_ for key, id_ in cursor.fetchall()}
+    rows = rows_with("records_document", ("fingerprint", "id"), corpus, "fingerprint", fingerprints)
+    return {bytes(key): id_ for key, id_ in rows}
 
 
 def _source_ids(corpus: int, names: list[str]) -> dict[str, int]:

@@ -9,6 +9,7 @@ from django.db.models import Max, Q, QuerySet
 
 from newsglass.store import database
 from newsglass.store.records.models import Entity
+from newsglass.store.records.probing import rows_with
 
 _BATCH = 900
 _TABLE = Entity._meta.db_table
@@ -87,5 +88,5 @@ def names_containing(corpus: int, parts: Iterable[str]) -> list[int]:
 
 def _read_table(columns: Sequence[str], by: str, values: pl.Series, corpus: int) -> pl.DataFrame:
     schema = {column: pl.String if column in _TEXT_COLUMNS else pl.UInt32 for column in columns}
-    rows = list(read_names(columns, by, values.sort().to_list(), corpus_id=corpus))
+    rows = list(rows_with(_TABLE, columns, corpus, by, values.to_list()))
     return pl.DataFrame(rows, schema, orient="row")

@@ -1,7 +1,7 @@
 """Shares documents out among segments, the units of analysis."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from django.db import transaction
@@ -60,12 +60,6 @@ def halve(segment: int) -> list[models.Segment]:
         halves.append(half)
     whole.delete()
     return halves
-
-
-def count_revised(corpus: int, published: Iterable[int]) -> int:
-    """The documents that have changed since the published segments were analysed."""
-    revisions = models.Revision.objects.filter(corpus_id=corpus, segment__in=list(published))
-    return revisions.values("document").distinct().count()
 
 
 def is_revised(document: int) -> bool:

@@ -7,7 +7,7 @@ an array in registers, so the innermost loop is written in LLVM's vectors, which
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils, types  # noqa: TID251
 from numba.extending import intrinsic  # noqa: TID251
 from numpy.typing import NDArray
@@ -38,7 +38,7 @@ def _multiply(inputs: Matrix, matrix: Matrix, outputs: Matrix) -> None:
     column = width = 0
     while len(inputs) and column < matrix.shape[1]:
         for row in range(0, len(inputs), _TILE_ROWS):
-            width = _tile(inputs, matrix, outputs, row, column)
+            width = _tile(inputs, matrix, outputs, row, column)  # type: ignore[call-arg]
         column += width
 
 

@@ -70,13 +70,14 @@ def load(language: str) -> Network:
 
 def word_vectors(rows: NDArray[np.int64], codes: NDArray[np.uint8], codebooks: Matrix) -> Matrix:
     books, entries, width = codebooks.shape
-    chosen = codebooks.reshape(-1, width).take(codes[rows] + entries * np.arange(books), axis=0)
+    chosen: Matrix = codebooks.reshape(-1, width).take(codes[rows] + entries * np.arange(books), axis=0)
     chosen[rows == 0] = 0
     return chosen.reshape(len(rows), books * width)
 
 
 def _apply(layer: Matrix, inputs: Matrix) -> Matrix:
-    return product(inputs, layer[:-1]) + layer[-1]
+    outputs: Matrix = product(inputs, layer[:-1]) + layer[-1]
+    return outputs
 
 
 @kernel()
