@@ -49,7 +49,7 @@ class TokenRuns:
 
     def spelled(self, spellings: pl.Series) -> pa.Array:
         """Titles and texts in turn, with each token spelled as given for its form and a space after it."""
-        tokens = (spellings + " ").to_arrow().cast(pa.large_string()).take(self.ids)
+        tokens = (spellings.fill_null("") + " ").to_arrow().cast(pa.large_string()).take(self.ids)
         _, bounds, content = tokens.buffers()
         cuts = np.frombuffer(bounds, np.int64)[self.offsets]
         return pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), content)
