@@ -1,14 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from newsglass.errors import InputError
-from newsglass.settings import Settings, load_settings
-
-
-def test_every_setting_is_documented():
-    docs = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
-    assert [name for name in Settings.model_fields if f"`NEWSGLASS_{name.upper()}`" not in docs] == []
+from newsglass.settings import load_settings
 
 
 def test_a_variable_wins_over_the_file(tmp_path, monkeypatch):

@@ -31,19 +31,15 @@ def corpus():
 
 
 def _table(rows):
-    return pl.DataFrame(rows).select("title", "text", "source", "published")
-
-
-def _sourced(rows):
-    return [{"source": SOURCES[0]} | row for row in rows]
+    sources = [SOURCES[number % len(SOURCES)] for number in range(len(rows))]
+    return pl.DataFrame(rows).select("title", "text", "published", source=pl.Series(sources))
 
 
 def write_files(folder):
     """Everything that an example reads from the working folder."""
-    table = _table(_sourced(corpus()))
-    table.write_excel(folder / "articles.xlsx")
-    table.rename({"text": "body"}).with_columns(title="title").write_csv(folder / "articles.csv")
-    table.head(3).write_csv(folder / "new.csv")
+    _table(articles(40, start=400)).write_excel(folder / "articles.xlsx")
+    _table(corpus()[40:]).rename({"text": "body"}).write_csv(folder / "articles.csv")
+    _table(articles(3, start=500)).write_csv(folder / "new.csv")
     with zipfile.ZipFile(folder / "archive.zip", "w") as archive:
         archive.write(folder / "new.csv", "new.csv")
 
@@ -62,7 +58,7 @@ def write_files(folder):
     (folder / "news.txt.gz").write_bytes(gzip.compress((folder / "news.txt").read_bytes()))
     write_jsonl(folder / "texts.jsonl", [{"text": "Балалар мектептерде оқиды."}])
 
-    pl.DataFrame({"topic": range(1, 6), "value": [1, 0.5, 0, 1, 0.75]}).write_excel(folder / "rated.xlsx")
+    pl.DataFrame({"topic": range(1, 6), "value": [1.0, 0.5, 0.0, 1.0, 0.75]}).write_excel(folder / "rated.xlsx")
     pl.DataFrame({"document": range(1, 25), "value": [1, 0, 0, 0] * 6}).write_csv(folder / "labels.csv")
     (folder / "words.csv").write_text("word,weight\nevacuation,1\ntrophy,0.2\n", encoding="utf-8")
     (folder / "villages.csv").write_text("name,lat,lon\nEastwick,51.2,51.4\n", encoding="utf-8")
@@ -75,7 +71,7 @@ def write_sample(home):
     """In the place of the demo's sample, which is then not downloaded."""
     (home / "sample").mkdir()
     with zipfile.ZipFile(home / "sample/NewsArticles.zip", "w") as sample:
-        sample.writestr("NewsArticles.csv", _table(_sourced(corpus()[-16:-8] + corpus()[-3:])).write_csv())
+        sample.writestr("NewsArticles.csv", _table(corpus()[-16:-8] + corpus()[-3:]).write_csv())
 
 
 def fill(site):

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 import tomllib
 from contextlib import ExitStack
@@ -20,12 +21,11 @@ from typer.testing import CliRunner
 
 import newsglass
 from newsglass import store
-from newsglass.cli.app import app
 from newsglass.settings import load_settings
 from newsglass.web.application import create_application
 from tests.corpus import write_jsonl
 from tests.manual import inputs
-from tests.manual.pages import PAGES, examples
+from tests.manual.pages import COMMAND_LINE, PAGES, examples
 from tests.receivers import Hook, Mailbox
 from tests.site import Site
 
@@ -85,15 +85,19 @@ class Reader:
         files = {sign: Path(words.pop(words.index(sign) + 1)) for sign in "<>" if sign in words}
         words = [word for word in words if word not in files]
         was_open = store.home._open
-        done = CliRunner().invoke(app, words, files["<"].read_bytes() if "<" in files else "y\n", catch_exceptions=False)
+        with CliRunner().isolation(files["<"].read_bytes() if "<" in files else "y\n") as (output, _, both):
+            status = COMMAND_LINE.main(words, "newsglass", standalone_mode=False)
+            sys.stdout.flush()
+            sys.stderr.flush()
+            printed, told = output.getvalue(), both.getvalue().decode()
         if store.home._open and not was_open:
             store.home._open.close()
-        assert done.exit_code == 0, f"{line}\n{done.output}"
-        assert not NOTHING.search(done.output), f"{line}\n{done.output}"
+        assert not status, f"{line}\n{told}"
+        assert not NOTHING.search(told), f"{line}\n{told}"
         if ">" in files:
-            assert done.stdout
-            files[">"].write_bytes(done.stdout_bytes)
-        return done.stdout
+            assert printed
+            files[">"].write_bytes(printed)
+        return printed.decode()
 
     def python(self, example):
         exec(ADDRESS.sub(self.redirected, example.text), self.names)
@@ -149,6 +153,13 @@ def install_plugins(monkeypatch, entry_points):
     monkeypatch.syspath_prepend(about.parent.resolve())
 
 
+def rate_as_on_the_screen():
+    with newsglass.open() as news:
+        for expert in map(news.as_expert, ("ann", "bob")):
+            expert.criteria.rate("importance", {topic: topic % 2 for topic in news.select().topics()["id"]})
+            expert.criteria.finish("importance")
+
+
 @pytest.mark.parametrize("page", [page for page in RUN if RUN[page]])
 def test_the_examples_run(page, reader, empty_home, monkeypatch):
     text = "".join(example.text for example in RUN[page])
@@ -166,6 +177,8 @@ def test_the_examples_run(page, reader, empty_home, monkeypatch):
         install_plugins(monkeypatch, declared["project"]["entry-points"]["newsglass.steps"])
 
     for example in RUN[page]:
+        if page == "tutorial" and example.text.startswith("newsglass scores"):
+            rate_as_on_the_screen()
         getattr(reader, example.language)(example)
 
 

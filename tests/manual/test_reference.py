@@ -9,12 +9,9 @@ import pytest
 import typer
 
 import newsglass
-from newsglass.cli.app import app
 from newsglass.settings import Settings
 from newsglass.web.api import api
-from tests.manual.pages import PAGES, code_spans, examples, prose, rows
-
-ROOT_COMMAND = typer.main.get_command(app)
+from tests.manual.pages import COMMAND_LINE, PAGES, code_spans, examples, prose, rows
 
 
 def anchors(path):
@@ -39,9 +36,11 @@ def test_the_readme_lists_every_page():
 
 def parse(line, *, whole):
     """Raises on an unknown command or option, and if the line should be `whole`, on a missing or wrong value."""
-    command, words = ROOT_COMMAND, shlex.split(line, comments=True)
+    command, words = COMMAND_LINE, shlex.split(line, comments=True)
     while hasattr(command, "commands") and words:
-        _, (name, *words), _ = command.make_parser(typer.Context(command, allow_interspersed_args=False)).parse_args(words)
+        _, (name, *words), _ = command.make_parser(typer.Context(command, allow_interspersed_args=False)).parse_args(
+            words
+        )
         command = command.commands[name]
     if whole:
         command.make_context("newsglass", words)
@@ -82,7 +81,7 @@ def test_the_page_on_commands_has_every_command_with_exactly_its_options():
         for usage in code_spans(usages):
             name = re.match(r"[a-z-]+( [a-z-]+)?", usage)[0]
             documented[name] = set(re.findall(r"--[\w-]+", given)) | (filters if "FILTERS" in given else set())
-    assert documented == dict(all_commands(ROOT_COMMAND))
+    assert documented == dict(all_commands(COMMAND_LINE))
 
 
 def test_the_page_on_the_api_has_every_route():
@@ -111,6 +110,8 @@ def test_every_call_on_the_page_on_python_exists_with_those_parameters(toned):
                 taken = inspect.signature(found).parameters
                 takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values())
                 given = re.findall(r"(?:^|, )\*?(\w+)(=?)", listed)
-                wrong += [f"{expression}.{name}: {n}" for n, named in given if n not in taken and not (named and takes_any)]
+                wrong += [
+                    f"{expression}.{name}: {n}" for n, named in given if n not in taken and not (named and takes_any)
+                ]
     assert len(sections) > 20
     assert wrong == []
