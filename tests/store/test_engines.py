@@ -50,7 +50,7 @@ def searching(engine, documents):
     tokens = TokenRuns(ids.astype(np.uint32), np.cumsum([0, *map(len, runs)]))
 
     def having_phrase(phrase, candidates):
-        found = np.array(list(documents))[rows_with_phrase(tokens, pl.Series(words.tolist()), phrase)]
+        found = np.array(list(documents))[rows_with_phrase(tokens, pl.DataFrame({"word": words.tolist()}), phrase)]
         return np.intersect1d(found, candidates)
 
     return Searcher(view(engine), having_phrase)

@@ -44,11 +44,11 @@ def test_a_new_state_reads_only_its_new_segments_and_equals_one_read_afresh(name
         tables = snapshot.documents, snapshot.about, snapshot.stories, current_directory(snapshot).pairs
         return [table.rows() for table in tables], snapshot.weights.toarray().tolist()
 
-    before, read, map_table = current_snapshot(named._corpus), set(), parts.map_table
+    before, read, verify = current_snapshot(named._corpus), set(), parts.verify_tables
     contents(before)
     add(named, [{"title": "Angela Merkel speaks", "text": "Angela Merkel spoke in Berlin. Then Merkel left."}])
     named.analyze()
-    monkeypatch.setattr(parts, "map_table", lambda folder, name: read.add(folder.parent) or map_table(folder, name))
+    monkeypatch.setattr(parts, "verify_tables", lambda folder: read.add(folder.parent) or verify(folder))
     after = current_snapshot(named._corpus)
     found = contents(after)
     assert read == {after.manifest.segments[-1].folder}
@@ -104,6 +104,7 @@ def test_a_server_that_has_died_holds_an_analysis_up_only_for_a_while(tmp_path, 
     [
         ("tokens-*/languages.arrow", b"\x02\0\0\0ru", b"\xff\xff\xff\x7fru"),
         ("entities-*/documents.arrow", b"\x03\0\0\0\x03\0\0\0", b"\x03\0\0\0\xff\xff\xff\x7f"),
+        ("words-*/lexicon.arrow", b"\x04\0\0\0name", b"\xff\xff\xff\x7fname"),
         ("facts-*/documents.arrow", b"\x02\0\0\0\0\0\0\0\x03", b"\x02\0\0\0\0\0\0\x7f\x03"),
     ],
 )
@@ -112,4 +113,4 @@ def test_a_damaged_column_is_an_error_that_names_the_cure(named, pattern, old, n
     assert old in column.read_bytes()
     column.write_bytes(column.read_bytes().replace(old, new))
     with pytest.raises(NewsglassError, match="newsglass rebuild"):
-        named.select("Merkel").entities()
+        named.similar(1), named.select("Merkel").entities()

@@ -5,8 +5,8 @@ import polars as pl
 
 from newsglass.reports.hits import Hit, as_hits
 from newsglass.reports.ranking import best_matches, in_order
+from newsglass.store.columns.checked import read_words
 from newsglass.store.columns.embeddings import cosines, has_embeddings, mean_embedding
-from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.search.query import Or, Phrase, Slot
 from newsglass.store.snapshot import Snapshot
 
@@ -33,9 +33,8 @@ def similar(snapshot: Snapshot, document: int, limit: int) -> list[Hit]:
 
 def _telling_terms(snapshot: Snapshot, row: int) -> list[tuple[str, list[str]]]:
     segment, place = snapshot.locate(row)
-    tokens = segment.read("words", "lexicon", ["word", "term", "kind"])[
-        TokenRuns.read(segment).take(np.array([place])).ids
-    ]
+    runs, forms = read_words(segment, np.array([place]), ["word", "term", "kind"])
+    tokens = forms[runs.ids]
     content = tokens.filter(~pl.col("kind").is_in(["punctuation", "stop", "number"]))
     terms = content.group_by("term", maintain_order=True).agg(pl.col("word").unique(), pl.len())
     terms = terms.sort("len", descending=True, maintain_order=True).head(_CANDIDATE_TERMS)

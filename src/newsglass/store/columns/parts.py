@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
-from newsglass.store.columns.files import DamagedError, map_table, verify_tables
+from newsglass.store.columns.checked import read_checked
+from newsglass.store.columns.files import DamagedError, verify_tables
 from newsglass.store.columns.manifest import Manifest, Segment
 from newsglass.store.columns.schemas import PLUGIN, TABLES
 from newsglass.store.columns.superseded import reading
@@ -65,16 +65,14 @@ class Parts:
             return _empty(step, name)
         folder = segment.folder / segment.outputs[step]
         with reading(self._manifest):
-            table = map_table(folder, name)
+            # The checksum of the tokens covers all the text, of which nothing is read here.
+            if step == "tokens":
+                return read_checked(segment, step, name)
             try:
-                # The checksum of the tokens covers all the text, of which nothing is read here.
-                if step == "tokens":
-                    table.validate(full=True)
-                else:
-                    self._kept[_key(segment)](("verified", step), None, partial(verify_tables, folder))
-            except (OSError, pa.ArrowException) as error:
+                self._kept[_key(segment)](("verified", step), None, partial(verify_tables, folder))
+            except OSError as error:
                 raise DamagedError(folder) from error
-        return pl.DataFrame(table)
+            return segment.read(step, name)
 
 
 def _key(segment: Segment) -> Hashable:
