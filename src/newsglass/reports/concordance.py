@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from newsglass.errors import InputError
-from newsglass.reports.documents import analysed_documents
+from newsglass.reports.documents import listed_documents
 from newsglass.reports.mentions import mentions_in
 from newsglass.reports.ranking import first_ranked
 from newsglass.reports.scope import Scope
@@ -39,7 +39,7 @@ def concordance(scope: Scope, limit: int | None, offset: int, sort: str, width: 
     if offset < 0 or (limit or 0) < 0:
         raise InputError("The limit and the offset cannot be negative.")
     ranked = first_ranked(scope, sort, scope.count if limit is None else offset + limit)[offset:]
-    batches = analysed_documents(scope.snapshot, [id_ for id_, _ in ranked], with_names=False)
+    batches = listed_documents(scope.snapshot, [id_ for id_, _ in ranked])
     return ([line for document in batch for line in _lines(scope, document, width)] for batch in batches)
 
 

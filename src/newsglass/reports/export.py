@@ -1,6 +1,7 @@
 """Writes the selected documents, or a table about them, to a file."""
 
 import os
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, cast, get_args
@@ -11,11 +12,11 @@ import pyarrow as pa
 
 from newsglass.errors import InputError
 from newsglass.reports import concordance, sentences, stories
-from newsglass.reports.criteria.scoring import with_scores
-from newsglass.reports.documents import analysed_documents
+from newsglass.reports.criteria.scoring import scores_in_parts, with_scores
+from newsglass.reports.documents import analysed_documents, listed_documents
 from newsglass.reports.entities import entity_shares
 from newsglass.reports.filters import Filters
-from newsglass.reports.formats import Batches, Format, write_table
+from newsglass.reports.formats import Batches, Format, in_pieces, write_table
 from newsglass.reports.geojson import as_geojson
 from newsglass.reports.places import place_shares
 from newsglass.reports.scope import Scope
@@ -24,6 +25,7 @@ from newsglass.store.atomic import user_file
 from newsglass.store.records.labels import all_labels
 from newsglass.store.records.ratings import read_panel
 from newsglass.store.records.reading import document_ids
+from newsglass.store.snapshot import Rows
 
 Output = str | os.PathLike[str] | BinaryIO
 
@@ -83,27 +85,49 @@ _LABEL_COLUMNS = {
 
 def export(scope: Scope, what: str, format: str | None, output: Output, engine: str) -> int:
     """Returns the number of rows. A file appears only once it is complete."""
-    if what not in (*_TABLES, "sentences"):
-        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}, sentences.")
     name = os.fspath(output) if isinstance(output, str | os.PathLike) else ""
     suffix = Path(name).suffix.lower().lstrip(".")
-    is_plain = what == "sentences" and not format and suffix not in FORMATS
-    formats = (*FORMATS, "geojson") if what == "places" else FORMATS
-    format = format or (suffix if suffix in formats + _OTHER_FORMATS else "jsonl")
-    if format not in formats and not is_plain:
-        raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(formats)}.")
+    if what == "sentences" and not format and suffix not in FORMATS:
+        with _opened(scope, output) as file:
+            return sentences.write_lines(_split(scope, engine), name, file)
+    format = format or (suffix if suffix in _formats(what) + _OTHER_FORMATS else "jsonl")
+    _check(what, format)
     with _opened(scope, output) as file:
         if format == "geojson":
             file.write(as_geojson(places := place_shares(scope, None, False)))
             return len(places)
-        if what in _TABLES:
-            rows, columns = _TABLES[what]
-            return write_table(rows(scope), columns, cast(Format, format), file)
-        workers = scope.snapshot.corpus.home.settings.workers
-        split = sentences.split_documents(selected_documents(scope), engine, workers)
-        if is_plain:
-            return sentences.write_lines(split, name, file)
-        return write_table(sentences.as_rows(split), sentences.COLUMNS, cast(Format, format), file)
+        return write_table(*_table(scope, what, engine), cast(Format, format), file)
+
+
+def streamed(scope: Scope, what: str, format: str) -> Iterator[bytes]:
+    """The same file in pieces, each made when it is asked for."""
+    _check(what, format)
+    if format == "geojson":
+        return iter([as_geojson(place_shares(scope, None, False))])
+    return in_pieces(*_table(scope, what, "builtin"), cast(Format, format))
+
+
+def _formats(what: str) -> tuple[str, ...]:
+    return (*FORMATS, "geojson") if what == "places" else FORMATS
+
+
+def _check(what: str, format: str) -> None:
+    if what not in (*_TABLES, "sentences"):
+        raise InputError(f"Cannot export {what!r}. Choose from {', '.join(_TABLES)}, sentences.")
+    if format not in (formats := _formats(what)):
+        raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(formats)}.")
+
+
+def _table(scope: Scope, what: str, engine: str) -> tuple[Batches, Mapping[str, pa.DataType]]:
+    if what == "sentences":
+        return sentences.as_rows(_split(scope, engine)), sentences.COLUMNS
+    rows, columns = _TABLES[what]
+    return rows(scope), columns
+
+
+def _split(scope: Scope, engine: str) -> sentences.Split:
+    documents = listed_documents(scope.snapshot, _selected_ids(scope))
+    return sentences.split_documents(documents, engine, scope.snapshot.corpus.home.settings.workers)
 
 
 def _opened(scope: Scope, output: Output) -> AbstractContextManager[BinaryIO]:
@@ -115,11 +139,14 @@ def _opened(scope: Scope, output: Output) -> AbstractContextManager[BinaryIO]:
 
 
 def selected_documents(scope: Scope) -> Batches:
+    return with_scores(scope, analysed_documents(scope.snapshot, _selected_ids(scope)), scores_in_parts(scope))
+
+
+def _selected_ids(scope: Scope) -> Rows:
     """In the order in which they were added. With no filter, that includes those that await analysis."""
-    snapshot = scope.snapshot
-    everything = scope.filters == Filters()
-    ids = document_ids(snapshot.corpus.id) if everything else np.sort(snapshot.ids[scope.mask]).tolist()
-    return with_scores(scope, analysed_documents(snapshot, ids))
+    if scope.filters == Filters():
+        return np.array(document_ids(scope.snapshot.corpus.id), np.int64)
+    return np.sort(scope.snapshot.ids[scope.mask])
 
 
 def _topics(scope: Scope) -> Batches:

@@ -8,6 +8,7 @@ import math
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 
 import orjson
@@ -38,30 +39,41 @@ def write_table(batches: Batches, columns: Mapping[str, pa.DataType], format: Fo
             count += len(batch)
             yield batch
 
-    writers = {"jsonl": _write_jsonl, "csv": _write_csv, "xlsx": _write_xlsx, "parquet": _write_parquet}
-    writers[format](counted(), columns, output)
+    for piece in in_pieces(counted(), columns, format):
+        output.write(piece)
     return count
 
 
-def _write_jsonl(batches: Batches, columns: Mapping[str, pa.DataType], output: BinaryIO) -> None:
+def in_pieces(batches: Batches, columns: Mapping[str, pa.DataType], format: Format) -> Iterator[bytes]:
+    """The file's bytes, made as they are asked for. The first piece waits for the first batch."""
+    return {"jsonl": _as_jsonl, "csv": _as_csv, "xlsx": _as_xlsx, "parquet": _as_parquet}[format](batches, columns)
+
+
+def _as_jsonl(batches: Batches, columns: Mapping[str, pa.DataType]) -> Iterator[bytes]:
     for batch in batches:
-        output.write(b"".join(orjson.dumps({name: row.get(name) for name in columns}) + b"\n" for row in batch))
+        rows = ({name: row.get(name) for name in columns} for row in batch)
+        yield b"".join(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
 
 
-def _write_csv(batches: Batches, columns: Mapping[str, pa.DataType], output: BinaryIO) -> None:
-    def encoded(rows: Iterable[Iterable[Any]], quoting: Any) -> bytes:
-        text = io.StringIO()
-        guarded = ([exported.guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-        csv.writer(text, quoting=quoting).writerows(guarded)
-        return text.getvalue().encode()
+def _as_csv(batches: Batches, columns: Mapping[str, pa.DataType]) -> Iterator[bytes]:
+    def quoted(cell: Any) -> bytes:
+        """As the csv module's QUOTE_NONNUMERIC, which goes through a text a character at a time."""
+        if isinstance(cell, str):
+            return b'"%b"' % exported.guard(cell).encode().replace(b'"', b'""')
+        return b'""' if cell is None else str(cell).encode()
 
+    header = io.StringIO()
+    csv.writer(header).writerow(map(exported.guard, columns))
     # Without a byte-order mark, Excel reads the file in the machine's old code page.
-    output.write("\ufeff".encode() + encoded([columns], csv.QUOTE_MINIMAL))
+    start = header.getvalue().encode("utf-8-sig")
     for batch in batches:
-        output.write(encoded(([_cell(row.get(name)) for name in columns] for row in batch), csv.QUOTE_NONNUMERIC))
+        lines = (b",".join([quoted(_cell(row.get(name))) for name in columns]) + b"\r\n" for row in batch)
+        yield b"".join([start, *lines])
+        start = b""
+    yield start
 
 
-def _write_parquet(batches: Batches, columns: Mapping[str, pa.DataType], output: BinaryIO) -> None:
+def _as_parquet(batches: Batches, columns: Mapping[str, pa.DataType]) -> Iterator[bytes]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -70,17 +82,30 @@ def _write_parquet(batches: Batches, columns: Mapping[str, pa.DataType], output:
             values = [value if value is None or isinstance(value, str) else _json(value) for value in values]
         return pa.array(values, kind)
 
-    schema = pa.schema(columns.items())
-    with pq.ParquetWriter(output, schema, compression="zstd") as writer:
+    schema, sink = pa.schema(columns.items()), _Sink()
+    # The writer keeps every batch's least and greatest value to the end, and a text's are long and of no use.
+    ranged = [name for name in columns if name != "text"]
+    with pq.ParquetWriter(sink, schema, compression="zstd", write_statistics=ranged) as writer:
         for batch in filter(None, batches):
             arrays = [array([row.get(name) for row in batch], kind) for name, kind in columns.items()]
             writer.write_table(pa.table(arrays, schema=schema))
+            yield sink.drained()
+    yield sink.drained()
 
 
-def _write_xlsx(batches: Batches, columns: Mapping[str, pa.DataType], output: BinaryIO) -> None:
+class _Sink(io.BytesIO):
+    def drained(self) -> bytes:
+        """What was written since the last call. The Parquet writer counts its position itself."""
+        written = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return written
+
+
+def _as_xlsx(batches: Batches, columns: Mapping[str, pa.DataType]) -> Iterator[bytes]:
     # The header names the columns that long cells continue in, so the rows wait on disk until all are seen.
     parts = dict.fromkeys(columns, 1)
-    with tempfile.TemporaryFile() as spool:
+    with tempfile.TemporaryFile() as spool, tempfile.TemporaryFile() as book:
         for batch in batches:
             for row in batch:
                 cells = {name: _pieces(_cell(row.get(name))) for name in columns}
@@ -95,7 +120,9 @@ def _write_xlsx(batches: Batches, columns: Mapping[str, pa.DataType], output: Bi
             [cells[name][part] if part < len(cells[name]) else None for name, part in layout]
             for cells in map(orjson.loads, spool)
         )
-        _write_sheets(header, rows, output)
+        _write_sheets(header, rows, book)
+        book.seek(0)
+        yield from iter(partial(book.read, 2**20), b"")
 
 
 def _write_sheets(header: list[str], rows: Iterable[list[Any]], output: BinaryIO) -> None:

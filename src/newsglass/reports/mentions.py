@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.directory import current_directory
@@ -24,24 +23,6 @@ class Mention:
     entity: int
     name: str
     type: str
-
-
-def entities_by_row(snapshot: Snapshot, rows: NDArray[np.int64]) -> list[list[dict[str, Any]]]:
-    """Each document's entities, in the order in which it first mentions them."""
-    directory = current_directory(snapshot)
-    owners, entities, counts = (directory.pairs[name].to_numpy() for name in ("row", "entity", "mentions"))
-    starts, ends = (np.searchsorted(owners, rows.astype(owners.dtype), side) for side in ("left", "right"))
-    places = [
-        start + np.flatnonzero(~directory.hidden[entities[start:end]]) for start, end in zip(starts, ends, strict=True)
-    ]
-    labels = iter(directory.labels([entity for own in places for entity in entities[own].tolist()]))
-    return [
-        [
-            {"id": entity, "name": name, "type": kind, "mentions": count}
-            for entity, count, (name, kind) in zip(entities[own].tolist(), counts[own].tolist(), labels, strict=False)
-        ]
-        for own in places
-    ]
 
 
 def mentions_in(snapshot: Snapshot, document: dict[str, Any], only: Sequence[int] = ()) -> list[Mention]:

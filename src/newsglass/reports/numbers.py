@@ -4,7 +4,7 @@ import polars as pl
 
 from newsglass.errors import NotFoundError
 from newsglass.reports.scope import Scope
-from newsglass.reports.timeline import Periods, counted
+from newsglass.reports.timeline import Periods
 
 
 def numeric_fields(scope: Scope) -> list[str]:
@@ -17,12 +17,12 @@ def field_timeline(scope: Scope, name: str, by: str | None) -> pl.DataFrame:
     values = scope.snapshot.numbers.filter(pl.col("name") == name)
     if values.is_empty():
         raise NotFoundError(f"No document has a number in the field {name!r}.")
-    periods = Periods.of(scope, by)
-    values = scope.within(values)
-    value = pl.col("value")
+    periods, values, value = Periods(scope, by), scope.within(values), pl.col("value")
     figures = (
-        values.with_columns(periods.of_row.gather(values["row"]))
-        .group_by("period")
+        values.with_columns(step=periods.numbers(values["row"].to_numpy()))
+        .group_by("step")
         .agg(documents=pl.len(), sum=value.sum(), mean=value.mean(), median=value.median())
     )
-    return counted(periods.table.drop("total"), figures, ["period"], "documents")
+    steps = periods.table.select("period", "until", step=pl.int_range(pl.len(), dtype=pl.Int32))
+    table = steps.join(figures, on="step", how="left", maintain_order="left").drop("step")
+    return table.with_columns(pl.col("documents").fill_null(0).cast(pl.Int64))

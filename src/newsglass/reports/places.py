@@ -1,34 +1,45 @@
 """Where are the documents set, and where is the subject growing?"""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsglass.errors import InputError
 from newsglass.places.gazetteer import KINDS
 from newsglass.reports.scope import Scope
 from newsglass.reports.timeline import Periods, with_share
 from newsglass.store.atlas import Atlas, current_atlas
-from newsglass.store.snapshot import Rows, Snapshot
+from newsglass.store.snapshot import Rows
+
+if TYPE_CHECKING:
+    from newsglass.analysis.counting.labelling import Labelling
+
+# Up to this many cells are counted in an array, which is faster than sorting.
+_DENSE_CELLS = 10_000_000
 
 
 def place_shares(scope: Scope, kind: str | None, mentioned: bool) -> pl.DataFrame:
     atlas = current_atlas(scope.snapshot)
-    counts = _covered(scope, atlas, kind, mentioned).group_by("place").agg(pl.sum("documents"), total=pl.len())
-    found = counts.filter(pl.col("documents") > 0).sort("documents", "place", descending=[True, False])
-    return _described(with_share(found.cast({"documents": pl.Int64, "total": pl.Int64})), atlas)
+    labelling, places, documents = found_places(scope, atlas, kind, mentioned)
+    is_all = scope.count == np.count_nonzero(scope.coverage)
+    totals = documents if is_all else labelling.count(scope.coverage)[places]
+    return _described(with_share(pl.DataFrame({"place": places, "documents": documents, "total": totals})), atlas)
 
 
 def place_timeline(scope: Scope, kind: str | None, mentioned: bool, by: str | None) -> pl.DataFrame:
     """Only the periods in which a place has documents, or had some in the period before."""
-    atlas, periods = current_atlas(scope.snapshot), Periods.of(scope, by)
-    pairs = _covered(scope, atlas, kind, mentioned)
-    steps = periods.table.select("period", "until").with_row_index("step")
-    dated = pairs.with_columns(periods.of_row.gather(pairs["row"]))
-    counts = dated.group_by("period", "place").agg(pl.sum("documents"), total=pl.len()).join(steps, on="period")
+    atlas, periods = current_atlas(scope.snapshot), Periods(scope, by)
+    labelling, places, _ = found_places(scope, atlas, kind, mentioned)
+    rows, which = labelling.members(scope.coverage, places)
+    steps = periods.table.select("period", "until", step=pl.int_range(pl.len(), dtype=pl.Int64))
+    cells, codes = cells_of(periods.numbers(rows), which, len(places))
+    totals, documents = (np.bincount(own, minlength=len(cells)) for own in (codes, codes[scope.mask.take(rows)]))
+    counts = pl.DataFrame({"step": cells[:, 0], "place": places[cells[:, 1]], "documents": documents, "total": totals})
+    counts = counts.filter(pl.col("step") >= 0)
     before = counts.select("place", step=pl.col("step") + 1, previous="documents")
-    both = counts.drop("period", "until").join(before, on=["place", "step"], how="full", coalesce=True)
+    both = counts.join(before, on=["place", "step"], how="full", coalesce=True)
     both = both.with_columns(pl.col("documents", "total", "previous").fill_null(0).cast(pl.Int64))
     active = both.filter(pl.col("documents") + pl.col("previous") > 0).join(steps, on="step")
     ordered = active.sort("step", "documents", "place", descending=[False, True, False])
@@ -39,32 +50,31 @@ def place_timeline(scope: Scope, kind: str | None, mentioned: bool, by: str | No
     return _described(table.with_columns(growth=growth), atlas)
 
 
-def places_by_row(snapshot: Snapshot, rows: Rows) -> list[list[dict[str, Any]]]:
-    """The main place first, and then the others as the text has them."""
-    atlas = current_atlas(snapshot)
-    owners = atlas.named["row"].to_numpy()
-    starts, ends = (np.searchsorted(owners, rows.astype(owners.dtype), side) for side in ("left", "right"))
-    own = atlas.named[np.concatenate([np.arange(0), *map(np.arange, starts, ends)])]
-    described = iter(_described(own.select("place", "mentions", "main"), atlas).to_dicts())
-    return [sorted((next(described) for _ in range(n)), key=lambda place: not place["main"]) for n in ends - starts]
-
-
-def of_kind(atlas: Atlas, kind: str | None, mentioned: bool) -> pl.DataFrame:
-    """`row` and `place` for each document's main place, or all that it names, and the places around them."""
+def found_places(scope: Scope, atlas: Atlas, kind: str | None, mentioned: bool) -> tuple["Labelling", Rows, Rows]:
+    """The documents' places, those of a kind that the selection has, and their documents, most first."""
     if kind is not None and kind not in KINDS:
         raise InputError(f"{kind!r} is not a kind of place. Choose from {', '.join(KINDS)}.")
-    pairs = atlas.mentioned if mentioned else atlas.about
-    if not kind:
-        return pairs
-    return pairs.filter(atlas.gazetteer.column("kind")[pairs["place"].to_numpy()] == KINDS.index_of(kind))
+    labelling = atlas.mentioned if mentioned else atlas.about
+    counts = scope.kept(("places", mentioned), atlas, lambda: labelling.count(scope.mask))
+    places = np.flatnonzero(counts)
+    if kind:
+        places = places[atlas.gazetteer.column("kind")[places] == KINDS.index_of(kind)]
+    places = places[np.argsort(-counts[places], kind="stable")]
+    return labelling, places, counts[places]
 
 
-def _covered(scope: Scope, atlas: Atlas, kind: str | None, mentioned: bool) -> pl.DataFrame:
-    """`row` and `place` for all that the same outlets published; `documents` is 1 where the row is selected."""
-    pairs = of_kind(atlas, kind, mentioned)
-    pairs = pairs.filter(scope.coverage[pairs["row"].to_numpy()])
-    return pairs.with_columns(documents=scope.mask[pairs["row"].to_numpy()])
+def cells_of(steps: NDArray[np.int32], places: NDArray[np.integer], width: int) -> tuple[Rows, Rows]:
+    """The different pairs of a step and a place below `width`, in order, and which of them each given pair is."""
+    keys = (steps + 1) * np.int64(width) + places
+    if keys.max(initial=0) > _DENSE_CELLS:
+        cells, codes = np.unique(keys, return_inverse=True)
+    else:
+        cells = np.flatnonzero(counts := np.bincount(keys))
+        counts[cells] = np.arange(len(cells))
+        codes = counts[keys]
+    return np.column_stack([cells // max(width, 1) - 1, cells % max(width, 1)]), codes
 
 
 def _described(table: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
-    return pl.concat([atlas.gazetteer.describe(table["place"].to_numpy()), table.drop("place")], how="horizontal")
+    places, which = np.unique(table["place"].to_numpy(), return_inverse=True)
+    return atlas.gazetteer.describe(places)[which].hstack(table.drop("place"))

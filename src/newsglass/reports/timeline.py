@@ -1,13 +1,11 @@
 """How much was published, and when?"""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from newsglass.errors import InputError
+from newsglass.reports.days import Daily, calendar_of
 from newsglass.reports.scope import Scope
 from newsglass.store.snapshot import Mask
 
@@ -16,66 +14,43 @@ _READABLE_PERIODS = 130
 _MAX_PERIODS = 1500
 
 
-@dataclass(frozen=True)
 class Periods:
-    """Consecutive periods that cover a selection's dates. Weeks start on Monday."""
+    """Consecutive periods that cover a selection's dates. Weeks start on Monday.
 
-    # `period` and `until`, the first and last day, and `total`, the documents that the selection is a share of.
-    table: pl.DataFrame
-    # Each row's period.
-    of_row: pl.Series
-    _calendar: "_Calendar"
-    # Which of the calendar's periods the table has.
-    _shown: slice
+    `table` has their first and last days as `period` and `until`, and the `total` that the selection is a share of.
+    """
 
-    @classmethod
-    def of(cls, scope: Scope, by: str | None) -> Self:
+    def __init__(self, scope: Scope, by: str | None) -> None:
         if by is not None and by not in _STEPS:
             raise InputError(f"Cannot count by {by!r}. Choose from {', '.join(_STEPS)}.")
-        days = scope.snapshot.documents["day"]
-        every, _ = _STEPS[by or _readable_step(days.filter(scope.coverage).drop_nulls())]
-        calendar = scope.snapshot.kept(("calendar", every), None, lambda: _Calendar(days, every))
-        totals = calendar.count(scope.coverage)
-        shown = slice(busy[0], busy[-1] + 1) if (busy := np.flatnonzero(totals).tolist()) else slice(0, 0)
-        return cls(calendar.table[shown].hstack([pl.Series("total", totals[shown])]), calendar.of_row, calendar, shown)
-
-    def count(self, mask: Mask) -> NDArray[np.int64]:
-        """How many of these rows each period has."""
-        return self._calendar.count(mask)[self._shown]
-
-    def numbers(self, rows: NDArray[np.integer]) -> NDArray[np.int64]:
-        """Where the table has each of these selected rows' period. Negative for a row without a date."""
-        numbers: NDArray[np.int64] = self._calendar.numbers[rows].astype(np.int64)
-        numbers -= self._shown.start + 1
-        return numbers
-
-
-class _Calendar:
-    """All the periods of a corpus."""
-
-    def __init__(self, days: pl.Series, every: str) -> None:
-        self.of_row = days.dt.truncate(every).alias("period")
-        first, last = self.of_row.to_frame().select(first=pl.min("period"), last=pl.max("period")).row(0)
-        starts = pl.date_range(first, last, every, eager=True) if first else pl.Series(dtype=pl.Date)
+        self._calendar = calendar_of(scope.snapshot)
+        covered = self._calendar.count(scope.coverage)
+        every, _ = _STEPS[by or _readable_step(covered)]
+        busy = pl.Series(covered.days, dtype=pl.Int32).cast(pl.Date).dt.truncate(every)
+        starts = pl.date_range(busy[0], busy[-1], every, eager=True) if len(busy) else busy
+        self._starts = starts.to_physical().to_numpy()
         until = pl.col("period").dt.offset_by(every).dt.offset_by("-1d")
-        self.table = starts.to_frame("period").with_columns(until=until)
-        # From 1, and 0 for a row without a date.
-        numbers = starts.search_sorted(self.of_row, "right") * days.is_not_null()
-        self.numbers: NDArray[np.uint32] = numbers.to_numpy()
+        self.table = starts.to_frame("period").with_columns(until=until, total=self._summed(covered))
 
     def count(self, mask: Mask) -> NDArray[np.int64]:
-        return np.bincount(self.numbers[mask], minlength=len(self.table) + 1)[1:]
+        """How many of these selected rows each period has."""
+        return self._summed(self._calendar.count(mask))
+
+    def numbers(self, rows: NDArray[np.integer]) -> NDArray[np.int32]:
+        """Where the table has each of these selected rows' period, or -1 for a row without a date."""
+        places = np.append(self._places(self._calendar.days), -1).astype(np.int32)
+        return places.take(self._calendar.of_row.take(rows))
+
+    def _summed(self, daily: Daily) -> NDArray[np.int64]:
+        return np.bincount(self._places(daily.days), daily.counts, len(self._starts)).astype(np.int64)
+
+    def _places(self, days: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.searchsorted(self._starts, days, side="right") - 1
 
 
 def timeline(scope: Scope, by: str | None) -> pl.DataFrame:
-    periods = Periods.of(scope, by)
+    periods = Periods(scope, by)
     return with_share(periods.table.with_columns(documents=periods.count(scope.mask)))
-
-
-def counted(table: pl.DataFrame, counts: pl.DataFrame, on: list[str], column: str) -> pl.DataFrame:
-    """The table with a count beside each row, zero where there is none."""
-    joined = table.join(counts, on=on, how="left", maintain_order="left")
-    return joined.with_columns(pl.col(column).fill_null(0).cast(pl.Int64))
 
 
 def with_share(table: pl.DataFrame) -> pl.DataFrame:
@@ -89,15 +64,11 @@ def period_unit(table: pl.DataFrame) -> str:
     return "day" if longest < 1 else "week" if longest < 7 else "month" if longest < 31 else "year"
 
 
-def _readable_step(days: pl.Series) -> str:
-    if days.is_empty():
+def _readable_step(daily: Daily) -> str:
+    if not daily.total:
         return "day"
-    numbers = pl.col("day").to_physical()
     # A few stray dates do not make the chart of all the others coarser.
-    busy, whole = (
-        days.to_frame()
-        .select(busy=numbers.quantile(0.99) - numbers.quantile(0.01), whole=numbers.max() - numbers.min())
-        .row(0)
-    )
+    early, late = (daily.nth(int(share * (daily.total - 1) + 0.5)) for share in (0.01, 0.99))
+    busy, whole = late - early, daily.days[-1] - daily.days[0]
     fitting = (by for by, (_, length) in _STEPS.items() if max(busy / _READABLE_PERIODS, whole / _MAX_PERIODS) < length)
     return next(fitting, "year")

@@ -8,10 +8,11 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from newsglass.reports.days import calendar_of, day_number, day_of
 from newsglass.reports.scope import Scope
-from newsglass.reports.stories import stories
+from newsglass.reports.stories import COLUMNS, stories
+from newsglass.reports.topics import subjects
 from newsglass.store.snapshot import Mask
 
 SPARKLINE_DAYS = 14
@@ -47,24 +48,23 @@ class Day:
 
 
 def day_report(scope: Scope, day: date | None, limit: int) -> Day:
-    snapshot = scope.snapshot
-    all_days = snapshot.documents["day"]
-    days = all_days.filter(scope.mask).drop_nulls().unique().sort()
-    if day is None and len(days):
+    snapshot, calendar = scope.snapshot, calendar_of(scope.snapshot)
+    days = [day_of(number) for number in calendar.count(scope.mask).days.tolist()]
+    if day is None and days:
         # An event page dated next year is not the latest news.
-        past = days.filter(days <= datetime.now(ZoneInfo(snapshot.corpus.home.settings.time_zone)).date())
-        day = past[-1] if len(past) else days[0]
+        today = datetime.now(ZoneInfo(snapshot.corpus.home.settings.time_zone)).date()
+        day = max((past for past in days if past <= today), default=days[0])
     if day is None:
-        return Day(None, None, None, 0, 0, stories(snapshot, scope.mask, 0, 0, "widest", 1), _HOT.to_frame())
-    mask = scope.mask & all_days.eq_missing(day).to_numpy()
+        return Day(None, None, None, 0, 0, COLUMNS.to_frame(), _HOT.to_frame())
+    mask = scope.mask & calendar.between(day_number(day), day_number(day))
     return Day(
         day,
-        next(iter(days.filter(days < day).tail(1)), None),
-        next(iter(days.filter(days > day).head(1)), None),
+        max((other for other in days if other < day), default=None),
+        min((other for other in days if other > day), default=None),
         int(np.count_nonzero(mask)),
         snapshot.documents["source"].filter(mask).drop_nulls().n_unique(),
         stories(snapshot, mask, limit, 0, "widest", 1),
-        hot_topics(scope, day).head(limit),
+        hot_topics(scope, day).head(limit) if limit else _HOT.to_frame(),
     )
 
 
@@ -73,30 +73,28 @@ def hot_topics(scope: Scope, day: date) -> pl.DataFrame:
 
     A share is of the topic's own language, or a busy day in one language would make all its topics hot.
     """
-    snapshot = scope.snapshot
-    start = day.toordinal() - date(1970, 1, 1).toordinal() - _HISTORY_DAYS
-    column = (snapshot.documents["day"].to_physical() - start).fill_null(-1).to_numpy()
-    within = scope.mask & (column >= 0) & (column <= _HISTORY_DAYS)
-    languages = snapshot.documents["language"]
+    last, languages = day_number(day), scope.snapshot.documents["language"]
+    within = scope.mask & calendar_of(scope.snapshot).between(last - _HISTORY_DAYS, last)
     found = [
         row
         for language in sorted({topic.language for topic in scope.topics.values()})
-        for row in _hot(scope, column, within & languages.eq_missing(language).to_numpy())
+        for row in _hot(scope, last - _HISTORY_DAYS, within & languages.eq_missing(language).to_numpy())
     ]
     return pl.DataFrame([row for _, row in sorted(found, key=lambda pair: -pair[0])], _HOT, orient="row")
 
 
-def _hot(scope: Scope, column: NDArray[np.int32], within: Mask) -> Iterator[tuple[float, tuple[Any, ...]]]:
-    """The deviations and the row of each hot topic among some documents. `column` numbers the days."""
-    snapshot = scope.snapshot
-    totals = np.bincount(column[within], minlength=_HISTORY_DAYS + 1)
+def _hot(scope: Scope, start: int, within: Mask) -> Iterator[tuple[float, tuple[Any, ...]]]:
+    """The deviations and the row of each hot topic among some documents, the first of whose days is `start`."""
+    calendar = calendar_of(scope.snapshot)
+    daily, totals = calendar.count(within), np.zeros(_HISTORY_DAYS + 1, np.int64)
+    totals[daily.days - start] = daily.counts
     today, before = totals[-1], totals[:-1].sum()
     if not today or not before:
         return
-    about = snapshot.about.filter(within[snapshot.about["row"].to_numpy()])
-    ids, topic = np.unique(about["topic"].to_numpy(), return_inverse=True)
+    ids = np.array(sorted(scope.topics))
+    rows, topics = subjects(scope).members(within, ids)
     counts = np.zeros((len(ids), len(totals)), np.int64)
-    np.add.at(counts, (topic, column[about["row"].to_numpy()]), 1)
+    np.add.at(counts, (topics, calendar.days[calendar.of_row[rows]] - start), 1)
     found, usual = counts[:, -1], counts[:, :-1].sum(axis=1) / before
     expected = usual * today
     # On the scale of square roots a count's chance spread is a half, however small the count.

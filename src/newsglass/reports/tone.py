@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,16 @@ import polars as pl
 from newsglass.analysis.criteria.scores import Scores, measured
 from newsglass.errors import InputError
 from newsglass.reports.criteria.tables import ScoreReports
-from newsglass.reports.documents import analysed_documents
+from newsglass.reports.documents import listed_documents
 from newsglass.reports.entity_lookup import meant_entity
 from newsglass.reports.mentions import Mention, mentions_in
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.store.directory import current_directory
+from newsglass.store.excerpts import by_segment, positions
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
-from newsglass.store.snapshot import Snapshot
 from newsglass.text.sentences.splitter import sentence_spans
 
-_MENTIONS = pl.Schema({"row": pl.UInt32(), "tone": pl.Float32()})
 _FACTS = ("published", "source", "title", "language")
 _SENTENCES = pl.Schema(
     {"id": pl.Int64(), "tone": pl.Float64(), **dict.fromkeys((*_FACTS, "left", "match", "right"), pl.String())}
@@ -45,8 +45,8 @@ class ToneReports(ScoreReports):
         if limit < 0:
             raise InputError("The limit cannot be negative.")
         limit = min(limit, self._scope.count)
-        snapshot, (mentions, _) = self._scope.snapshot, self._read()
-        selected, tone = self._scope.within(mentions.with_row_index("place")), pl.col("tone")
+        snapshot, mentions = self._scope.snapshot, self._mentions
+        selected, tone = mentions.with_row_index("place"), pl.col("tone")
         ends = [
             selected.filter(strength >= _CLEAR)
             .filter(strength == strength.max().over("row"))
@@ -57,7 +57,7 @@ class ToneReports(ScoreReports):
         chosen = pl.concat(ends).sort("tone", "row")
         ids = snapshot.ids[chosen["row"].to_numpy()].tolist()
         places = (chosen["place"] - mentions["row"].search_sorted(chosen["row"], "left")).to_list()
-        batches = analysed_documents(snapshot, list(set(ids)), with_names=False)
+        batches = listed_documents(snapshot, list(set(ids)))
         documents = {document["id"]: document for batch in batches for document in batch}
         lines = []
         for id_, place, value in zip(ids, places, chosen["tone"], strict=True):
@@ -67,12 +67,30 @@ class ToneReports(ScoreReports):
         return pl.DataFrame(lines, _SENTENCES)
 
     def _scores(self) -> Scores:
-        return self._read()[1]
+        return self._means_by_row
 
-    def _read(self) -> tuple[pl.DataFrame, Scores]:
+    @cached_property
+    def _means_by_row(self) -> Scores:
+        rows, tones = (column.to_numpy() for column in self._mentions)
+        firsts = np.flatnonzero(np.diff(rows, prepend=-1))
+        values = np.full(self._scope.snapshot.size, np.nan, np.float32)
+        values[rows[firsts]] = np.add.reduceat(tones, firsts, dtype=np.float64) / np.diff(firsts, append=len(rows))
+        return measured(values)
+
+    @cached_property
+    def _mentions(self) -> pl.DataFrame:
+        """`row` and `tone` of each mention that has a tone, in the selected documents, in the texts' order."""
         snapshot = self._scope.snapshot
-        names = np.flatnonzero(current_directory(snapshot).entity_of == self.entity).tolist()
-        return snapshot.kept("tone towards", names, lambda: _read_mentions(snapshot, names))
+        is_meant = current_directory(snapshot).entity_of == self.entity
+        rows, tones = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
+        for segment, start, own in by_segment(snapshot, np.flatnonzero(self._scope.mask)):
+            if "tone" in segment.outputs:
+                named, toned = (snapshot.parts.read(segment, step, "mentions") for step in ("entities", "tone"))
+                at, owners = positions(named["row"].to_numpy(), own)
+                meant = np.flatnonzero(is_meant.take(named["entity"].to_numpy().take(at)))
+                rows.append(owners[meant] + start)
+                tones.append(toned["tone"].to_numpy()[at[meant]])
+        return pl.DataFrame({"row": np.concatenate(rows), "tone": np.concatenate(tones)}).drop_nans()
 
 
 def tone_towards(scope: Scope, wanted: str | int) -> ToneReports:
@@ -80,19 +98,6 @@ def tone_towards(scope: Scope, wanted: str | int) -> ToneReports:
     [(name, _)] = current_directory(scope.snapshot).labels([entity])
     scale = Criterion(0, f"Tone towards {name}", "", TWO_SIDED, "negative", "positive", revision="", parts=())
     return ToneReports(Narrowed(scope, entity=entity), scale, entity)
-
-
-def _read_mentions(snapshot: Snapshot, names: list[int]) -> tuple[pl.DataFrame, Scores]:
-    """`row` and `tone` of each mention of these names that has a tone, in the texts' order, and each row's mean."""
-    tables, start = [_MENTIONS.to_frame()], 0
-    for segment in snapshot.manifest.segments:
-        if "tone" in segment.outputs:
-            both = segment.read("entities", "mentions", ["row", "entity"]).hstack(segment.read("tone", "mentions"))
-            tables.append(both.filter(pl.col("entity").is_in(names)).select(pl.col("row") + start, "tone").drop_nans())
-        start += segment.size
-    mentions = pl.concat(tables, rechunk=True)
-    sums, counts = (np.bincount(mentions["row"], weights, snapshot.size) for weights in (mentions["tone"], None))
-    return mentions, measured(np.where(counts, sums / np.maximum(counts, 1), np.nan).astype(np.float32))
 
 
 def _sentence(document: dict[str, Any], mention: Mention) -> dict[str, Any]:

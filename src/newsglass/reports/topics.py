@@ -1,12 +1,16 @@
 """What are the selected documents about?"""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from newsglass.reports.scope import Scope
-from newsglass.reports.timeline import Periods, counted, with_share
+from newsglass.reports.timeline import Periods, with_share
+
+if TYPE_CHECKING:
+    from newsglass.analysis.counting.labelling import Labelling
 
 _LABELS = pl.Schema(
     {"id": pl.Int32(), "name": pl.String(), "parent": pl.Int32(), "language": pl.String(), "words": pl.List(pl.String)}
@@ -18,30 +22,33 @@ def topic_shares(scope: Scope, level: str, model: int | None = None) -> pl.DataF
     wanted = (topic for topic in scope.topics.values() if topic.level == level and model in (None, topic.model))
     found = [(t.id, t.name, t.parent, t.language, t.words) for t in wanted]
     labels = pl.DataFrame(found, _LABELS, orient="row")
-    about = documents_about(scope, labels["id"].to_list())
-    table = counted(labels, about["id"].value_counts(name="documents"), ["id"], "documents")
-    share = pl.col("documents") / max(1, about["row"].n_unique() if model else scope.count)
-    return table.with_columns(share=share).sort("documents", "id", descending=[True, False])
+    ids, about = labels["id"].to_numpy(), subjects(scope, with_themes=level == "theme")
+    total = np.count_nonzero(scope.snapshot.mask_of(about.members(scope.mask, ids)[0])) if model else scope.count
+    table = labels.with_columns(documents=about.count(scope.mask)[ids])
+    return table.with_columns(share=pl.col("documents") / max(1, total)).sort(
+        "documents", "id", descending=[True, False]
+    )
 
 
 def topic_timeline(scope: Scope, ids: Sequence[int], by: str | None) -> pl.DataFrame:
     """Each topic's or theme's share of the selected documents of each period."""
-    periods = Periods.of(scope, by)
-    table, about = periods.table.with_columns(total=periods.count(scope.mask)), documents_about(scope, ids)
-    named = pl.Series("id", ids, pl.Int32)
+    periods, levels = Periods(scope, by), {scope.topic(id_).level for id_ in ids}
+    table = periods.table.with_columns(total=periods.count(scope.mask))
+    different, places = np.unique(np.array(ids, np.int64), return_inverse=True)
+    rows, lines = subjects(scope, with_themes="theme" in levels).members(scope.mask, different)
     # One line of counts for each topic, whose first cell takes the undated documents.
-    lines, width = np.zeros(max(ids, default=0) + 1, np.int64), len(table) + 1
-    lines[list(ids)] = np.arange(len(ids))
-    cells = lines[about["id"].to_numpy()] * width + np.maximum(periods.numbers(about["row"].to_numpy()) + 1, 0)
-    counts = np.bincount(cells, minlength=len(ids) * width).reshape(-1, width)[lines[list(ids)], 1:]
-    grid = named.to_frame().join(table, how="cross", maintain_order="left_right")
+    width = len(table) + 1
+    cells = lines * np.int64(width) + (periods.numbers(rows) + 1)
+    counts = np.bincount(cells, minlength=len(different) * width).reshape(-1, width)[places, 1:]
+    grid = pl.Series("id", ids, pl.Int32).to_frame().join(table, how="cross", maintain_order="left_right")
     return with_share(grid.with_columns(documents=counts.ravel()))
 
 
-def documents_about(scope: Scope, ids: Sequence[int]) -> pl.DataFrame:
-    """One (`id`, `row`) for each of these topics and themes and each selected document that is about it."""
-    pairs = [(id_, topic) for id_ in dict.fromkeys(ids) for topic in scope.topics_under(id_)]
-    members = pl.DataFrame(pairs, {"id": pl.Int32, "topic": pl.Int32}, orient="row")
-    about = scope.within(scope.snapshot.about).join(members, on="topic").select("id", "row")
-    # Two topics of one theme may share a document.
-    return about.unique() if any(id_ != topic for id_, topic in pairs) else about
+def subjects(scope: Scope, with_themes: bool = False) -> "Labelling":
+    """What each document of the corpus is about, by id."""
+    from newsglass.analysis.counting.labelling import Labelling
+
+    rows, topics = (scope.snapshot.about[name].to_numpy() for name in ("row", "topic"))
+    themes = np.full(max([topics.max(initial=0), *scope.topics]) + 1, -1)
+    themes[list(scope.topics)] = [topic.parent or -1 for topic in scope.topics.values()]
+    return Labelling(rows, topics, len(themes), themes if with_themes else themes[:0])

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from newsglass.errors import InputError
 from newsglass.reports.saved_selections import SavedSelections, saved_scope
 from newsglass.reports.scope import Scope
-from newsglass.reports.timeline import Periods, counted, with_share
+from newsglass.reports.timeline import Periods, with_share
 from newsglass.store.records.owning import Asker
 from newsglass.store.snapshot import Mask
 
@@ -18,7 +19,7 @@ def share_of_voice(scope: Scope, selections: Sequence[str | int]) -> pl.DataFram
     """A document in two selections counts for both, so the shares add up to one."""
     sources = scope.snapshot.documents["source"]
     rows = [
-        (id_, name, int(mask.sum()), sources.filter(mask).drop_nulls().n_unique())
+        (id_, name, np.count_nonzero(mask), sources.filter(mask).drop_nulls().n_unique())
         for id_, name, mask in _compared(scope, selections)
     ]
     table = pl.DataFrame(rows, ["id", "name", "documents", "sources"], orient="row")
@@ -26,11 +27,14 @@ def share_of_voice(scope: Scope, selections: Sequence[str | int]) -> pl.DataFram
 
 
 def voice_timeline(scope: Scope, selections: Sequence[str | int], by: str | None) -> pl.DataFrame:
-    periods = Periods.of(scope, by)
-    grid = periods.table.drop("total")
+    periods = Periods(scope, by)
     tables = (
-        counted(grid, periods.of_row.filter(mask).value_counts(name="documents"), ["period"], "documents").select(
-            pl.lit(id_, pl.Int64).alias("id"), pl.lit(name).alias("name"), pl.all()
+        periods.table.select(
+            pl.lit(id_, pl.Int64).alias("id"),
+            pl.lit(name).alias("name"),
+            "period",
+            "until",
+            documents=periods.count(mask),
         )
         for id_, name, mask in _compared(scope, selections)
     )

@@ -1,15 +1,20 @@
 """Where a snapshot's documents are, with users' corrections applied, so that a correction shows at once."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from newsglass.places.gazetteer import NOWHERE, Gazetteer, Rows
 from newsglass.places.subject import with_main
+from newsglass.store.columns.manifest import Segment
 from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.records.places import Correction, read_corrections
 from newsglass.store.snapshot import Mask, Snapshot
+
+if TYPE_CHECKING:
+    from newsglass.analysis.counting.labelling import Labelling
 
 
 class Atlas:
@@ -20,50 +25,70 @@ class Atlas:
         self._snapshot = snapshot
         self._corrections = pl.DataFrame(corrections, dict.fromkeys(Correction._fields, pl.Int64), orient="row")
 
-    @cached_property
-    def named(self) -> pl.DataFrame:
-        """`row`, `place`, `mentions`, `salience` and `main`, by row."""
-        stored = self._snapshot.places
-        is_touched = pl.col("place").is_in(self._corrections["wrong"].implode()).any().over("row")
-        if not len(self._corrections):
+    def corrected(self, stored: pl.DataFrame) -> pl.DataFrame:
+        """`row`, `place`, `mentions`, `salience` and `main`, by row, from what is stored on some documents."""
+        wrong = stored["row"].filter(stored["place"].is_in(self._corrections["wrong"].implode()))
+        if wrong.is_empty():
             return self._by_gazetteer(stored)
-        corrected = self._by_gazetteer(self._corrected(stored.filter(is_touched, pl.col("mentions") > 0)))
+        is_touched = pl.col("row").is_in(wrong.implode())
+        corrected = self._by_gazetteer(self._replaced(stored.filter(is_touched, pl.col("mentions") > 0)))
         summed = corrected.group_by("row", "place", maintain_order=True).agg(pl.sum("mentions", "salience"))
-        tables = self._by_gazetteer(stored.filter(~is_touched)), with_main(summed, self.gazetteer)
-        return pl.concat(tables).sort("row", maintain_order=True)
+        return self._by_gazetteer(stored.filter(~is_touched)).merge_sorted(with_main(summed, self.gazetteer), "row")
 
     @cached_property
-    def about(self) -> pl.DataFrame:
-        """`row` and `place` for each document's main place and every place around that."""
-        return self.with_surroundings(self.named.filter("main"))
+    def about(self) -> "Labelling":
+        """Each document's main place, and every place around that."""
+        return self.labelling(self._joined([main for main, _ in self._named]))
 
     @cached_property
-    def mentioned(self) -> pl.DataFrame:
+    def mentioned(self) -> "Labelling":
         """The same for all the places that a document names."""
-        return self.with_surroundings(self.named).unique()
+        return self.labelling(self._joined([named for _, named in self._named]))
 
     def documents_in(self, places: list[int], mentioned: bool) -> Mask:
         """The rows that name one of these places or one inside it; or else, whose main place that is."""
-        pairs = self.mentioned if mentioned else self.about
-        return self._snapshot.mask_of(pairs.filter(pl.col("place").is_in(places))["row"].to_numpy())
+        everything = np.ones(self._snapshot.size, np.bool_)
+        rows, _ = (self.mentioned if mentioned else self.about).members(everything, np.unique(places))
+        return self._snapshot.mask_of(rows)
 
     def mentions_of(self, places: Rows) -> Rows:
         """In how many documents each place itself is named."""
-        counts = dict(self.named.filter(pl.col("place").is_in(places))["place"].value_counts().iter_rows())
-        return np.array([counts.get(place, 0) for place in places.tolist()])
+        return self._mentions[places]
 
-    def with_surroundings(self, table: pl.DataFrame) -> pl.DataFrame:
-        lines = self.gazetteer.lineage(table["place"].to_numpy())
-        owners, steps = np.nonzero(lines != NOWHERE)
-        return pl.DataFrame({"row": table["row"].gather(owners), "place": lines[owners, steps]})
+    def labelling(self, named: pl.DataFrame) -> "Labelling":
+        """The places of a corrected table, and all that are around them."""
+        from newsglass.analysis.counting.labelling import Labelling
+
+        parents = self.gazetteer.column("parent")
+        return Labelling(named["row"].to_numpy(), named["place"].to_numpy(), len(parents), parents)
+
+    @cached_property
+    def _named(self) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
+        """`row` and `place` in each segment: of the main places, and of all."""
+        parts = self._snapshot.parts
+        starts = {segment.id: int(start) for segment, start in zip(self._snapshot.manifest.segments, parts.starts, strict=False)}
+
+        def named(segment: Segment) -> tuple[pl.DataFrame, pl.DataFrame]:
+            stored, start = parts.read(segment, "places", "documents"), starts[segment.id]
+            table = self.corrected(stored.with_columns(stored["row"] + start))
+            pairs = pl.DataFrame([table["row"] - start, table["place"]])
+            return pairs.filter(table["main"]), pairs
+
+        return parts.each("named places", named, (self.gazetteer, self._corrections.rows()))
+
+    @cached_property
+    def _mentions(self) -> Rows:
+        return np.bincount(self.mentioned.labels, minlength=len(self.gazetteer.places))
+
+    def _joined(self, tables: list[pl.DataFrame]) -> pl.DataFrame:
+        return self._snapshot.parts.joined(tables, pl.DataFrame(schema={"row": pl.UInt32, "place": pl.Int32}))
 
     def _by_gazetteer(self, table: pl.DataFrame) -> pl.DataFrame:
         """The places of a table that has been unloaded are left out until the next analysis."""
-        ids = table["place"].unique()
-        rows = table["place"].replace_strict(ids, self.gazetteer.rows_of(ids.to_numpy())).cast(pl.Int32)
-        return table.with_columns(place=rows).filter(pl.col("place") != NOWHERE)
+        rows = self.gazetteer.rows_of(table["place"].to_numpy()).astype(np.int32)
+        return table.with_columns(place=rows).filter(rows != NOWHERE)
 
-    def _corrected(self, table: pl.DataFrame) -> pl.DataFrame:
+    def _replaced(self, table: pl.DataFrame) -> pl.DataFrame:
         """From the widest scope to the narrowest, each correcting what the one before it shows."""
         documents = self._snapshot.documents.select("source", document="id")[table["row"]]
         table = pl.concat([table, documents], how="horizontal")

@@ -1,13 +1,14 @@
 """The answers that several views give: an empty corpus, a page of charts, a page of hits and a file."""
 
-import tempfile
-from collections.abc import Callable, Mapping
+import io
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any, BinaryIO, Generic, TypeVar
 
 import polars as pl
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 
 from newsglass.errors import NotFoundError
@@ -44,11 +45,18 @@ def write_csv(table: pl.DataFrame, file: BinaryIO) -> None:
 
 
 def attachment(name: str, write: Callable[[BinaryIO], object]) -> FileResponse:
-    # An export can be larger than memory. The response closes the file, which deletes it.
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-    write(file)
+    write(file := io.BytesIO())
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=name)
+
+
+def streamed(name: str, pieces: Iterator[bytes]) -> StreamingHttpResponse:
+    """A file of any size, sent as it is made. Its first piece is made now, while an error can still be shown."""
+    first, headers = next(pieces, b""), attachment(name, lambda _: None).headers
+    # Nginx would otherwise take it all, onto its own disk.
+    kept = {name: headers[name] for name in ("Content-Type", "Content-Disposition")} | {"X-Accel-Buffering": "no"}
+    # A server takes an empty piece for the end.
+    return StreamingHttpResponse(filter(None, chain([first], pieces)), headers=kept)
 
 
 @dataclass(frozen=True)

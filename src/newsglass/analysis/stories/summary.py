@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from newsglass.text.sentences.splitter import sentence_spans
 
@@ -23,6 +24,15 @@ class Report:
     title: str
     text: str
     language: str | None
+
+    @classmethod
+    def of(cls, title: str, text: str, language: str | None) -> Self:
+        """With no more of the text than is read."""
+        return cls(title, text[: _OPENING + 1], language)
+
+
+def summarise_all(stories: Sequence[Sequence[Report]]) -> list[tuple[int, str, list[str]]]:
+    return [summarise(reports) for reports in stories]
 
 
 def summarise(reports: Sequence[Report]) -> tuple[int, str, list[str]]:

@@ -1,15 +1,13 @@
 """An alert, with all that explains it."""
 
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from typing import Any, Self
 
 from newsglass.store.records import models
 
 KINDS = ("new_topic", "burst", "tone", "silent_source", "match")
 KIND_NAMES = dict(zip(KINDS, ("New topic", "Burst", "Tone", "Silent source", "Match"), strict=True))
-
-_EPOCH = date(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -52,11 +50,3 @@ class Alert:
     @property
     def kind_name(self) -> str:
         return KIND_NAMES[self.kind]
-
-
-def day_number(day: date) -> int:
-    return (day - _EPOCH).days
-
-
-def day_of(number: int) -> date:
-    return _EPOCH + timedelta(days=int(number))

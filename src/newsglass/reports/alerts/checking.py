@@ -13,12 +13,13 @@ from newsglass.analysis.alerts.events import Trace
 from newsglass.analysis.alerts.window import RECENT_DAYS
 from newsglass.delivery.outbox import enqueue, in_their_languages
 from newsglass.errors import NewsglassError
-from newsglass.reports.alerts.alert import Alert, day_number
+from newsglass.reports.alerts.alert import Alert
 from newsglass.reports.alerts.explaining import match_alert
 from newsglass.reports.alerts.messages import message_of
 from newsglass.reports.alerts.period import Period
 from newsglass.reports.alerts.rules import ensure_built_in, watch_of
 from newsglass.reports.alerts.watching import Watch, Watcher
+from newsglass.reports.days import day_number
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.corpus import Corpus
 from newsglass.store.records import models

@@ -8,8 +8,9 @@ import numpy as np
 from newsglass.analysis.alerts.events import Signal
 from newsglass.analysis.alerts.novelty import Profile
 from newsglass.analysis.alerts.silence import Silence
-from newsglass.reports.alerts.alert import Alert, day_of
+from newsglass.reports.alerts.alert import Alert
 from newsglass.reports.alerts.period import Family, Period
+from newsglass.reports.days import day_of
 from newsglass.store.precedence import PUBLICATION_ORDER, first_source
 from newsglass.store.records.reading import read_documents, source_names
 from newsglass.store.snapshot import Snapshot

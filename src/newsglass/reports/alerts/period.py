@@ -13,10 +13,13 @@ from scipy.sparse import csr_array
 from newsglass.analysis.alerts.novelty import Words
 from newsglass.analysis.alerts.window import HISTORY_DAYS, NOVELTY_SPANS, RECENT_DAYS, Ints, Stream
 from newsglass.analysis.topics.terms import USABLE
+from newsglass.reports.days import calendar_of
 from newsglass.reports.scope import Scope
 from newsglass.store.atlas import current_atlas
 from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.directory import current_directory
+from newsglass.store.excerpts import by_segment, excerpt
+from newsglass.store.precedence import PUBLICATION_ORDER
 
 _HEADLINE_TOKENS = 25
 _OPENING_TOKENS = 50
@@ -36,9 +39,10 @@ class Period:
 
     def __init__(self, scope: Scope, first: int, last: int) -> None:
         self.scope, self.snapshot = scope, scope.snapshot
-        documents = self.snapshot.documents.with_row_index("row").with_columns(pl.col("day").to_physical())
-        dated = pl.col("day").is_between(first - HISTORY_DAYS - max(NOVELTY_SPANS), last)
-        self.documents = documents.filter(dated, scope.coverage).sort("day", "time", "id", nulls_last=True)
+        start = first - HISTORY_DAYS - max(NOVELTY_SPANS)
+        self._mask = scope.coverage & calendar_of(self.snapshot).between(start, last)
+        documents = self.snapshot.documents.drop("language").with_row_index("row").filter(self._mask)
+        self.documents = documents.with_columns(pl.col("day").to_physical()).sort(PUBLICATION_ORDER, nulls_last=True)
         self.rows = self.documents["row"].to_numpy().astype(np.int64)
         self.source_ids, sources = np.unique(self.documents["source"].fill_null(0).to_numpy(), return_inverse=True)
         self.stream = Stream(self.documents["day"].to_numpy().astype(np.int64), sources)
@@ -59,12 +63,13 @@ class Period:
         return Family(family, self.marks(rows, np.zeros_like(rows), 1), lambda _: (id_, name))
 
     def topics(self) -> Family:
-        marks, ids = self._numbered(self._within(self.snapshot.about), "topic")
+        about = self.snapshot.about
+        marks, ids = self._numbered(about.filter(self._mask[about["row"].to_numpy()]), "topic")
         return Family("topic", marks, lambda at: (ids[at], self.scope.topic(ids[at]).name))
 
     @cached_property
     def entities(self) -> Family:
-        directory, names = current_directory(self.snapshot), self._within(self.snapshot.names)
+        directory, names = current_directory(self.snapshot), excerpt(self.snapshot, "entities", "documents", self.rows)
         linked = directory.entity_of[names["entity"].to_numpy()]
         marks, ids = self._numbered(names.with_columns(entity=linked).filter(~directory.hidden[linked]), "entity")
         return Family("entity", marks, lambda at: (ids[at], directory.labels([ids[at]])[0][0]))
@@ -72,9 +77,11 @@ class Period:
     @cached_property
     def places(self) -> Family:
         atlas = current_atlas(self.snapshot)
-        marks, rows = self._numbered(atlas.with_surroundings(self._within(atlas.named)), "place")
+        named = atlas.labelling(atlas.corrected(excerpt(self.snapshot, "places", "documents", self.rows)))
+        rows = np.flatnonzero(named.count(self._mask))
+        marks = self.marks(*named.members(self._mask, rows), len(rows))
         return Family(
-            "place", marks, lambda at: atlas.gazetteer.describe(np.array([rows[at]])).select("id", "name").row(0)
+            "place", marks, lambda at: atlas.gazetteer.describe(rows[[at]]).select("id", "name").row(0)
         )
 
     @cached_property
@@ -98,24 +105,19 @@ class Period:
     @cached_property
     def _tokens(self) -> tuple[pl.DataFrame, tuple[Ints, Ints, NDArray[np.bool_]]]:
         lexicons = [pl.DataFrame(schema={"term": pl.String, "lemma": pl.String, "uses": pl.Int64})]
-        tokens, start, forms = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.bool_))], 0, 0
-        for segment in self.snapshot.manifest.segments:
-            if len(rows := np.flatnonzero(self._places[start : start + segment.size] >= self._recent)):
-                owners, ids, in_headline = _openings(TokenRuns.read(segment), rows)
-                uses = np.bincount(ids, minlength=1)
-                used = segment.read("words", "lexicon", ["term", "lemma", "kind"])[np.flatnonzero(uses)]
-                lexicons.append(used.select(pl.when(USABLE).then("term"), "lemma", uses=uses[uses > 0]))
-                tokens.append((owners + start, (np.cumsum(uses > 0) - 1 + forms)[ids], in_headline))
-                forms += len(used)
-            start += segment.size
+        tokens, forms = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.bool_))], 0
+        for segment, start, rows in by_segment(self.snapshot, self.rows[self._recent :]):
+            owners, ids, in_headline = _openings(TokenRuns.read(segment), rows)
+            uses = np.bincount(ids, minlength=1)
+            used = segment.read("words", "lexicon", ["term", "lemma", "kind"])[np.flatnonzero(uses)]
+            lexicons.append(used.select(pl.when(USABLE).then("term"), "lemma", uses=uses[uses > 0]))
+            tokens.append((owners + start, (np.cumsum(uses > 0) - 1 + forms)[ids], in_headline))
+            forms += len(used)
         table = pl.concat(lexicons)
         rows, ids, in_headline = (np.concatenate(column) for column in zip(*tokens, strict=True))
         terms = (table["term"].rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy()[ids]
         lexicon = table.drop_nulls("term").sort("term", "uses", "lemma").unique("term", keep="last").sort("term")
         return lexicon.drop("uses"), (rows[terms >= 0], terms[terms >= 0], in_headline[terms >= 0])
-
-    def _within(self, table: pl.DataFrame) -> pl.DataFrame:
-        return table.filter((self._places >= 0)[table["row"].to_numpy()])
 
     def _numbered(self, table: pl.DataFrame, column: str) -> tuple[csr_array, list[int]]:
         ids, series = np.unique(table[column].to_numpy(), return_inverse=True)

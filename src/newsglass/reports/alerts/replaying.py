@@ -8,11 +8,12 @@ import numpy as np
 from newsglass.analysis.alerts.events import REMEMBERED_DAYS, Trace
 from newsglass.analysis.alerts.window import LEAST_DAYS, RECENT_DAYS, Ints
 from newsglass.pipeline.progress import Progress
-from newsglass.reports.alerts.alert import Alert, day_number
+from newsglass.reports.alerts.alert import Alert
 from newsglass.reports.alerts.explaining import match_alert
 from newsglass.reports.alerts.past_topics import PastTopics
 from newsglass.reports.alerts.period import Period
 from newsglass.reports.alerts.watching import Watch, Watcher
+from newsglass.reports.days import day_number
 
 # How many days are in memory at once.
 _DAYS_AT_ONCE = 180

@@ -1,18 +1,25 @@
 """Every document's score on a criterion. Scores are computed when asked for, and kept only until something changes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from newsglass.analysis.criteria.panel import Consensus
-from newsglass.analysis.criteria.scores import Scores, blend, inherit, mix, overrule
+from newsglass.analysis.criteria.scores import Column, Scores, blend, inherit, mix, overrule
 from newsglass.reports.criteria.ratings import pooled
 from newsglass.reports.criteria.texts import listed, ready_tone
+from newsglass.reports.documents import Document, rows_of
+from newsglass.reports.filters import Filters
 from newsglass.reports.scope import Scope
+from newsglass.store.excerpts import by_segment
 from newsglass.store.records.criteria import Criterion, named, read_model
 from newsglass.store.records.labels import fixed_scores
 from newsglass.store.records.ratings import read_panel
+from newsglass.store.snapshot import Snapshot
+
+_SEGMENTS_AT_ONCE = 8
 
 
 def scores_of(scope: Scope, criterion: Criterion) -> Scores:
@@ -72,14 +79,33 @@ _SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {
 }
 
 
-def with_scores(scope: Scope, batches: Iterable[list[dict[str, Any]]]) -> Iterator[list[dict[str, Any]]]:
+def with_scores(
+    scope: Scope, batches: Iterable[list[Document]], columns: Mapping[str, Column] | None = None
+) -> Iterator[list[Document]]:
     """The same documents with `scores`, which names every criterion."""
-    columns = {criterion.name: scores_of(scope, criterion).values for criterion in scope.criteria.values()}
+    if columns is None:
+        columns = {criterion.name: scores_of(scope, criterion).values for criterion in scope.criteria.values()}
     for batch in batches:
-        rows = scope.snapshot.rows_of(np.array([document["id"] for document in batch], np.int64))
-        for document, row in zip(batch, rows.tolist(), strict=True):
+        for document, row in zip(batch, rows_of(scope.snapshot, batch).tolist(), strict=True):
             document["scores"] = {name: plain(values[row]) if row >= 0 else None for name, values in columns.items()}
         yield batch
+
+
+def scores_in_parts(scope: Scope) -> dict[str, Column]:
+    """The selected rows' scores by criterion, from a few segments at a time, so that memory stays flat."""
+    snapshot, criteria = scope.snapshot, scope.criteria.values()
+    columns = {criterion.name: np.full(snapshot.size, np.nan, np.float32) for criterion in criteria}
+    found = [(segment, start) for segment, start, _ in by_segment(snapshot, np.flatnonzero(scope.mask))]
+    for first in range(0, len(found), _SEGMENTS_AT_ONCE):
+        part = found[first : first + _SEGMENTS_AT_ONCE]
+        rows = np.concatenate([np.arange(start, start + segment.size) for segment, start in part])
+        manifest = replace(snapshot.manifest, segments=tuple(segment for segment, _ in part))
+        own = Scope(Snapshot(snapshot.corpus, manifest), Filters(), scope.expert)
+        for criterion in criteria:
+            columns[criterion.name][rows] = scores_of(own, criterion).values
+        # A snapshot is in reference cycles, and the collector seldom runs.
+        vars(own.snapshot).clear()
+    return columns
 
 
 def plain(value: float) -> float | None:

@@ -10,6 +10,8 @@ from newsglass.analysis.criteria.scores import Scores
 from newsglass.errors import InputError
 from newsglass.reports.criteria.groups import Groups, entity_groups, facet_groups, place_groups, topic_groups
 from newsglass.reports.criteria.scoring import scores_of
+from newsglass.reports.days import calendar_of
+from newsglass.reports.places import cells_of
 from newsglass.reports.scope import Scope
 from newsglass.reports.timeline import Periods
 from newsglass.store.columns.schemas import FACETS
@@ -36,8 +38,9 @@ class ScoreReports:
 
     def timeline(self, by: str | None = None) -> pl.DataFrame:
         """A row for each `period`, which lasts `until` a day."""
-        periods = Periods.of(self._scope, by)
-        rows = np.flatnonzero(self._scope.mask & periods.of_row.is_not_null().to_numpy())
+        periods = Periods(self._scope, by)
+        calendar = calendar_of(self._scope.snapshot)
+        rows = np.flatnonzero(self._scope.mask & (calendar.of_row < len(calendar.days)))
         return periods.table.drop("total").hstack(self._means(rows, periods.numbers(rows), len(periods.table)))
 
     def by(self, what: str, limit: int | None = None, kind: str | None = None) -> pl.DataFrame:
@@ -69,12 +72,11 @@ class ScoreReports:
         self, kind: str | None = None, by: str | None = None, limit: int | None = None, *, mentioned: bool = False
     ) -> pl.DataFrame:
         """The same for each `period` in which a place has documents, in the order of time."""
-        places, periods = place_groups(self._scope, kind, mentioned, _checked(limit)), Periods.of(self._scope, by)
-        dated = periods.of_row.is_not_null().to_numpy()[places.rows]
-        rows, width = places.rows[dated], max(1, len(places.table))
-        cells, groups = np.unique(periods.numbers(rows) * width + places.codes[dated], return_inverse=True)
-        table: pl.DataFrame = places.table[cells % width].hstack(periods.table.drop("total")[cells // width])
-        return table.hstack(self._means(rows, groups, len(cells)))
+        places, periods = place_groups(self._scope, kind, mentioned, _checked(limit)), Periods(self._scope, by)
+        steps = periods.numbers(places.rows)
+        cells, groups = cells_of(steps[steps >= 0], places.codes[steps >= 0], len(places.table))
+        table: pl.DataFrame = places.table[cells[:, 1]].hstack(periods.table.drop("total")[cells[:, 0]])
+        return table.hstack(self._means(places.rows[steps >= 0], groups, len(cells)))
 
     def source_by_theme(self, sources: int = 15, themes: int = 15) -> pl.DataFrame:
         """A row for each of the largest sources and each of the largest themes."""

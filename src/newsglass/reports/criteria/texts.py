@@ -12,6 +12,7 @@ from newsglass.analysis.passages import Passages, join
 from newsglass.pipeline.passages import read_passages, rows_by_language
 from newsglass.reports.scope import Scope
 from newsglass.store.columns.manifest import Segment
+from newsglass.store.excerpts import by_segment
 from newsglass.store.records.criteria import TWO_SIDED, Criterion, read_words
 from newsglass.store.snapshot import Rows, Snapshot
 
@@ -54,7 +55,9 @@ def read_all(
     for segment in snapshot.manifest.segments:
         words = segment.folder / segment.outputs["words"]
         columns[words] = known[words] if words in known else _read_segment(segment, read, shape, languages)
-    _already_read[snapshot.manifest.folder, slot] = version, columns
+    # A snapshot may be of only some segments, so the others are forgotten when they have been swept.
+    others = {words: column for words, column in known.items() if words not in columns and words.exists()}
+    _already_read[snapshot.manifest.folder, slot] = version, others | columns
     return np.concatenate([np.empty((0, *shape), np.float32), *columns.values()])
 
 
@@ -68,9 +71,4 @@ def _read_segment(segment: Segment, read: Reader, shape: tuple[int, ...], langua
 
 def passages_at(snapshot: Snapshot, rows: Rows) -> Passages:
     """Some documents, given in the order of their rows."""
-    batches, start = [], 0
-    for segment in snapshot.manifest.segments:
-        if len(inside := rows[(rows >= start) & (rows < start + segment.size)]):
-            batches.append(read_passages(segment, inside - start))
-        start += segment.size
-    return join(batches)
+    return join([read_passages(segment, own) for segment, _, own in by_segment(snapshot, rows)])

@@ -1,0 +1,1 @@
+"""Counts over the columns of a whole corpus, in one pass each."""
