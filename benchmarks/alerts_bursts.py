@@ -16,6 +16,7 @@ from scipy.sparse import csr_array, hstack
 
 import newsglass
 from newsglass.analysis.alerts.bursts import LEAST_DOCUMENTS, surges
+from newsglass.analysis.alerts.marks import Marks
 from newsglass.analysis.alerts.sensitivity import SENSITIVITIES
 from newsglass.analysis.alerts.window import SPANS, Stream, Window
 
@@ -58,7 +59,7 @@ def ours(days, volumes, counts, least_share):
     flat = np.minimum(counts, volumes).ravel()
     series, day = np.divmod(np.repeat(np.arange(flat.size), flat), len(days))
     documents = starts[day] + np.arange(flat.sum()) - np.repeat(np.cumsum(flat) - flat, flat)
-    marks = csr_array((np.ones(len(series), np.int8), (documents, series)), (volumes.sum(), len(counts)))
+    marks = Marks(csr_array((np.ones(len(series), np.int8), (documents, series)), (volumes.sum(), len(counts))))
     stream = Stream(np.repeat(days, volumes), np.zeros(volumes.sum(), np.int64))
     scores = np.full(counts.shape, -np.inf)
     for column, number in enumerate(days.tolist()):

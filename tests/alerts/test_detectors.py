@@ -3,6 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from newsglass.analysis.alerts.bursts import surges
+from newsglass.analysis.alerts.marks import Marks
 from newsglass.analysis.alerts.silence import silences
 from newsglass.analysis.alerts.window import Stream, Window
 
@@ -15,7 +16,7 @@ def flagged(cells, day, **options):
     rows = [(MONDAY + at, source, own) for at, source, *counts in cells for own in [1] * counts[0] + [0] * counts[1]]
     days, sources, marks = np.array(sorted(rows)).T
     window = Window.of(Stream(days, sources), MONDAY + day, 1, **options)
-    return bool(window and surges(window, csr_array(marks[:, None]), CHANCE / 10, 2, 0))
+    return bool(window and surges(window, Marks(csr_array(marks[:, None])), CHANCE / 10, 2, 0))
 
 
 def steady(days, source=0, own=3, others=97):
@@ -68,7 +69,7 @@ def test_chance_alone_raises_no_more_than_its_share(dispersion):
     random = np.random.default_rng(0)
     days = MONDAY + np.repeat(np.arange(150), 100)
     counts = random.negative_binomial(2 / (dispersion - 1), 1 / dispersion, (150, 40))
-    marks = csr_array((np.arange(100)[None, :, None] < counts[:, None, :]).reshape(-1, 40))
+    marks = Marks(csr_array((np.arange(100)[None, :, None] < counts[:, None, :]).reshape(-1, 40)))
     stream = Stream(days, np.zeros_like(days))
     assert sum(len(surges(Window.of(stream, MONDAY + day, 1), marks, CHANCE, 2, 0)) for day in range(30, 150)) <= 4
 

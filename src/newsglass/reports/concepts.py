@@ -1,16 +1,16 @@
 """Which documents does an ontology find, how well, and by which concepts?"""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from newsglass.store.once import once
 from newsglass.ontology import scoring
 from newsglass.ontology.concepts import Ontology
 from newsglass.ontology.interest import Interest
-from newsglass.store.occurrences import occurrences, relative_lengths, vector_norms
+from newsglass.store.occurrences import occurrences, vector_norms
 from newsglass.store.records.ontologies import interest_of, stored_ontology
 from newsglass.store.search.query import Phrase
 from newsglass.store.snapshot import Mask, Snapshot
@@ -35,7 +35,7 @@ class Concepts:
         """Of all concepts, sought or not."""
         return self._occurrences.counts.exact
 
-    @cached_property
+    @once
     def mask(self) -> Mask:
         return np.asarray(self.counts @ self.sought.astype(np.float32) > 0)
 
@@ -44,13 +44,13 @@ class Concepts:
         weights = self.interest.weights * (self.sought if among is None else among)
         if cosine:
             return np.asarray(scoring.cosine(self.counts, vector_norms(self._snapshot), weights).sum(axis=1))
-        return np.asarray(sum(part @ weights for part in self._bm25))
+        return np.asarray(sum(part @ weights for part in self._occurrences.bm25))
 
     def in_document(self, document: int) -> list[int]:
         """The sought concepts that it has, those that add most to its score first."""
         rows = self._snapshot.rows_of(np.array([document]))
         found = self.counts[rows].indices
-        added = self.interest.weights[found] * sum(part[rows].toarray()[0, found] for part in self._bm25)
+        added = self.interest.weights[found] * sum(part[rows].toarray()[0, found] for part in self._occurrences.bm25)
         return [at for at in found[np.argsort(-added, kind="stable")].tolist() if self.sought[at]]
 
     def label(self, concept: int, language: str | None = None) -> str:
@@ -60,12 +60,3 @@ class Concepts:
     def phrases(self, language: str | None, document: int | None = None) -> list[Phrase]:
         concepts = np.flatnonzero(self.sought).tolist() if document is None else self.in_document(document)
         return self._occurrences.phrases(concepts, language)
-
-    @cached_property
-    def _bm25(self) -> list[csr_array]:
-        """Before the weights. The title is scored with the text, and again by itself."""
-        _, *fields = self._occurrences.counts
-        return [
-            scoring.bm25(counts, lengths, scoring.bm25_rarity(scoring.frequencies(counts), len(lengths)))
-            for counts, lengths in zip(fields, relative_lengths(self._snapshot), strict=True)
-        ]

@@ -37,9 +37,10 @@ def suggestions(scope: Scope, limit: int) -> pl.DataFrame:
         raise InputError("The limit cannot be negative.")
     concepts, snapshot = sought_concepts(scope), scope.snapshot
     # The rest of the ontology tells in which sense a concept is meant.
-    scores = concepts.scores() * concepts.scores(among=concepts.interest.is_on) * scope.mask
+    scores = concepts.scores() * concepts.scores(among=concepts.interest.is_on)
     wanted = int(np.clip(_BEST_SHARE * snapshot.size, _FEWEST, _MOST))
-    rows = np.argsort(-scores, kind="stable")[: min(wanted, math.ceil(scope.count / 2))]
+    rows = np.flatnonzero(scope.mask)
+    rows = rows[np.argsort(-scores[rows], kind="stable")[: min(wanted, math.ceil(scope.count / 2))]]
     if not len(rows):
         return pl.DataFrame(schema=COLUMNS)
     known = _known(concepts.interest.ontology, list(snapshot.languages))

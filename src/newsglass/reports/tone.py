@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from newsglass.store.once import once
 from newsglass.analysis.criteria.scores import Scores, measured
 from newsglass.errors import InputError
 from newsglass.reports.criteria.tables import ScoreReports
@@ -69,7 +69,7 @@ class ToneReports(ScoreReports):
     def _scores(self) -> Scores:
         return self._means_by_row
 
-    @cached_property
+    @once
     def _means_by_row(self) -> Scores:
         rows, tones = (column.to_numpy() for column in self._mentions)
         firsts = np.flatnonzero(np.diff(rows, prepend=-1))
@@ -77,7 +77,7 @@ class ToneReports(ScoreReports):
         values[rows[firsts]] = np.add.reduceat(tones, firsts, dtype=np.float64) / np.diff(firsts, append=len(rows))
         return measured(values)
 
-    @cached_property
+    @once
     def _mentions(self) -> pl.DataFrame:
         """`row` and `tone` of each mention that has a tone, in the selected documents, in the texts' order."""
         snapshot = self._scope.snapshot

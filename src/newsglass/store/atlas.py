@@ -1,11 +1,11 @@
 """Where a snapshot's documents are, with users' corrections applied, so that a correction shows at once."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
+from newsglass.store.once import once
 from newsglass.places.gazetteer import NOWHERE, Gazetteer, Rows
 from newsglass.places.subject import with_main
 from newsglass.store.columns.manifest import Segment
@@ -35,12 +35,12 @@ class Atlas:
         summed = corrected.group_by("row", "place", maintain_order=True).agg(pl.sum("mentions", "salience"))
         return self._by_gazetteer(stored.filter(~is_touched)).merge_sorted(with_main(summed, self.gazetteer), "row")
 
-    @cached_property
+    @once
     def about(self) -> "Labelling":
         """Each document's main place, and every place around that."""
         return self.labelling(self._joined([main for main, _ in self._named]))
 
-    @cached_property
+    @once
     def mentioned(self) -> "Labelling":
         """The same for all the places that a document names."""
         return self.labelling(self._joined([named for _, named in self._named]))
@@ -62,7 +62,7 @@ class Atlas:
         parents = self.gazetteer.column("parent")
         return Labelling(named["row"].to_numpy(), named["place"].to_numpy(), len(parents), parents)
 
-    @cached_property
+    @once
     def _named(self) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
         """`row` and `place` in each segment: of the main places, and of all."""
         parts = self._snapshot.parts
@@ -76,7 +76,7 @@ class Atlas:
 
         return parts.each("named places", named, (self.gazetteer, self._corrections.rows()))
 
-    @cached_property
+    @once
     def _mentions(self) -> Rows:
         return np.bincount(self.mentioned.labels, minlength=len(self.gazetteer.places))
 

@@ -1,7 +1,7 @@
 """Where a corpus has an ontology's concepts. They are counted in the token columns, so no search engine is asked."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from newsglass.store.once import once
 from newsglass.ontology import scoring
 from newsglass.ontology.concepts import Ontology
 from newsglass.ontology.matching import Matcher
@@ -38,7 +39,7 @@ class Occurrences:
         self._snapshot, self._ontology = snapshot, ontology
         self._languages = tuple(sorted(snapshot.languages))
 
-    @cached_property
+    @once
     def counts(self) -> Counts:
         """Only segments that are new are read."""
         known = _counted(self._snapshot.manifest.folder, self._ontology, self._languages)
@@ -48,6 +49,14 @@ class Occurrences:
         known.update(complete)
         empty = csr_array((0, len(self._ontology.concepts)), dtype=np.float32)
         return Counts(*(vstack(tables, format="csr") for tables in zip([empty] * 3, *complete.values(), strict=True)))
+
+    @once
+    def bm25(self) -> list[csr_array]:
+        """Before the concepts' weights. The title is scored with the text, and again by itself."""
+        return [
+            scoring.bm25(counts, lengths, scoring.bm25_rarity(scoring.frequencies(counts), len(lengths)))
+            for counts, lengths in zip(self.counts[1:], _relative_lengths(self._snapshot), strict=True)
+        ]
 
     def count_in(self, segment: Segment, with_related: bool = True) -> Counts:
         forms, runs = segment.read("words", "lexicon", ["language", "word", "term", "kind"]), TokenRuns.read(segment)
@@ -68,17 +77,17 @@ class Occurrences:
         words = self._words
         return [Phrase(tuple(words[slot] for slot in label)) for label in found if all(s in words for s in label)]
 
-    @cached_property
+    @once
     def _matcher(self) -> Matcher:
         return _matcher(self._ontology, self._languages)
 
-    @cached_property
+    @once
     def _families(self) -> pl.DataFrame:
         manifest, keys = self._snapshot.manifest, self._matcher.keys
         lexicon = Lexicon([manifest.folder / part for part in manifest.lexicon])
         return lexicon.families(keys["key"]).join(keys, on="key").drop("key").unique()
 
-    @cached_property
+    @once
     def _words(self) -> dict[int, Slot]:
         grouped = self._families.group_by("slot").agg("word")
         return {slot: Slot(frozenset(words)) for slot, words in grouped.iter_rows()}
@@ -96,7 +105,7 @@ def occurrences(snapshot: Snapshot, ontology: Ontology) -> Occurrences:
     return cached(snapshot, ontology)
 
 
-def relative_lengths(snapshot: Snapshot) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _relative_lengths(snapshot: Snapshot) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Of each whole document and of each title, as multiples of the mean."""
 
     def compute() -> tuple[NDArray[np.float64], NDArray[np.float64]]:

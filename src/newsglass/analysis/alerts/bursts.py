@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from newsglass.analysis.alerts.marks import Marks
 from newsglass.analysis.alerts.surprise import Floats, surprise
 from newsglass.analysis.alerts.window import Ints, Window
 
@@ -34,17 +35,15 @@ class Surge:
 
 
 def surges(
-    window: Window, marks: csr_array, chance: float, least_ratio: float, least_share: float, odds: Floats | None = None
+    window: Window, marks: Marks, chance: float, least_ratio: float, least_share: float, odds: Floats | None = None
 ) -> list[Surge]:
-    """`marks` says which document of the stream belongs to which series. Least likely first."""
-    latest, total = marks[window.judged], len(window.judged)
-    found = np.bincount(latest.indices, minlength=marks.shape[1])
-    earlier = marks[window.documents[: window.split]]
-    before = np.bincount(earlier.indices, minlength=marks.shape[1])
+    """Least likely first."""
+    history, total = window.documents[: window.split], len(window.judged)
+    found, before = marks.count(window.judged), marks.count_history(history)
     # Loosely, since weekdays and the mix of sources can put the expectation well under the plain share.
     rising = found >= 0.5 * least_ratio * before * total / window.split
-    last_day = marks[window.documents[window.columns == window.columns[-1]]]
-    shares = np.bincount(last_day.indices, minlength=len(found)) / window.volumes[:, -1].sum()
+    last_day = window.documents[window.columns == window.columns[-1]]
+    shares = (found if len(last_day) == total else marks.count(last_day)) / window.volumes[:, -1].sum()
     rising &= shares > 0
     least_excess = least_share * window.volumes[:, window.known :].sum()
     tried = np.flatnonzero(rising & (found >= max(LEAST_DOCUMENTS, least_excess)))
@@ -53,7 +52,7 @@ def surges(
     peers = np.setdiff1d(np.flatnonzero(before >= LEAST_DOCUMENTS), tried) if odds is None else tried[:0]
     # By size, so that the choice does not depend on how the series are numbered.
     peers = peers[np.argsort(before[peers], kind="stable")][:: len(peers) // _PEERS + 1]
-    counts, base = _steady(window, earlier[:, np.concatenate([tried, peers])])
+    counts, base = _steady(window, *marks.pairs(history, np.concatenate([tried, peers])), len(tried) + len(peers))
     watched, found = np.count_nonzero(before + found >= LEAST_DOCUMENTS), found[tried]
     expected, chances = surprise(counts, base, window.days, found.astype(np.float64), odds)
     chances *= watched
@@ -62,20 +61,19 @@ def surges(
     surging = []
     for at in sorted(np.flatnonzero(passed), key=lambda at: chances[at]):
         series = int(tried[at])
-        documents = window.judged[latest[:, [series]].nonzero()[0]]
+        documents = window.judged[marks.pairs(window.judged, tried[[at]])[0]]
         surging.append(Surge(series, documents, expected[at], total, days, float(shares[series]), chances[at]))
     return surging
 
 
-def _steady(window: Window, marks: csr_array) -> tuple[Floats, Floats]:
+def _steady(window: Window, documents: Ints, series: Ints, size: int) -> tuple[Floats, Floats]:
     """Each series by day of the history, and what each source's own share of it gives for every day.
 
     So the silence of one source, or its return, does not move a subject that only it or only the others cover.
     """
-    size, pairs = marks.shape[1], marks.tocoo()
-    cells = pairs.col.astype(np.int64) * window.known + window.columns[pairs.row]
+    cells = series * window.known + window.columns[documents]
     counts = np.bincount(cells, minlength=size * window.known).reshape(size, -1).astype(np.float64)
-    by_source = csr_array((np.ones(pairs.nnz), (pairs.col, window.sources[pairs.row])), (size, len(window.volumes)))
+    by_source = csr_array((np.ones(len(series)), (series, window.sources[documents])), (size, len(window.volumes)))
     weighed = window.volumes / (window.volumes[:, : window.known].sum(axis=1, keepdims=True) + _SOURCE_PRIOR)
     totals = counts.sum(axis=1)
     base = by_source @ weighed + np.outer(totals / window.split, _SOURCE_PRIOR * weighed.sum(axis=0))

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from newsglass.analysis.alerts.bursts import Surge, surges
+from newsglass.analysis.alerts.marks import Marks
 from newsglass.analysis.alerts.surprise import STEADY_ODDS, Floats
 from newsglass.analysis.alerts.window import Ints, Window
 
@@ -24,8 +25,8 @@ _SIFTED = 100
 class Words:
     """Which document of the stream has which term: in its headline or opening, and in its headline."""
 
-    openings: csr_array
-    headlines: csr_array
+    openings: Marks
+    headlines: Marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,25 +39,23 @@ class Profile:
 
 def new_topics(window: Window, words: Words, chance: float, least_share: float) -> list[Surge]:
     found = surges(window, words.openings, chance * _SIFTED, _LEAST_RATIO, least_share, STEADY_ODDS)
-    found = [s for s in found if words.headlines[s.documents][:, [s.series]].nnz >= _LEAST_HEADLINES * len(s.documents)]
+    found = [s for s in found if words.headlines.count(s.documents)[s.series] >= _LEAST_HEADLINES * len(s.documents)]
     if not found:
         return []
-    rarity = np.log((len(window.documents) + 1) / (_frequencies(words.openings, window.documents) + 0.5))
-    return [surge for surge in found if _resemble(window, words.openings, surge, rarity)]
+    rarity = np.log((len(window.documents) + 1) / (words.openings.count_history(window.documents) + 0.5))
+    return [surge for surge in found if _resemble(window, words.openings.matrix, surge, rarity)]
 
 
 def profile(words: Words, documents: Ints, earlier: slice) -> Profile:
-    own = _frequencies(words.openings, documents)
-    usual = (_frequencies(words.openings, earlier) + 1) / (earlier.stop - earlier.start + 2) * len(documents)
-    weights = (own + _frequencies(words.headlines, documents)) * np.log(np.maximum(own / usual, 1))
+    own = words.openings.count(documents)
+    usual = (words.openings.count_history(earlier) + 1) / (earlier.stop - earlier.start + 2) * len(documents)
+    weights = (own + words.headlines.count(documents)) * np.log(np.maximum(own / usual, 1))
     weights[own < min(2, len(documents))] = 0
     terms = np.argsort(-weights, kind="stable")[: min(_MOST_WORDS, np.count_nonzero(weights))]
-    typical = (words.openings[documents] @ weights) + 2 * (words.headlines[documents] @ weights)
+    # Sorted, or two documents with the same words could differ by the rounding of their sums.
+    opening, headline = (marks.matrix[documents].sorted_indices() @ weights for marks in (words.openings, words.headlines))
+    typical = opening + 2 * headline
     return Profile(terms, documents[np.argsort(-typical, kind="stable")])
-
-
-def _frequencies(marks: csr_array, documents: Ints | slice) -> Ints:
-    return np.bincount(marks[documents].indices, minlength=marks.shape[1])
 
 
 def _resemble(window: Window, marks: csr_array, surge: Surge, rarity: Floats) -> bool:
@@ -69,7 +68,6 @@ def _resemble(window: Window, marks: csr_array, surge: Surge, rarity: Floats) ->
 
 def _likeness(marks: csr_array, weights: Floats) -> float:
     """The mean cosine of two different documents."""
-    vectors = marks @ diags_array(weights)
     lengths = np.sqrt(marks @ weights**2)
-    summed = vectors.T @ (1 / np.maximum(lengths, 1e-9))
+    summed = weights * (marks.T @ (1 / np.maximum(lengths, 1e-9)))
     return float(summed @ summed - np.count_nonzero(lengths)) / max(len(lengths) * (len(lengths) - 1), 1)

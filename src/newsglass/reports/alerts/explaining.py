@@ -48,7 +48,7 @@ def event_alert(
         else "where less than one was expected"
     )
     # A topic or a place has its usual documents too, and one of those may be the earliest.
-    own = lead.documents[period.words.openings[lead.documents][:, profile.terms[:2]].sum(axis=1) > 0]
+    own = lead.documents[period.words.openings.matrix[lead.documents][:, profile.terms[:2]].sum(axis=1) > 0]
     typical = profile.documents[np.argsort(~period.originals[profile.documents], kind="stable")]
     top = _shown(period.snapshot, period.rows[typical[:_TOP]])
     return Alert(

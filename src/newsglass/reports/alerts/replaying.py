@@ -13,7 +13,7 @@ from newsglass.reports.alerts.explaining import match_alert
 from newsglass.reports.alerts.past_topics import PastTopics
 from newsglass.reports.alerts.period import Period
 from newsglass.reports.alerts.watching import Watch, Watcher
-from newsglass.reports.days import day_number
+from newsglass.reports.days import calendar_of, day_number
 
 # How many days are in memory at once.
 _DAYS_AT_ONCE = 180
@@ -22,23 +22,22 @@ _DAYS_AT_ONCE = 180
 def replay(watch: Watch, since: date | None, until: date | None, today: date, progress: Progress) -> Iterator[Alert]:
     """In the order of the days. Topics are trained anew whenever the corpus has doubled, as they are when serving."""
     snapshot = watch.scope.snapshot
-    published = np.sort(snapshot.documents["day"].drop_nulls().to_physical().to_numpy()).astype(np.int64)
-    if not len(published):
+    published = calendar_of(snapshot).count(np.ones(snapshot.size, np.bool_))
+    if not published.total:
         return
-    first = day_number(since) if since else int(published[0])
-    last = min(day_number(min(until or today, today)), int(published[-1]))
-    # The days before the first are gone through too, or an event under way would be told as new.
-    days = _worth_judging(published, first - REMEMBERED_DAYS, last)
-    ready, traces, topics, trained_on = np.unique(published)[: LEAST_DAYS + 1][-1], list[Trace](), None, 0
+    first = day_number(since) if since else int(published.days[0])
+    last = min(day_number(min(until or today, today)), int(published.days[-1]))
+    days = days_to_judge(published.days, first, last)
+    ready, traces, topics, trained_on = published.days[: LEAST_DAYS + 1][-1], list[Trace](), None, 0
     watcher, end = None, 0
     for done, day in enumerate(days):
         progress("Replaying", done / len(days))
-        known = int(np.searchsorted(published, day))
+        known = published.before(day)
         if watch.needs_topics and day >= ready and known >= 2 * trained_on and known:
             topics, trained_on, watcher = PastTopics(snapshot, day), known, None
         if watcher is None or day > end:
-            doubled = published[min(max(2 * trained_on, 1), len(published)) - 1] if watch.needs_topics else last
-            end = min(max(day, int(doubled)), day + _DAYS_AT_ONCE, last)
+            doubled = published.nth(min(max(2 * trained_on, 1), published.total) - 1) if watch.needs_topics else last
+            end = min(max(day, doubled), day + _DAYS_AT_ONCE, last)
             period = Period(watch.scope, day, end)
             watcher = Watcher(watch, period, traces, topics.of(period) if topics else None)
         traces[:] = [trace for trace in traces if day - trace.last_day <= RECENT_DAYS]
@@ -49,10 +48,11 @@ def replay(watch: Watch, since: date | None, until: date | None, today: date, pr
             yield from _matches(watch, period, day)
 
 
-def _worth_judging(published: Ints, first: int, last: int) -> list[int]:
-    """A stray date decades before the rest must not add all the days between."""
-    days = np.unique(np.unique(published)[:, None] + np.arange(RECENT_DAYS))
-    return [int(day) for day in days[(days >= first) & (days <= last)]]
+def days_to_judge(published: Ints, first: int, last: int) -> list[int]:
+    """With the days before the first, or an event under way would be told as new."""
+    # A stray date decades before the rest must not add all the days between.
+    days = np.unique(published[:, None] + np.arange(RECENT_DAYS))
+    return [int(day) for day in days[(days >= first - REMEMBERED_DAYS) & (days <= last)]]
 
 
 def _matches(watch: Watch, period: Period, day: int) -> Iterator[Alert]:

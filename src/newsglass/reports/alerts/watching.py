@@ -7,7 +7,7 @@ import numpy as np
 
 from newsglass.analysis.alerts.bursts import Surge, surges
 from newsglass.analysis.alerts.events import REMEMBERED_DAYS, Signal, Trace, continues, grouped
-from newsglass.analysis.alerts.novelty import new_topics, profile
+from newsglass.analysis.alerts.novelty import Profile, new_topics, profile
 from newsglass.analysis.alerts.sensitivity import Sensitivity
 from newsglass.analysis.alerts.silence import silences
 from newsglass.analysis.alerts.window import NOVELTY_SPANS, RECENT_DAYS, SPANS, Window
@@ -55,7 +55,7 @@ class Watcher:
             family = period.one_series("selection", watch.selection[1], watch.selection[0], period.selected)
             watched.append((family, np.ones_like(period.selected)))
         if "new_topic" in watch.kinds:
-            watched.append((period.vocabulary, period.originals))
+            watched.append((period.terms(), period.originals))
         if "tone" in watch.kinds and watch.criterion:
             scores = watch.scope.scores(watch.criterion.name)[period.rows]
             family = period.one_series("tone", watch.criterion.name, watch.criterion.id, scores <= NEGATIVE)
@@ -63,20 +63,17 @@ class Watcher:
         self._watched = watched
 
     def events(self, day: int, *, unfinished: bool = False) -> Iterator[tuple[Alert, Trace]]:
-        period = self._period
-        for group in grouped(self._signals(day, unfinished)):
-            lead = group[0].surge
-            found = profile(period.words, lead.documents, period.stream.between(day - RECENT_DAYS, day - lead.days))
-            terms = [period.vocabulary.describe(term)[0] for term in found.terms.tolist()]
-            told = (trace for trace in reversed(self._traces) if day - trace.last_day <= REMEMBERED_DAYS)
-            known = (t for t in told if continues(t, day, group, terms, period.with_terms(lead.documents, t.terms)))
-            if (trace := next(known, None)) and not trace.is_outgrown(day, group):
-                trace.note(day, group)
-                continue
-            self._traces.append(Trace(day, terms=terms))
-            self._traces[-1].note(day, group)
-            families = {family.name: family for family, _ in self._watched}
-            yield event_alert(period, families, group, found, day), self._traces[-1]
+        families = {family.name: family for family, _ in self._watched}
+        for group, found, trace in self._untold(day, unfinished):
+            yield event_alert(self._period, families, group, found, day), trace
+
+    def pass_over(self, day: int) -> None:
+        """Remember the events of a day that is over, without putting them into words."""
+        list(self._untold(day, False))
+
+    def is_quiet(self, day: int, *, unfinished: bool) -> bool:
+        """Whether it has no event, whatever the days before it had."""
+        return next(self._signals(day, unfinished), None) is None
 
     def silences(self, day: int) -> Iterator[tuple[Alert, Trace]]:
         """Of a day that is over. All the sources that fell silent together make one alert."""
@@ -95,6 +92,22 @@ class Watcher:
         if found:
             self._traces.append(Trace(day, dict.fromkeys(found, day)))
             yield silence_alert(period, list(found.values()), day), self._traces[-1]
+
+    def _untold(self, day: int, unfinished: bool) -> Iterator[tuple[list[Signal], Profile, Trace]]:
+        period = self._period
+        for group in grouped(self._signals(day, unfinished)):
+            lead = group[0].surge
+            found = profile(period.words, lead.documents, period.stream.between(day - RECENT_DAYS, day - lead.days))
+            terms = [period.vocabulary.term(term) for term in found.terms.tolist()]
+            told = (trace for trace in reversed(self._traces) if day - trace.last_day <= REMEMBERED_DAYS)
+            own = period.words.openings.matrix[lead.documents]
+            known = (t for t in told if continues(t, day, group, terms, own[:, period.vocabulary.numbers(t.terms)]))
+            if (trace := next(known, None)) and not trace.is_outgrown(day, group):
+                trace.note(day, group)
+                continue
+            self._traces.append(Trace(day, terms=terms))
+            self._traces[-1].note(day, group)
+            yield group, found, self._traces[-1]
 
     def _signals(self, day: int, unfinished: bool) -> Iterator[Signal]:
         for span in NOVELTY_SPANS if "new_topic" in self._watch.kinds else SPANS:

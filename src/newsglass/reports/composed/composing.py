@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.utils.translation import override
 
+from newsglass.store.once import once
 from newsglass.errors import InputError
 from newsglass.reports.clips import Clip, Clips
 from newsglass.reports.composed import prepared
@@ -136,7 +137,7 @@ class Composer:
         is_stale = self.report.sending and last and not self.until and (self.now.date() - last).days > 1
         return f"No document is newer than {moment(last)}." if is_stale else ""
 
-    @cached_property
+    @once
     def _state(self) -> str:
         return prepared.state(Scope(self.snapshot, Filters(), self.reader.name))
 

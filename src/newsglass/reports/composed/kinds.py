@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any, Literal
 from urllib.parse import urlencode
 
+from newsglass.store.once import once
 from newsglass.errors import InputError
 from newsglass.reports.clips import Clip
 from newsglass.reports.composed import sections
@@ -78,11 +79,11 @@ class Subject:
     parameters: Mapping[str, object] | None
     clips: Callable[[], list[Clip]]
 
-    @cached_property
+    @once
     def scope(self) -> Scope:
         return self.during(self.period.since, self.period.until)
 
-    @cached_property
+    @once
     def selection(self) -> Selection:
         return Selection(self.scope)
 
