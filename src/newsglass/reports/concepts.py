@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from newsglass.store.once import once
 from newsglass.ontology import scoring
 from newsglass.ontology.concepts import Ontology
 from newsglass.ontology.interest import Interest
 from newsglass.store.occurrences import occurrences, vector_norms
+from newsglass.store.once import once
 from newsglass.store.records.ontologies import interest_of, stored_ontology
 from newsglass.store.search.query import Phrase
 from newsglass.store.snapshot import Mask, Snapshot

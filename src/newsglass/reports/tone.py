@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from newsglass.store.once import once
 from newsglass.analysis.criteria.scores import Scores, measured
 from newsglass.errors import InputError
 from newsglass.reports.criteria.tables import ScoreReports
@@ -18,6 +17,7 @@ from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.store.directory import current_directory
 from newsglass.store.excerpts import by_segment, positions
+from newsglass.store.once import once
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
 from newsglass.text.sentences.splitter import sentence_spans
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from newsglass.store.once import once
 from newsglass.places.gazetteer import NOWHERE, Gazetteer, Rows
 from newsglass.places.subject import with_main
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.gazetteers import Gazetteers
+from newsglass.store.once import once
 from newsglass.store.records.places import Correction, read_corrections
 from newsglass.store.snapshot import Mask, Snapshot
 
@@ -66,7 +66,10 @@ class Atlas:
     def _named(self) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
         """`row` and `place` in each segment: of the main places, and of all."""
         parts = self._snapshot.parts
-        starts = {segment.id: int(start) for segment, start in zip(self._snapshot.manifest.segments, parts.starts, strict=False)}
+        starts = {
+            segment.id: int(start)
+            for segment, start in zip(self._snapshot.manifest.segments, parts.starts, strict=False)
+        }
 
         def named(segment: Segment) -> tuple[pl.DataFrame, pl.DataFrame]:
             stored, start = parts.read(segment, "places", "documents"), starts[segment.id]

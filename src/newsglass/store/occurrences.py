@@ -10,7 +10,6 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from newsglass.store.once import once
 from newsglass.ontology import scoring
 from newsglass.ontology.concepts import Ontology
 from newsglass.ontology.matching import Matcher
@@ -18,6 +17,7 @@ from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.schemas import UNDETERMINED
 from newsglass.store.columns.tokens import TokenRuns
+from newsglass.store.once import once
 from newsglass.store.search.query import Phrase, Slot
 from newsglass.store.snapshot import Snapshot
 from newsglass.text import snowball

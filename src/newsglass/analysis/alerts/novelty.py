@@ -53,7 +53,9 @@ def profile(words: Words, documents: Ints, earlier: slice) -> Profile:
     weights[own < min(2, len(documents))] = 0
     terms = np.argsort(-weights, kind="stable")[: min(_MOST_WORDS, np.count_nonzero(weights))]
     # Sorted, or two documents with the same words could differ by the rounding of their sums.
-    opening, headline = (marks.matrix[documents].sorted_indices() @ weights for marks in (words.openings, words.headlines))
+    opening, headline = (
+        marks.matrix[documents].sorted_indices() @ weights for marks in (words.openings, words.headlines)
+    )
     typical = opening + 2 * headline
     return Profile(terms, documents[np.argsort(-typical, kind="stable")])
 

@@ -45,7 +45,13 @@ def term_matrix(terms: Numbers, starts: Ints, lengths: Ints, width: int) -> csr_
 
 @kernel(boundscheck=True)
 def _cut(
-    ids: NDArray[np.uint32], starts: Ints, lengths: Ints, tokens: Numbers, places: Numbers, forms: Numbers, uses: Numbers
+    ids: NDArray[np.uint32],
+    starts: Ints,
+    lengths: Ints,
+    tokens: Numbers,
+    places: Numbers,
+    forms: Numbers,
+    uses: Numbers,
 ) -> int:
     """`places` count from 1. Returns the number of different forms."""
     end, count = 0, 0
@@ -63,7 +69,9 @@ def _cut(
 
 
 @kernel()
-def _distinct(terms: Numbers, starts: Ints, lengths: Ints, last_row: Numbers, bounds: Numbers, columns: Numbers) -> None:
+def _distinct(
+    terms: Numbers, starts: Ints, lengths: Ints, last_row: Numbers, bounds: Numbers, columns: Numbers
+) -> None:
     end = 0
     for row in range(len(starts)):
         last_row[0] = row

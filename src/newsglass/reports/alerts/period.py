@@ -9,7 +9,6 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from newsglass.store.once import once
 from newsglass.analysis.alerts.marks import Marks
 from newsglass.analysis.alerts.novelty import Words
 from newsglass.analysis.alerts.window import HISTORY_DAYS, NOVELTY_SPANS, RECENT_DAYS, Ints, Stream
@@ -19,6 +18,7 @@ from newsglass.reports.scope import Scope
 from newsglass.store.atlas import current_atlas
 from newsglass.store.directory import current_directory
 from newsglass.store.excerpts import excerpt
+from newsglass.store.once import once
 from newsglass.store.precedence import PUBLICATION_ORDER
 
 
@@ -77,9 +77,7 @@ class Period:
         named = atlas.labelling(atlas.corrected(excerpt(self.snapshot, "places", "documents", self.rows)))
         rows = np.flatnonzero(named.count(self._mask))
         marks = self.marks(*named.members(self._mask, rows), len(rows))
-        return Family(
-            "place", marks, lambda at: atlas.gazetteer.describe(rows[[at]]).select("id", "name").row(0)
-        )
+        return Family("place", marks, lambda at: atlas.gazetteer.describe(rows[[at]]).select("id", "name").row(0))
 
     @once
     def vocabulary(self) -> Vocabulary:

@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 
 from django.utils.translation import override
 
-from newsglass.store.once import once
 from newsglass.errors import InputError
 from newsglass.reports.clips import Clip, Clips
 from newsglass.reports.composed import prepared
@@ -26,6 +25,7 @@ from newsglass.reports.wording import moment
 from newsglass.store.corpus import Corpus
 from newsglass.store.demand import note_reading
 from newsglass.store.languages import SOURCE_LANGUAGE
+from newsglass.store.once import once
 from newsglass.store.records import models
 from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.owning import Asker

@@ -8,7 +8,6 @@ from pkgutil import iter_modules
 from typing import Any, Literal
 from urllib.parse import urlencode
 
-from newsglass.store.once import once
 from newsglass.errors import InputError
 from newsglass.reports.clips import Clip
 from newsglass.reports.composed import sections
@@ -19,6 +18,7 @@ from newsglass.reports.scope import Scope
 from newsglass.reports.selection import Selection
 from newsglass.reports.stored_selections import Layered
 from newsglass.store.accounts.roles import Permission
+from newsglass.store.once import once
 from newsglass.store.snapshot import Snapshot
 
 MOST_ROWS = 200
