@@ -272,6 +272,10 @@ class Selection:
         """
         return export.export(self._scope, what, format, output, engine)
 
+    def stream(self, what: str, format: str = "jsonl") -> Iterator[bytes]:
+        """The file that `export` writes, in pieces that are made as they are asked for."""
+        return export.streamed(self._scope, what, format)
+
     @property
     def _scope(self) -> Scope:
         self._selected.snapshot.corpus.home.ensure_open()

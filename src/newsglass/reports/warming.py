@@ -27,10 +27,10 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield partial(everything.hits, 1)
     yield lambda: (snapshot.searcher, snapshot.parse("a"))
     yield from (partial(everything.facet, name) for name in (*FACETS, *snapshot.plugin_facets))
-    yield from (partial(everything.timeline, by) for by in (None, "day", "week", "month"))
+    yield everything.timeline
     yield everything.topics
     yield partial(everything.entities, "PER", limit=1)
     yield everything.numeric_fields
-    yield from (partial(scope.scores, criterion.name) for criterion in scope.criteria.values())
+    yield from (everything.scores(criterion).overall for criterion in scope.criteria)
     yield partial(everything.stories, 1)
     yield partial(everything.places, "country")

@@ -66,10 +66,7 @@ class Atlas:
     def _named(self) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
         """`row` and `place` in each segment: of the main places, and of all."""
         parts = self._snapshot.parts
-        starts = {
-            segment.id: int(start)
-            for segment, start in zip(self._snapshot.manifest.segments, parts.starts, strict=False)
-        }
+        starts = dict(zip((one.id for one in self._snapshot.manifest.segments), parts.starts.tolist(), strict=False))
 
         def named(segment: Segment) -> tuple[pl.DataFrame, pl.DataFrame]:
             stored, start = parts.read(segment, "places", "documents"), starts[segment.id]
