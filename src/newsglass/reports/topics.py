@@ -25,7 +25,7 @@ def topic_shares(scope: Scope, level: str, model: int | None = None) -> pl.DataF
     ids, about = labels["id"].to_numpy(), subjects(scope, with_themes=level == "theme")
     total = np.count_nonzero(scope.snapshot.mask_of(about.members(scope.mask, ids)[0])) if model else scope.count
     table = labels.with_columns(documents=about.count(scope.mask)[ids])
-    return table.with_columns(share=pl.col("documents") / max(1, total)).sort(
+    return table.with_columns(share=pl.col("documents") / int(total or 1)).sort(
         "documents", "id", descending=[True, False]
     )
 
