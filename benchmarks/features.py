@@ -1,6 +1,6 @@
 """Times each feature through the command line, Python, the API and its page, on a copy of an analysed home.
 
-    python benchmarks/features.py HOME [--only WORDS] [--in-place [--token TOKEN]]
+    python benchmarks/features.py HOME [--only PATTERN] [--cpu] [--in-place [--token TOKEN]]
 
 A command is a whole process, in seconds. The others are milliseconds in a running process: the first time, and for
 what only reads, the second. A page is timed until its HTML has arrived. `--in-place` makes no copy and runs only what
@@ -10,6 +10,7 @@ dashboards in the browser, exports and deletion have benchmarks of their own.
 
 import argparse
 import json
+import os
 import re
 import shlex
 import shutil
@@ -27,6 +28,7 @@ from urllib.parse import quote
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import commands
+import psutil
 
 import newsglass
 
@@ -83,7 +85,7 @@ READING = [
             ("POST", "extract", lambda s: {"html": s.markup})),
     Feature("Annotate a text", "annotate {one}", lambda n, s: n.annotate([s.text]),
             ("POST", "annotate", lambda s: {"texts": [s.text]})),
-    Feature("Doctor", "doctor", lambda n, s: newsglass.doctor(n.home)),
+    Feature("Doctor", None, lambda n, s: newsglass.doctor(n.home)),
 ]  # fmt: skip
 
 WRITING = [
@@ -177,13 +179,24 @@ def serving(home):
             server.terminate()
 
 
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def processor_seconds():
+    """Of this process, the commands that have ended, and the server."""
+    server = sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    return time.process_time() + sum(os.times()[2:4]) + server
 
 
-def row(feature, news, s, ask, open_page):
+def run(line):
+    done = subprocess.run(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
+    if done.returncode:
+        raise SystemExit(f"{shlex.join(line)} exited with {done.returncode}: {done.stderr}")
+
+
+def row(feature, news, s, ask, open_page, clock):
+    def seconds(work):
+        start = clock()
+        work()
+        return clock() - start
+
     def filled(address):
         return address.format(**{name: quote(str(value)) for name, value in vars(s).items()})
 
@@ -193,8 +206,7 @@ def row(feature, news, s, ask, open_page):
     cells, repeats = ["", "", "", ""], 2 if feature in READING else 1
     if feature.command:
         line = commands.newsglass(news.home, *(word.format(**vars(s)) for word in shlex.split(feature.command)))
-        run = partial(subprocess.run, line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-        cells[0] = f"{seconds(run):.1f}"
+        cells[0] = f"{seconds(partial(run, line)):.1f}"
     if feature.python:
         cells[1] = milliseconds(partial(feature.python, news, s), repeats)
     if feature.api and ask:
@@ -209,9 +221,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("home", type=Path)
     parser.add_argument("--only", default="", help="a regular expression for the features' names")
+    parser.add_argument("--cpu", action="store_true", help="count processor time, for a busy machine")
     parser.add_argument("--in-place", action="store_true")
     parser.add_argument("--token")
     options = parser.parse_args()
+    clock = processor_seconds if options.cpu else time.perf_counter
     browser = build_opener(HTTPCookieProcessor, ProxyHandler({}))
 
     def ask(method, route, body):
@@ -238,7 +252,7 @@ def main():
         print("|---|---|---|---|---|")
         for feature in READING if options.in_place else READING + WRITING:
             if re.search(options.only, feature.name):
-                print(row(feature, news, s, token and ask, not options.in_place and open_page), flush=True)
+                print(row(feature, news, s, token and ask, not options.in_place and open_page, clock), flush=True)
 
 
 if __name__ == "__main__":

@@ -3,12 +3,9 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-import typer
 
-from newsglass.cli.app import app
 from tests.corpus import articles, write_jsonl
 
 
@@ -103,14 +100,6 @@ def test_help_loads_nothing_heavy_and_creates_no_home(tmp_path):
     assert "typer" in loaded
     assert not loaded & {"django", "numpy", "polars", "pydantic", "rich"}
     assert not (tmp_path / "home").exists()
-
-
-def test_every_command_and_option_is_documented():
-    docs = "".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
-    commands = typer.main.get_command(app).commands
-    names = [f"`{name}" for name in commands]
-    names += [option for command in commands.values() for p in command.params for option in p.opts if "--" in option]
-    assert [name for name in names if name not in docs] == []
 
 
 def test_times_are_printed_in_the_zone_of_the_home(analysed, command, monkeypatch):

@@ -74,7 +74,7 @@ def add(
         parts: dict[str | int, float] = {n: float(weight) for n, weight in (text.split("=") for text in part or [])}
     except ValueError:
         raise InputError("Write a part as NAME=WEIGHT, such as --part tone=0.5.") from None
-    show(f"Created {workspace(ctx).criteria.create(criterion, instructions, scale, parts=parts).name}")
+    show(f"Created {workspace(ctx).criteria.create(criterion, instructions, scale, parts=parts or None).name}")
 
 
 @criteria.command()
