@@ -15,6 +15,7 @@ from newsglass.store.corpus import Corpus
 from newsglass.store.directory import Directory, current_directory
 from newsglass.store.records import corrections
 from newsglass.store.records.entities import read_names
+from newsglass.store.records.topics import tidy_name
 from newsglass.store.snapshot import Snapshot, current_snapshot
 
 Reference = str | int
@@ -88,7 +89,7 @@ class Entities:
 
     def add_alias(self, entity: Reference, alias: str) -> Entity:
         """Mentions of this name, in any case and now or later, count for the entity, and filters find it by it."""
-        alias, corpus = corrections.tidy_name(alias), self._corpus.id
+        alias, corpus = tidy_name(alias), self._corpus.id
         if not any(map(str.isalnum, alias)):
             raise InputError("An alias needs a letter or a digit.")
         with transaction.atomic():

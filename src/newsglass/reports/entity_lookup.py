@@ -10,8 +10,8 @@ from newsglass.analysis.entities.names import PERSON, Name
 from newsglass.analysis.entities.typed import TYPES, is_same, is_short_for, readings
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.directory import Directory, current_directory
-from newsglass.store.records.corrections import tidy_name
 from newsglass.store.records.entities import corrected_names, names_containing, read_families, read_names
+from newsglass.store.records.topics import tidy_name
 from newsglass.store.snapshot import Snapshot
 from newsglass.text.spelling import fold
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from newsglass.store.records.entities import revision
 from newsglass.store.records.models import Entity
-from newsglass.store.records.topics import tidy_name as tidy_name
+from newsglass.store.records.topics import tidy_name
 
 
 def attach(corpus: int, names: Iterable[int], entity: int) -> None:
