@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -25,6 +25,7 @@ from newsglass.reports.wording import moment
 from newsglass.store.corpus import Corpus
 from newsglass.store.demand import note_reading
 from newsglass.store.languages import SOURCE_LANGUAGE
+from newsglass.store.once import once
 from newsglass.store.records import models
 from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.owning import Asker
@@ -136,7 +137,7 @@ class Composer:
         is_stale = self.report.sending and last and not self.until and (self.now.date() - last).days > 1
         return f"No document is newer than {moment(last)}." if is_stale else ""
 
-    @cached_property
+    @once
     def _state(self) -> str:
         return prepared.state(Scope(self.snapshot, Filters(), self.reader.name))
 
