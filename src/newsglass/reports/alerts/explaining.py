@@ -8,8 +8,9 @@ import numpy as np
 from newsglass.analysis.alerts.events import Signal
 from newsglass.analysis.alerts.novelty import Profile
 from newsglass.analysis.alerts.silence import Silence
-from newsglass.reports.alerts.alert import Alert, day_of
+from newsglass.reports.alerts.alert import Alert
 from newsglass.reports.alerts.period import Family, Period
+from newsglass.reports.days import day_of
 from newsglass.store.precedence import PUBLICATION_ORDER, first_source
 from newsglass.store.records.reading import read_documents, source_names
 from newsglass.store.snapshot import Snapshot
@@ -47,7 +48,7 @@ def event_alert(
         else "where less than one was expected"
     )
     # A topic or a place has its usual documents too, and one of those may be the earliest.
-    own = lead.documents[period.words.openings[lead.documents][:, profile.terms[:2]].sum(axis=1) > 0]
+    own = lead.documents[period.words.openings.matrix[lead.documents][:, profile.terms[:2]].sum(axis=1) > 0]
     typical = profile.documents[np.argsort(~period.originals[profile.documents], kind="stable")]
     top = _shown(period.snapshot, period.rows[typical[:_TOP]])
     return Alert(
