@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any, Literal
@@ -18,6 +18,7 @@ from newsglass.reports.scope import Scope
 from newsglass.reports.selection import Selection
 from newsglass.reports.stored_selections import Layered
 from newsglass.store.accounts.roles import Permission
+from newsglass.store.once import once
 from newsglass.store.snapshot import Snapshot
 
 MOST_ROWS = 200
@@ -78,11 +79,11 @@ class Subject:
     parameters: Mapping[str, object] | None
     clips: Callable[[], list[Clip]]
 
-    @cached_property
+    @once
     def scope(self) -> Scope:
         return self.during(self.period.since, self.period.until)
 
-    @cached_property
+    @once
     def selection(self) -> Selection:
         return Selection(self.scope)
 
