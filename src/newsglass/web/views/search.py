@@ -13,7 +13,7 @@ from newsglass.store.accounts.roles import Permission
 from newsglass.web.access import needs, signed_in
 from newsglass.web.formatting import ENTITY_TYPES, language_name, number
 from newsglass.web.page import ONTOLOGY_SORTS, Option, Page, open_page, score_sorts
-from newsglass.web.responses import attachment, charted, empty_corpus, paged, results
+from newsglass.web.responses import charted, empty_corpus, paged, results, streamed
 from newsglass.web.timelines import Timelines
 
 _HITS = 20
@@ -107,7 +107,7 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
 @needs(Permission.EXPORT)
 def export(request: HttpRequest, what: str, file_format: str) -> HttpResponseBase:
     selection = open_page(request).selection
-    return attachment(f"{what}.{file_format}", lambda file: selection.export(what, file, file_format))
+    return streamed(f"{what}.{file_format}", selection.stream(what, file_format))
 
 
 def _facet(page: Page, name: str) -> list[Option]:
