@@ -70,7 +70,8 @@ def screen_order(news):
 def measure(news, sections, wanted, seeds):
     snapshot = news._scope().snapshot
     ids, words = snapshot.ids, lemma_vectors(snapshot)
-    strongest = dict(snapshot.topics.group_by("topic").agg(pl.col("row").top_k_by(["weight", "row"], 10)).iter_rows())
+    weights = snapshot.parts.table("topics", "weights")
+    strongest = dict(weights.group_by("topic").agg(pl.col("row").top_k_by(["weight", "row"], 10)).iter_rows())
     order = screen_order(news)
     shuffled = np.random.default_rng(0).permutation(len(ids))
     unseen = np.setdiff1d(shuffled, np.concatenate(list(strongest.values())))

@@ -3,16 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from newsglass.errors import InputError
+from newsglass.reports.documents import listed_documents
 from newsglass.reports.ranking import Ranked, first_ranked
 from newsglass.reports.scope import Scope
 from newsglass.reports.snippets import Fragment, highlight, snippet
-from newsglass.store.records.reading import read_documents
 from newsglass.store.snapshot import Snapshot
-
-_AWAITING_ANALYSIS = {"story": None, "reprint_of": None}
 
 
 @dataclass(frozen=True)
@@ -43,13 +39,8 @@ def hits(scope: Scope, limit: int, offset: int, sort: str) -> list[Hit]:
 def as_hits(snapshot: Snapshot, ranked: Ranked, scope: Scope | None = None) -> list[Hit]:
     """With a scope, what it seeks is marked."""
     scores = dict(ranked)
-    documents = [found for batch in read_documents(snapshot.corpus.id, list(scores)) for found in batch]
-    rows = snapshot.rows_of(np.array([found["id"] for found in documents], np.int64))
-    analysed = snapshot.documents.select("language").hstack(snapshot.stories)[rows[rows >= 0]].iter_rows(named=True)
-    return [
-        _hit(found | (next(analysed) if row >= 0 else _AWAITING_ANALYSIS), scores[found["id"]], scope)
-        for found, row in zip(documents, rows, strict=True)
-    ]
+    batches = listed_documents(snapshot, list(scores))
+    return [_hit(found, scores[found["id"]], scope) for batch in batches for found in batch]
 
 
 def _hit(found: dict[str, Any], score: float | None, scope: Scope | None) -> Hit:

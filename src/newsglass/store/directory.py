@@ -100,7 +100,7 @@ class Directory:
 
     @once
     def mentions(self) -> Mentions:
-        from newsglass.store.counting import link_names
+        from newsglass.analysis.counting.mentions import link_names
 
         tables, first = self._names(), self._parts.starts
         entities, counts = np.empty((2, sum(map(len, tables))), np.uint32)
@@ -166,7 +166,7 @@ class Directory:
         return self._sums(np.ones(self._size, np.bool_))
 
     def _sums(self, mask: Mask) -> NDArray[np.int64]:
-        from newsglass.store.counting import sum_mentions
+        from newsglass.analysis.counting.mentions import sum_mentions
 
         rows, work = np.flatnonzero(mask), partial(sum_mentions, *self.mentions, len(self.entity_of))
         shares = np.array_split(rows, min(THREADS, 1 + len(rows) // _ROWS_PER_THREAD))

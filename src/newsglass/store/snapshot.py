@@ -52,9 +52,9 @@ class Labels:
 
     def count(self, mask: Mask) -> NDArray[np.int64]:
         """How many of these rows have each value."""
-        from newsglass.store.counting import count_codes
+        from newsglass.analysis.counting.labelling import Labelling
 
-        return self._whole if mask.all() else count_codes(self.rows, self.codes, mask, len(self.values))
+        return self._whole if mask.all() else Labelling(self.rows, self.codes, len(self.values)).count(mask)
 
     @once
     def _whole(self) -> NDArray[np.int64]:
@@ -82,13 +82,8 @@ class Snapshot:
         return self.documents["id"].to_numpy()
 
     @once
-    def topics(self) -> pl.DataFrame:
-        """`row`, `topic` and `weight`, by row and then strongest first."""
-        return self.parts.table("topics", "weights")
-
-    @once
     def finer(self) -> pl.DataFrame:
-        """The same with the `model`, for the finer topics of the documents that have any."""
+        """`row`, `topic`, `weight` and `model` for the documents that have finer topics, strongest first."""
         return self.parts.table("finer", "weights")
 
     @once
@@ -102,27 +97,17 @@ class Snapshot:
 
     @once
     def weights(self) -> "csr_array":
-        """`topics` and `finer` as one matrix with a row for each document."""
+        """The weights of all topics and finer topics, with a row for each document."""
         general = self._matrix("topics")
         return general + self._matrix("finer") if len(self.finer) else general
 
     @once
     def about(self) -> pl.DataFrame:
-        """Those rows of `topics`, and then of `finer`, that say what a document is about."""
+        """`row`, `topic` and `weight` of the topics that a document is about, by row; then of the finer ones."""
         row, model = (pl.col(name).ne_missing(pl.col(name).shift()) for name in ("row", "model"))
         strong = pl.col("weight") >= ABOUT
         general = self.parts.derived("about", "topics", "weights", lambda table: table.filter(row | strong))
         return pl.concat([general, self.finer.filter(row | model | strong).drop("model")], rechunk=True)
-
-    @once
-    def names(self) -> pl.DataFrame:
-        """`row`, `entity` and `mentions` for each name in each document, by row, before links and corrections."""
-        return self.parts.table("entities", "documents")
-
-    @once
-    def places(self) -> pl.DataFrame:
-        """`row`, `place`, `mentions`, `salience` and `main`, by row, before corrections."""
-        return self.parts.table("places", "documents")
 
     @once
     def tone(self) -> NDArray[np.float32]:
@@ -138,11 +123,6 @@ class Snapshot:
         if len(table) != self.size:
             table = self.documents.select(story="id", copies="id")
         return table.select("story", reprint_of=credited(self.documents.with_columns(table["copies"])))
-
-    @once
-    def categories(self) -> pl.DataFrame:
-        """`row`, `value` and `confidence` of each label that a classifier gave, by row."""
-        return self.parts.table("categories", "documents")
 
     @once
     def numbers(self) -> pl.DataFrame:
@@ -175,7 +155,8 @@ class Snapshot:
 
     def parse(self, text: str) -> Query | None:
         settings = self.corpus.home.settings
-        return parse_query(text, self._expand, settings.max_query_chars, settings.max_query_depth)
+        # A blank query does not open the lexicon.
+        return parse_query(text, lambda *typed: self._expand(*typed), settings.max_query_chars, settings.max_query_depth)
 
     def labels(self, facet: str) -> Labels:
         """Groups are looked up each time, so that a change to them shows without an analysis."""
@@ -234,7 +215,7 @@ class Snapshot:
         if facet in ("author", "tag"):
             pairs = self.parts.table("facts", f"{facet}s")
         elif facet == "category":
-            pairs = self.categories
+            pairs = self.parts.table("categories", "documents")
         elif facet not in ("source", "language"):
             pairs = self.plugged.filter(pl.col("name") == facet).select("row", value="label").drop_nulls()
         else:

@@ -149,6 +149,7 @@ def _warm_up(workspace: "Workspace") -> None:
     gc.freeze()
     everything = workspace.select()
     everything.topics()
+    everything.entities("PER", limit=1)
     for hit in everything.hits(limit=1):
         workspace.similar(hit.id)
         workspace.select(" ".join(re.findall(r"\w+", hit.title[:80]))).hits(limit=1)

@@ -1,4 +1,4 @@
-"""The loops that count labels and names over a selection's rows."""
+"""Which entities does each document mention, and how often do some documents mention each?"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,18 +6,6 @@ from numpy.typing import NDArray
 from newsglass.compiling import kernel
 
 Numbers = NDArray[np.uint32]
-
-
-@kernel()
-def count_codes(rows: Numbers, codes: Numbers, mask: NDArray[np.bool_], count: int) -> NDArray[np.int64]:
-    # Neighbours often have the same code, and would each wait for the sum before.
-    counts = np.zeros((4, count), np.int64)
-    for at in range(len(rows)):
-        counts[at & 3, codes[at]] += mask[rows[at]]
-    for lane in range(1, 4):
-        for code in range(count):
-            counts[0, code] += counts[lane, code]
-    return counts[0]  # type: ignore[no-any-return]
 
 
 @kernel()
