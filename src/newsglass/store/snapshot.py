@@ -156,7 +156,9 @@ class Snapshot:
     def parse(self, text: str) -> Query | None:
         settings = self.corpus.home.settings
         # A blank query does not open the lexicon.
-        return parse_query(text, lambda *typed: self._expand(*typed), settings.max_query_chars, settings.max_query_depth)
+        return parse_query(
+            text, lambda *typed: self._expand(*typed), settings.max_query_chars, settings.max_query_depth
+        )
 
     def labels(self, facet: str) -> Labels:
         """Groups are looked up each time, so that a change to them shows without an analysis."""
