@@ -34,9 +34,13 @@ class TokenRuns:
 
     def take(self, rows: NDArray[np.integer]) -> "TokenRuns":
         """These documents, in this order."""
-        parts = np.stack([2 * rows, 2 * rows + 1], axis=1).ravel()
-        taken = pa.LargeListArray.from_arrays(self.offsets, self.ids).take(parts)
-        return TokenRuns(taken.values.to_numpy(), taken.offsets.to_numpy())
+        firsts, lasts = rows[np.diff(rows, prepend=-2) != 1], rows[np.diff(rows, append=-2) != 1]
+        stretches = map(slice, self.offsets[2 * firsts].tolist(), self.offsets[2 * lasts + 2].tolist())
+        ids = np.concatenate([self.ids[:0], *map(self.ids.__getitem__, stretches)])
+        # As those that are read from a file are, so that no kernel is compiled for both.
+        offsets = np.append(0, np.diff(self.offsets).reshape(-1, 2)[rows].cumsum())
+        ids.flags.writeable = offsets.flags.writeable = False
+        return TokenRuns(ids, offsets)
 
     def keep(self, forms: NDArray[np.bool_]) -> "TokenRuns":
         """The same documents with only the tokens of these forms."""
@@ -45,7 +49,7 @@ class TokenRuns:
 
     def spelled(self, spellings: pl.Series) -> pa.Array:
         """Titles and texts in turn, with each token spelled as given for its form and a space after it."""
-        tokens = (spellings + " ").to_arrow().cast(pa.large_string()).take(self.ids)
+        tokens = (spellings.fill_null("") + " ").to_arrow().cast(pa.large_string()).take(self.ids)
         _, bounds, content = tokens.buffers()
         cuts = np.frombuffer(bounds, np.int64)[self.offsets]
         return pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), content)
