@@ -73,6 +73,8 @@ def browser():
     expect.set_options(timeout=30_000)
     # This blocks every other host. Intercepting requests instead would turn the cache off.
     options = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    # Without a graphics card, drawing pages through an imitated one costs more than the tests. The map still needs it.
+    options += ["--disable-gpu", "--enable-unsafe-swiftshader"]
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=executable, args=options) as chromium,

@@ -4,6 +4,7 @@ import re
 import zlib
 from html import escape
 from itertools import cycle
+from pprint import pformat
 from urllib.parse import urlencode
 
 from axe_playwright_python.base import AXE_SCRIPT
@@ -48,7 +49,10 @@ VIOLATIONS = """async (only) => {
 # Charts take a moment to follow the window.
 OVERFLOW = """async () => {
     await Promise.all([...document.querySelectorAll('.js-plotly-plot')].map(plot => Plotly.Plots.resize(plot)));
-    return document.documentElement.scrollWidth > innerWidth ? ['wider than the screen'] : [];
+    const {scrollWidth} = document.documentElement;
+    const reaches = element => Math.abs(element.getBoundingClientRect().right - scrollWidth) < 1;
+    const widest = [...document.querySelectorAll('body *')].find(reaches);
+    return scrollWidth > innerWidth ? [`wider than the screen: ${widest?.outerHTML.slice(0, 150)}`] : [];
 }"""
 WIDE, NARROW = {"width": 1280, "height": 720}, {"width": 360, "height": 720}
 SHOWING = """overview search concordance document blocks topics topic models finer-model entities entity stories story
@@ -157,6 +161,6 @@ def test_every_page_keeps_markup_as_text_passes_axe_and_fits_a_phone(open_app, v
             showing.add(entry.name)
         if found := faults(tab):
             faulty[path] = found
-    assert faulty == {}
+    assert not faulty, pformat(faulty)
     assert set(SHOWING.split()) - showing == set()
     assert set(WITH_TOOLTIPS.split()) - with_tooltips == set()

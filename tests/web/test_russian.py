@@ -78,6 +78,7 @@ def test_counts_numbers_and_dates_are_local(russian):
         ("28 s", "28 с"),
         ("Bank of England", "Bank of England"),
         ("Top Gear", "Top Gear"),
+        ("5 documents · first in Город 812", "5 документов · первая публикация: Город 812"),
         ("The Guardian · 2 sources", "The Guardian · 2 источника"),
         ("Share of the compared documents per week", "Доля среди сравниваемых документов по неделям"),
         ("war, words, peace", "war, words, peace"),

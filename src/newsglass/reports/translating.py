@@ -150,6 +150,8 @@ class _Search:
             return value
         if how in ("r", "p"):
             return ready_translated(value) if how == "r" else place_translated(value)
+        if how == "w" and " · " in value:
+            return None
         if how in ("t", "w"):
             found = self.find(value, depth - 1)
             return found or (value if how == "t" or not re.search("[A-Za-z]", value) else None)

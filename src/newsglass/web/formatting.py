@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import floatformat
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -81,6 +82,12 @@ def interval(figures: object) -> str:
     """Of a row or an object that has a `low` and a `high`."""
     found = figures if isinstance(figures, dict) else vars(figures)
     return "" if found["low"] is None else translated(f"({signed(found['low'])} to {signed(found['high'])})")
+
+
+@register.filter
+def coefficient(value: float | None) -> str:
+    """A correlation, an agreement or the like, which may be unknown."""
+    return floatformat(value, 2).replace("-", "−") or "–"
 
 
 @register.filter
