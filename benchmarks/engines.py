@@ -8,8 +8,9 @@ lists as they would be, and makes the index quick to load and no slower to ask. 
 shard. With `--keep` it stays, and the next run on the same state and queries only measures.
 
 The peer is one request, in the quickest of three shapes, and is not made to read the query or to compute intervals.
-Newsglass does both, through its Python interface. The answers are compared. Neither side caches a result or a match
-set, and both have their data in memory. Give the server a heap of 2 GB and its optimising compiler.
+Newsglass does both, through its Python interface, with the corpus loaded as `serve` loads it. The answers are compared.
+Neither side caches a result or a match set, and both have their data in memory.
+Give the server a heap of 2 GB and its optimising compiler.
 """
 
 import argparse
@@ -137,6 +138,7 @@ def measure(news, server, options):
     news.criteria.rate(CRITERION, {topic: topic % 5 / 2 - 1 for topic in topics})
     scope = news._scope()
     snapshot = scope.snapshot
+    snapshot.index_common_words()
     queries = {text: snapshot.parse(text) for text in options.query or broad_queries(snapshot)}
     phrases = [phrase for query in queries.values() for phrase in all_phrases(query)]
     assert all(len(one.slots) == 1 and one.slots[0].words for one in phrases), "a query may have only whole words"

@@ -43,7 +43,7 @@ LONGER = """
 PREFIXES = "мобилиз econom пол при гос elect нефт петерб про com рос школ inter суд бан mark"
 REQUESTS = 20
 # A new server goes on loading what the other pages need.
-SETTLING_SECONDS = 15
+SETTLING_SECONDS = 10
 
 
 def generate(options, name, batch=0):

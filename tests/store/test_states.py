@@ -1,3 +1,4 @@
+import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -114,3 +115,23 @@ def test_a_damaged_column_is_an_error_that_names_the_cure(named, pattern, old, n
     column.write_bytes(column.read_bytes().replace(old, new))
     with pytest.raises(NewsglassError, match="newsglass rebuild"):
         named.similar(1), named.select("Merkel").entities()
+
+
+def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkeypatch):
+    from newsglass.store import snapshot
+    from newsglass.store.search import common_words
+
+    monkeypatch.setattr(snapshot, "_LARGE", 0)
+    monkeypatch.setattr(common_words, "WORDS", 30)
+    monkeypatch.setattr(snapshot.gc, "collect", lambda: 0)
+    snapshot.current_snapshot(analysed._corpus).index_common_words()
+    add(analysed, [{"title": "Flood", "text": "The rivers flooded the floods."}])
+    analysed.analyze()
+    indexed = snapshot.current_snapshot(analysed._corpus)
+    indexed.index_common_words()
+    plain, chance = snapshot.Snapshot(indexed.corpus, indexed.manifest), random.Random(0)
+    words = [*map(min, indexed._common.words), "floods", "rivers", "flo*", "title:flood", "zeppelin", '"the rivers"']
+    shapes = ["{}", "={}", "NOT {}", "{} {}", "{} OR {} OR {}", "{} -({} OR -{})"]
+    queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(150)]
+    assert len({plain.matches(query).sum() for query in queries}) > 20
+    assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)

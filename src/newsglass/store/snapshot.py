@@ -22,6 +22,7 @@ from newsglass.store.once import Kept, once
 from newsglass.store.precedence import credited
 from newsglass.store.records.reading import source_groups, source_names
 from newsglass.store.records.topics import read_topics
+from newsglass.store.search.common_words import CommonWords, Words
 from newsglass.store.search.engine import Ids
 from newsglass.store.search.expansion import Expander
 from newsglass.store.search.indexes import open_searcher
@@ -70,6 +71,8 @@ class Snapshot:
         self.matches = lru_cache(_CACHED_MATCH_SETS)(self._matches)
         # For results that last as long as this state. One that depends on records too names their version.
         self.kept = Kept()
+        self._common: CommonWords | None = None
+        self._common_words: Words = earlier._common_words if earlier else ()
 
     @once
     def documents(self) -> pl.DataFrame:
@@ -153,6 +156,13 @@ class Snapshot:
     def searcher(self) -> Searcher:
         return open_searcher(self.corpus.home, self.manifest)
 
+    def index_common_words(self) -> None:
+        """For a process that will search a large corpus many times. The first call reads all its tokens."""
+        if self.size > _LARGE and not self._common:
+            with reading(self.manifest):
+                common = CommonWords(self.manifest.segments, self.parts, self._common_words)
+            self._common, self._common_words = common, common.words
+
     def parse(self, text: str) -> Query | None:
         settings = self.corpus.home.settings
         # A blank query does not open the lexicon.
@@ -209,9 +219,12 @@ class Snapshot:
 
     def _matches(self, query: Query) -> Mask:
         def search() -> Mask:
-            return self.mask_of(self.rows_of(self.searcher.matches(query) if self.size else self.ids))
+            return self._common.matches(query, self._ask_engine) if self._common else self._ask_engine(query)
 
         return shared_matches(self.corpus.home, self.manifest, query, search)
+
+    def _ask_engine(self, query: Query) -> Mask:
+        return self.mask_of(self.rows_of(self.searcher.matches(query) if self.size else self.ids))
 
     def _labels(self, facet: str) -> Labels:
         if facet in ("author", "tag"):

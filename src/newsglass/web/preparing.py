@@ -56,4 +56,6 @@ class Preparer:
         if snapshot not in self._warm:
             self._warm.add(snapshot)
             warm(snapshot, lambda: not self._stopping.is_set())
+            if not self._stopping.is_set():
+                snapshot.index_common_words()
         reader.sign()

@@ -1,0 +1,94 @@
+"""A bit for each document and each of the commonest words, which a server of a large corpus holds in memory.
+
+An engine finds a million matches at once, but takes long to say which they are. With these it is asked only for
+rare words, and for the forms of a common one that a sample of the corpus did not have.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from newsglass.store.columns.checked import read_checked
+from newsglass.store.columns.files import DamagedError
+from newsglass.store.columns.manifest import Segment
+from newsglass.store.columns.parts import Parts
+from newsglass.store.columns.tokens import TokenRuns
+from newsglass.store.search.query import Not, Or, Phrase, Query, Slot, all_phrases
+
+Mask = NDArray[np.bool_]
+
+# Each word as all its forms. No form is in two of them.
+Words = tuple[frozenset[str], ...]
+
+# So many take 192 bytes a document.
+WORDS = 1_536
+_SAMPLED_SEGMENTS = 8
+
+
+class CommonWords:
+    def __init__(self, segments: Sequence[Segment], parts: Parts, words: Words = ()) -> None:
+        """With the `words` of the state before, only new segments are read."""
+        self.words = words or _commonest(segments)
+        self._numbers = {form: number for number, forms in enumerate(self.words) for form in forms}
+        self._forms = pl.Enum(list(self._numbers))
+        self._number_of = np.array([*self._numbers.values(), len(self.words)], np.uint16)
+        self._sizes = [segment.size for segment in segments]
+        self._bits = parts.each("common words", self._marked, self.words)
+
+    def matches(self, query: Query, ask_engine: Callable[[Query], Mask]) -> Mask:
+        # An engine finds a phrase sooner together with the rest of the query.
+        if not self._helps(query) or any(len(phrase.slots) > 1 for phrase in all_phrases(query)):
+            return ask_engine(query)
+        if isinstance(query, Not):
+            return ~self.matches(query.part, ask_engine)
+        if isinstance(query, Phrase):
+            numbers = self._within(query.slots[0])
+            rare = query.slots[0].words.difference(*(self.words[number] for number in numbers))
+            return self._having(numbers) | ask_engine(Phrase((Slot(rare),))) if rare else self._having(numbers)
+        masks = [self.matches(part, ask_engine) for part in query.parts if self._helps(part)]
+        if others := tuple(part for part in query.parts if not self._helps(part)):
+            masks.append(ask_engine(type(query)(others)))
+        return reduce(operator.or_ if isinstance(query, Or) else operator.and_, masks)
+
+    def _helps(self, query: Query) -> bool:
+        return any(self._within(phrase.slots[0]) for phrase in all_phrases(query) if not phrase.title_only)
+
+    def _within(self, slot: Slot) -> list[int]:
+        """The words all of whose forms it accepts."""
+        met = {self._numbers[form] for form in slot.words if form in self._numbers}
+        return [number for number in met if self.words[number] <= slot.words]
+
+    def _having(self, numbers: list[int]) -> Mask:
+        merged = (np.bitwise_or.reduce(bits[numbers]) for bits in self._bits)
+        masks = [
+            np.unpackbits(one, count=size, bitorder="little") for one, size in zip(merged, self._sizes, strict=True)
+        ]
+        return np.concatenate(masks).view(np.bool_)
+
+    def _marked(self, segment: Segment) -> NDArray[np.uint8]:
+        """A row for each word, and a last one for all other tokens."""
+        from newsglass.analysis.counting.words import mark_words
+
+        runs, forms = TokenRuns.read(segment), read_checked(segment, "words", "lexicon", ["word"])["word"]
+        known = forms.cast(self._forms, strict=False).to_physical().cast(pl.Int32).fill_null(-1)
+        bits = np.zeros((len(self.words) + 1, -(-segment.size // 8)), np.uint8)
+        try:
+            mark_words(runs.ids, runs.offsets[::2].copy(), self._number_of[known.to_numpy()], bits)
+        except IndexError as error:
+            raise DamagedError(segment.folder / segment.outputs["tokens"]) from error
+        return bits
+
+
+def _commonest(segments: Sequence[Segment]) -> Words:
+    counted = []
+    for segment in segments[:: -(-len(segments) // _SAMPLED_SEGMENTS)]:
+        forms = read_checked(segment, "words", "lexicon", ["word", "term"])
+        uses = np.bincount(np.minimum(TokenRuns.read(segment).ids, len(forms)), minlength=len(forms))
+        counted.append(forms.with_columns(uses=uses[: len(forms)]))
+    readings = pl.concat(counted).drop_nulls().group_by("word", "term").agg(pl.sum("uses"))
+    words = readings.sort("uses", "term").unique("word", keep="last").group_by("term").agg("word", pl.sum("uses"))
+    return tuple(map(frozenset, words.top_k(WORDS, by=["uses", "term"])["word"].to_list()))
