@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from newsglass.pipeline.progress import Progress
+from newsglass.pipeline.progress import FIRST_RUN, Progress
 
 # A terminal would obey these.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -49,7 +49,14 @@ def progress_bar() -> Iterator[Progress]:
     columns_after = progress.TaskProgressColumn(), progress.TimeElapsedColumn()
     with progress.Progress(*columns, *columns_after, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=1)
-        yield lambda stage, done: bar.update(task, description=stage, completed=min(done, 0.999))
+
+        def report(stage: str, done: float) -> None:
+            if stage == FIRST_RUN:
+                bar.console.print(f"{stage}.", highlight=False)
+            else:
+                bar.update(task, description=stage, completed=min(done, 0.999))
+
+        yield report
 
 
 def _stage_lines() -> Progress:

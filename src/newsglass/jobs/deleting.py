@@ -76,10 +76,10 @@ class Deleter:
             Schedules(self.corpus).set(RETENTION, "daily", {"days": days})
 
     def count_older(self, days: int) -> int:
-        return len(deleting.older_than(self.corpus.id, _cutoff(days)))
+        return deleting.older_than(self.corpus.id, _cutoff(days)).count()
 
     def count_source(self, name: str) -> int:
-        return len(deleting.of_source(find_source(self.corpus, name)))
+        return deleting.of_source(find_source(self.corpus, name)).count()
 
     def forget_addresses(self) -> int:
         """Let crawlers fetch deleted documents again."""
@@ -94,12 +94,14 @@ class Deleter:
 def delete(corpus: Corpus, request: Any, progress: Progress) -> Deleted:
     def chosen() -> list[int]:
         if "source" in request:
-            return deleting.of_source(request["source"])
+            return list(deleting.of_source(request["source"]).values_list("id", flat=True))
         if "documents" in request:
             return list(request["documents"])
         days = Deleter(corpus).retention
         # The period may have been changed since the job was queued.
-        return deleting.older_than(corpus.id, _cutoff(days)) if days and days == request.get("days", days) else []
+        if not days or days != request.get("days", days):
+            return []
+        return list(deleting.older_than(corpus.id, _cutoff(days)).values_list("id", flat=True))
 
     return Deleted(deletion.delete(corpus, chosen, request.get("source"), progress, selected_rows) if corpus.id else 0)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet, Sum
+from django.db.models import F, Max, Q, QuerySet, Sum
 
 from newsglass.collect.web.urls import absolute, key_of
 from newsglass.store.records import models
@@ -22,16 +22,15 @@ Value = TypeVar("Value")
 _BATCH = 2_000
 
 
-def of_source(source: int) -> list[int]:
-    return list(models.Document.objects.filter(source_id=source).values_list("id", flat=True))
+def of_source(source: int) -> QuerySet[models.Document]:
+    return models.Document.objects.filter(source_id=source)
 
 
-def older_than(corpus: int, moment: datetime) -> list[int]:
+def older_than(corpus: int, moment: datetime) -> QuerySet[models.Document]:
     """By the day of publication, or for an undated document by when it was added."""
     is_old = Q(published__lt=moment.date().isoformat()) | Q(published=None, added__lt=moment)
-    # Through their ids, the rows are read in the order of the file and not in that of their fingerprints.
-    own = models.Document.objects.filter(corpus_id=corpus).values("id")
-    return list(models.Document.objects.filter(is_old, id__in=own).values_list("id", flat=True))
+    # Through the corpus's index, SQLite would read the rows in the random order of their fingerprints.
+    return models.Document.objects.alias(owner=F("corpus_id") + 0).filter(is_old, owner=corpus)
 
 
 @transaction.atomic

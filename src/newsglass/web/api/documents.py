@@ -17,7 +17,7 @@ from newsglass.web.api.reference import FILE
 from newsglass.web.api.shapes import Id, Queued, Reply, Row
 from newsglass.web.api.tokens import READ, Token, opened
 from newsglass.web.page import served
-from newsglass.web.responses import attachment
+from newsglass.web.responses import streamed
 
 router = Router(auth=Token(Permission.EXPORT))
 
@@ -142,5 +142,4 @@ def export(
     format: Format = "jsonl",
 ) -> HttpResponseBase:
     """The file that `newsglass export` writes."""
-    selection = filters.select(request)
-    return attachment(f"{what}.{format}", lambda file: selection.export(what, file, format))
+    return streamed(f"{what}.{format}", filters.select(request).stream(what, format))
