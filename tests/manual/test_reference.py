@@ -38,9 +38,8 @@ def parse(line, *, whole):
     """Raises on an unknown command or option, and if the line should be `whole`, on a missing or wrong value."""
     command, words = COMMAND_LINE, shlex.split(line, comments=True)
     while hasattr(command, "commands") and words:
-        _, (name, *words), _ = command.make_parser(typer.Context(command, allow_interspersed_args=False)).parse_args(
-            words
-        )
+        parser = command.make_parser(typer.Context(command, allow_interspersed_args=False))
+        name, *words = parser.parse_args(words)[1]
         command = command.commands[name]
     if whole:
         command.make_context("newsglass", words)
