@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, TypeVar
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -15,6 +15,7 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.ontologies import StoredOntology
 from newsglass.reports.selection import Selection
 from newsglass.reports.translating import translated
+from newsglass.store.once import once
 from newsglass.store.records.criteria import Criterion
 from newsglass.workspace import Workspace
 
@@ -25,6 +26,8 @@ REQUIREMENTS = ("author", "tag", "topic", "story", "category", "entity", "place"
 FILTERS = ("q", "saved", "since", "until", "originals", "ontology", "concept", *ALTERNATIVES, *REQUIREMENTS)
 _IDS = {"topic": "A topic", "story": "A story"}
 ONTOLOGY_SORTS = {"relevance": "Best match", "cosine": "TF-IDF cosine", "newest": "Newest"}
+# A page has hundreds of links with the same filters.
+_quoted = lru_cache(4096)(quote_plus)
 
 Choice = TypeVar("Choice", bound=str | None)
 
@@ -63,11 +66,11 @@ class Page:
     def filters(self) -> dict[str, list[str]]:
         return {name: self.values(name) for name in FILTERS if self.values(name)}
 
-    @cached_property
+    @once
     def everything(self) -> Selection:
         return self.workspace.select()
 
-    @cached_property
+    @once
     def selection(self) -> Selection:
         selection = self.workspace.select(
             self.query,
@@ -88,17 +91,21 @@ class Page:
                 selection = selection.narrow(**{name: required})
         return selection
 
-    @cached_property
+    @once
     def criteria(self) -> list[Criterion]:
         return self.workspace.criteria.all()
 
-    @cached_property
+    @once
     def ontologies(self) -> list[StoredOntology]:
         return self.workspace.ontologies.all()
 
     def link(self, view: str, *arguments: object, **changes: object) -> str:
         """Another page under the same filters. A change to None removes a parameter."""
         return self._address(reverse(view, args=arguments), {**self.filters, **changes})
+
+    def unfiltered(self, view: str, *arguments: object, **parameters: object) -> str:
+        """Another page of the same corpus, with no filters but those given."""
+        return self._address(reverse(view, args=arguments), parameters)
 
     def here(self, **changes: object) -> str:
         """This page with some parameters changed, back at the top of its list."""
@@ -131,14 +138,15 @@ class Page:
     def measure(self, anchor: str = "") -> tuple[str, list[Option]]:
         return self.choose("measure", {"share": "Share", "count": "Count"}, anchor)
 
-    @cached_property
+    @once
     def _dates(self) -> list[date | None]:
         filters = self.selection.filters
         return [end.date() if isinstance(end, datetime) else end for end in (filters.since, filters.until)]
 
     def _address(self, path: str, parameters: Mapping[str, object]) -> str:
         given = {"corpus": self.workspace.corpus, **parameters}
-        return f"{path}?{urlencode({name: value for name, value in given.items() if value is not None}, doseq=True)}"
+        kept = {name: value for name, value in given.items() if value is not None}
+        return f"{path}?{urlencode(kept, doseq=True, quote_via=_quoted)}"
 
 
 def open_page(request: HttpRequest) -> Page:

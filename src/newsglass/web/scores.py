@@ -1,7 +1,7 @@
 """The charts of a criterion's scores."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from operator import itemgetter
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,9 +9,11 @@ import polars as pl
 
 from newsglass.reports.criteria.tables import ScoreReports
 from newsglass.reports.timeline import period_unit
+from newsglass.reports.translating import ready_translated
+from newsglass.store.once import once
 from newsglass.store.records.criteria import Criterion
 from newsglass.web.charts import Chart, Point
-from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, signed, span
+from newsglass.web.formatting import ENTITY_TYPES, counted, interval, percent, short_place_name, signed, span
 from newsglass.web.page import Page
 from newsglass.web.timelines import Timelines
 
@@ -30,7 +32,7 @@ class ScoreCharts:
     page: Page
     criterion: Criterion
 
-    @cached_property
+    @once
     def reports(self) -> ScoreReports:
         return self.page.selection.scores(self.criterion.id)
 
@@ -93,8 +95,9 @@ class ScoreCharts:
         return Chart("heat", "heat", "Outlets by theme", caption, series, table)
 
     def _names(self, name: str, title: str, table: pl.DataFrame, narrowing: str, relation: str) -> Chart:
+        shown = short_place_name if narrowing == "about" else itemgetter("name")
         points = [
-            score_point(row["name"], row, self._search(self.page.narrowed(narrowing, row["id"])))
+            score_point(shown(row), row, self._search(self.page.narrowed(narrowing, row["id"])))
             for row in _largest(table, _NAMES)
         ]
         caption = f"The most frequent, by the documents {relation}"
@@ -116,7 +119,7 @@ def summary_chart(page: Page) -> Chart:
         row = page.selection.scores(criterion.id).overall().row(0, named=True)
         if row["score"] is not None:
             rows.append({"criterion": criterion.name, **row})
-            points.append(score_point(criterion.name, row, page.link("criterion", criterion.id)))
+            points.append(score_point(ready_translated(criterion.name), row, page.link("criterion", criterion.id)))
     return Chart(
         "scores",
         "intervals",
