@@ -5,14 +5,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-import typer
-
-from newsglass.cli.app import app
-
 ROOT = Path(__file__).parents[2]
 PAGES = {page.stem: page for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md")))}
-# Built once, because that takes longer than most commands do.
-COMMAND_LINE = typer.main.get_command(app)
 
 _FENCED = re.compile(r"^(?: *<!-- not run: ([^\n]+) -->\n)? *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 

@@ -6,7 +6,6 @@ import shlex
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 import tomllib
 from contextlib import ExitStack
@@ -17,15 +16,15 @@ from wsgiref.simple_server import make_server
 
 import pytest
 import yaml
-from typer.testing import CliRunner
 
 import newsglass
 from newsglass import store
 from newsglass.settings import load_settings
 from newsglass.web.application import create_application
+from tests import terminal
 from tests.corpus import write_jsonl
 from tests.manual import inputs
-from tests.manual.pages import COMMAND_LINE, PAGES, examples
+from tests.manual.pages import PAGES, examples
 from tests.receivers import Hook, Mailbox
 from tests.site import Site
 
@@ -84,20 +83,12 @@ class Reader:
         assert program == "newsglass", f"{line} cannot be run: mark its example as not run"
         files = {sign: Path(words.pop(words.index(sign) + 1)) for sign in "<>" if sign in words}
         words = [word for word in words if word not in files]
-        was_open = store.home._open
-        with CliRunner().isolation(files["<"].read_bytes() if "<" in files else "y\n") as (output, _, both):
-            status = COMMAND_LINE.main(words, "newsglass", standalone_mode=False)
-            sys.stdout.flush()
-            sys.stderr.flush()
-            printed, told = output.getvalue(), both.getvalue().decode()
-        if store.home._open and not was_open:
-            store.home._open.close()
-        assert not status, f"{line}\n{told}"
-        assert not NOTHING.search(told), f"{line}\n{told}"
+        printed, shown = terminal.run(words, files["<"].read_bytes()) if "<" in files else terminal.run(words)
+        assert not NOTHING.search(shown), f"{line}\n{shown}"
         if ">" in files:
             assert printed
-            files[">"].write_bytes(printed)
-        return printed.decode()
+            files[">"].write_text(printed, encoding="utf-8")
+        return printed
 
     def python(self, example):
         exec(ADDRESS.sub(self.redirected, example.text), self.names)

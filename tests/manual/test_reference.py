@@ -11,7 +11,8 @@ import typer
 import newsglass
 from newsglass.settings import Settings
 from newsglass.web.api import api
-from tests.manual.pages import COMMAND_LINE, PAGES, code_spans, examples, prose, rows
+from tests.manual.pages import PAGES, code_spans, examples, prose, rows
+from tests.terminal import COMMAND_LINE
 
 
 def anchors(path):
