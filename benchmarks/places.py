@@ -20,6 +20,7 @@ import numpy as np
 import newsglass
 from newsglass.places.finding import find_places
 from newsglass.places.gazetteer import in_space, shipped
+from newsglass.text.entities.finding import tag_texts
 
 # The rules were developed on the even articles of en_lgl, counted from 0, and on ru_nerel-train.
 SETS = {
@@ -57,7 +58,7 @@ def quality(data):
     """Span F1 matches mentions one to one; accuracy is over the matched ones that have coordinates."""
     for name, part in SETS.items():
         rows = read(data / "places" / f"{name.split()[0]}.jsonl.gz")[part]
-        found = find_places([row["text"] for row in rows], name[:2], shipped())
+        found = find_places(tag_texts([row["text"] for row in rows], name[:2]), name[:2], shipped())
         given, wanted, pairs = sum(map(len, found)), sum(len(row["places"]) for row in rows), []
         for row, mentions in zip(rows, found, strict=True):
             for gold in row["places"]:

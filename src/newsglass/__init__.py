@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from newsglass.errors import InputError, NewsglassError, NotFoundError, UnavailableError
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from newsglass.diagnosis.finding import Finding
     from newsglass.pages.article import Article
     from newsglass.pages.page import ParsedPage
@@ -58,12 +60,14 @@ def split_sentences(text: str, language: str | None = None) -> list[Sentence]:
     return [Sentence(start, end, text[start:end]) for start, end in sentence_spans(text, named_language(language))]
 
 
-def annotate(text: str, language: str | None = None, only: str | None = None) -> dict[str, Any]:
-    """The row that `newsglass annotate` prints for a text."""
+def annotate(text: str | Iterable[str], language: str | None = None, only: str | None = None) -> Any:
+    """The row that `newsglass annotate` prints for a text. Several texts give a list, far sooner than one by one."""
     from newsglass.analysis.annotation import annotate_texts
     from newsglass.collect.languages import named_language
 
-    return annotate_texts([text], [named_language(language)], only)[0]
+    texts = [text] if isinstance(text, str) else list(text)
+    rows = annotate_texts(texts, [named_language(language)] * len(texts), only)
+    return rows[0] if isinstance(text, str) else rows
 
 
 def extract(html: str | bytes, url: str | None = None) -> Article:

@@ -304,3 +304,10 @@ def test_a_long_and_sloppy_page_is_parsed_whole():
 
 def test_the_model_is_under_a_megabyte():
     assert Path(WEIGHTS).stat().st_size < 1_000_000
+
+
+@pytest.mark.parametrize("line", ["<time>04.01.2027 12:55</time>", "<p>12:55, 04.01.2027</p>"])
+def test_a_date_above_a_short_story_is_not_part_of_it(line):
+    text = "Десять человек спасли из затопленного села, сообщили в понедельник в областной администрации. " * 4
+    found = newsglass.extract(f"<article><h1>Паводок</h1>{line}<p>{text}</p></article>")
+    assert (found.text, found.published.day) == (text.strip(), 4)

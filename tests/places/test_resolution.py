@@ -7,10 +7,15 @@ import newsglass
 from newsglass.places.finding import find_places
 from newsglass.places.gazetteer import NOWHERE, Kind, shipped
 from newsglass.places.lookup import full_name, look_up
+from newsglass.text.entities.finding import tag_texts
+
+
+def places(texts, language):
+    return find_places(tag_texts(texts, language), language, shipped())
 
 
 def found(text, language):
-    return {text[p["start"] : p["end"]]: full_name(p) for p in find_places([text], language, shipped())[0]}
+    return {text[p["start"] : p["end"]]: full_name(p) for p in places([text], language)[0]}
 
 
 @pytest.mark.parametrize(
@@ -72,10 +77,10 @@ PIECES = st.sampled_from(["Paris", "Texas", "CA", "Mass", "in", "Алматы", 
 @settings(max_examples=12)
 @given(st.lists(st.lists(PIECES).map(" ".join), max_size=3), st.sampled_from(["en", "ru", None]))
 def test_spans_are_in_order_and_do_not_depend_on_other_texts(texts, language):
-    together = find_places(texts, language, shipped())
-    assert together == [find_places([text], language, shipped())[0] for text in texts]
-    for text, places in zip(texts, together, strict=True):
-        bounds = [0, *(place[end] for place in places for end in ("start", "end")), len(text)]
+    together = places(texts, language)
+    assert together == [places([text], language)[0] for text in texts]
+    for text, own in zip(texts, together, strict=True):
+        bounds = [0, *(place[end] for place in own for end in ("start", "end")), len(text)]
         assert bounds == sorted(bounds)
 
 

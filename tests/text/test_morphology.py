@@ -45,3 +45,8 @@ def test_english_lemmas_heed_the_word_before(text, lemma):
 @pytest.mark.parametrize("text", ["", " ", "…", "\ud800 \0"])
 def test_a_text_without_words_has_no_language_and_no_lemmas(text):
     assert newsglass.annotate(text).items() >= {"language": None, "lemmas": []}.items()
+
+
+def test_several_texts_give_the_rows_that_each_gives_alone():
+    texts = ["Rain fell on the towns of Texas.", "", "Дожди прошли в Алматы."]
+    assert newsglass.annotate(iter(texts)) == list(map(newsglass.annotate, texts))

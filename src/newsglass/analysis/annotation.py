@@ -1,8 +1,9 @@
-"""Sentences, lemmas and names of texts that belong to no corpus."""
+"""Sentences, lemmas, names and places of texts that belong to no corpus."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from newsglass.errors import InputError
@@ -11,8 +12,11 @@ from newsglass.text.spelling import without_surrogates
 
 if TYPE_CHECKING:
     from newsglass.places.gazetteer import Gazetteer
+    from newsglass.text.entities.finding import Tagged
 
 Marks = list[dict[str, Any]]
+
+_KINDS = ("sentences", "lemmas", "entities", "places")
 
 
 def annotate_texts(
@@ -27,17 +31,14 @@ def annotate_texts(
         raise InputError(f"Cannot annotate {only!r}. Choose from {', '.join(_KINDS)}.")
     texts = [without_surrogates(text) for text in texts]
     rows: list[dict[str, Any]] = [{"language": language} for language in _completed(texts, languages)]
-    finders = _KINDS | {
-        "entities": partial(_entities, models=entity_models),
-        "places": partial(_places, gazetteer=gazetteer),
-    }
-    places = defaultdict(list)
-    for place, row in enumerate(rows):
-        places[row["language"]].append(place)
-    for language, group in places.items():
+    positions = defaultdict(list)
+    for position, row in enumerate(rows):
+        positions[row["language"]].append(position)
+    for language, own in positions.items():
+        group = _Group([texts[position] for position in own], language, entity_models, gazetteer)
         for kind in [only] if only else _KINDS:
-            for place, marks in zip(group, finders[kind]([texts[place] for place in group], language), strict=True):
-                rows[place][kind] = marks
+            for position, marks in zip(own, getattr(group, kind)(), strict=True):
+                rows[position][kind] = marks
     return rows
 
 
@@ -49,32 +50,37 @@ def _completed(texts: Sequence[str], languages: Sequence[str | None]) -> Sequenc
     return [language or detected for language, detected in zip(languages, detect_each(texts), strict=True)]
 
 
-def _sentences(texts: Sequence[str], language: str | None) -> list[Marks]:
-    return [[{"start": start, "end": end} for start, end in sentence_spans(text, language)] for text in texts]
+@dataclass
+class _Group:
+    """Texts in one language, with a method for each kind. Each imports only what it needs."""
 
+    texts: Sequence[str]
+    language: str | None
+    models: Mapping[str, str] | None
+    gazetteer: "Gazetteer | None"
 
-def _lemmas(texts: Sequence[str], language: str | None) -> list[Marks]:
-    from newsglass.text.morphology import find_words
+    def sentences(self) -> list[Marks]:
+        found = (sentence_spans(text, self.language) for text in self.texts)
+        return [[{"start": start, "end": end} for start, end in spans] for spans in found]
 
-    return [[vars(word) for word in words] for words in find_words(texts, language)]
+    def lemmas(self) -> list[Marks]:
+        from newsglass.text.morphology import find_words
 
+        return [find_words(text, self.language) for text in self.texts]
 
-def _entities(texts: Sequence[str], language: str | None, models: Mapping[str, str] | None = None) -> list[Marks]:
-    from newsglass.analysis.entities.texts import find_names
+    def entities(self) -> list[Marks]:
+        from newsglass.analysis.entities.texts import find_names
 
-    return [[vars(mention) for mention in mentions] for mentions in find_names(texts, language, models)]
+        return [[vars(mention) for mention in mentions] for mentions in find_names(self._tagged, self.language)]
 
+    def places(self) -> list[Marks]:
+        from newsglass.places.finding import find_places
+        from newsglass.places.gazetteer import shipped
 
-def _places(texts: Sequence[str], language: str | None, gazetteer: "Gazetteer | None" = None) -> list[Marks]:
-    from newsglass.places.finding import find_places
-    from newsglass.places.gazetteer import shipped
+        return find_places(self._tagged, self.language, self.gazetteer or shipped())
 
-    return find_places(texts, language, gazetteer or shipped())
+    @cached_property
+    def _tagged(self) -> "Tagged":
+        from newsglass.text.entities.finding import tag_texts
 
-
-_KINDS: dict[str, Callable[[Sequence[str], str | None], list[Marks]]] = {
-    "sentences": _sentences,
-    "lemmas": _lemmas,
-    "entities": _entities,
-    "places": _places,
-}
+        return tag_texts(self.texts, self.language, self.models)

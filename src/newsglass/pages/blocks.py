@@ -1,5 +1,6 @@
 """Which blocks are content, and what region of the page each is in."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +20,7 @@ REGIONS: tuple[Region, ...] = ("header", "navigation", "article", "comments", "s
 _CELLS = (s.TAG_IDS["td"], s.TAG_IDS["th"])
 # Shorter blocks, such as the speakers in an interview, are meant to repeat, and so are a table's cells.
 _REPEATED_CHARS = 60
+_DATE_ALONE = re.compile(r"(?:\d\d?:\d\d\W{1,3})?\d{1,4}[-./]\d\d?[-./]\d{2,4}(?:\W{1,3}\d\d?:\d\d)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ def judge(layout: Layout, features: Features, headline: Headline, chances: Float
     hints = features.hints(chances * sizes + 1e-3)
     content = chances >= _threshold(chances, sizes)
     _add_tables(layout, content)
+    _drop_dates(layout, content)
     seen, tags = {headline.text}, layout.tags
     for at in np.flatnonzero(content).tolist():
         text = layout.texts[at]
@@ -75,6 +78,15 @@ def _add_tables(layout: Layout, content: NDArray[np.bool_]) -> None:
         is_amid = content[max(first - 3, 0) : first].any() and content[end : end + 3].any()
         if is_data and not fields and (is_amid or content[first:end].mean() > 0.5):
             content[first:end] = True
+
+
+def _drop_dates(layout: Layout, content: NDArray[np.bool_]) -> None:
+    """A date alone, above or below a short story, is too much of it for the model to doubt."""
+    chosen = np.flatnonzero(content)
+    for at in chosen[[0, -1]] if len(chosen) > 1 else ():
+        is_time = layout.elements[layout.blocks[at, s.OWNER], s.TAG] == s.TAG_IDS["time"]
+        if layout.tags[at] not in _CELLS and (is_time or _DATE_ALONE.fullmatch(layout.texts[at])):
+            content[at] = False
 
 
 def content_text(layout: Layout, content: NDArray[np.bool_]) -> str:

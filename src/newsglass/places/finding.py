@@ -1,6 +1,6 @@
 """The places in plain text."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -8,21 +8,20 @@ import polars as pl
 from newsglass.places.evidence import find_candidates
 from newsglass.places.gazetteer import Gazetteer
 from newsglass.places.resolution import resolve
+from newsglass.text.entities.finding import Tagged
 from newsglass.text.entities.offsets import token_places
-from newsglass.text.entities.tagger import tag
-from newsglass.text.tokens import tokenize
 
 
-def find_places(texts: Sequence[str], language: str | None, gazetteer: Gazetteer) -> list[list[dict[str, Any]]]:
+def find_places(tagged: Tagged, language: str | None, gazetteer: Gazetteer) -> list[list[dict[str, Any]]]:
     """Each text's mentions of places: `start` and `end` in code points, and the place as the gazetteer describes it."""
-    untitled = [part for text in texts for part in ("", text)]
-    tokens = tokenize(untitled, language)
+    texts, tokens, names = tagged
     found: list[list[dict[str, Any]]] = [[] for _ in texts]
     if not len(tokens.ids):
         return found
-    mentions = resolve(find_candidates(tokens, tag(tokens, language), language, gazetteer), gazetteer)
+    untitled = replace(tokens, offsets=tokens.offsets.repeat(2)[:-1])
+    mentions = resolve(find_candidates(untitled, names, language, gazetteer), gazetteer)
     mentions = mentions.filter(~pl.col("implied"))
-    starts, ends = token_places(untitled, tokens)
+    starts, ends = token_places(texts, tokens)
     offsets = mentions.select(start=starts[mentions["start"].to_numpy()], end=ends[mentions["end"].to_numpy() - 1])
     described = pl.concat([offsets, gazetteer.describe(mentions["place"].to_numpy())], how="horizontal")
     for document, mention in zip(mentions["document"], described.iter_rows(named=True), strict=True):

@@ -51,13 +51,14 @@ class Language:
         """`word`, a position among the spelled words, with each `base` that it may be a form of, itself included."""
         table = words.alias("base").to_frame().with_row_index("word")
         found = [table.with_columns(inflected=False)]
-        for (length,), rules in self._rules().group_by(pl.col("ending").str.len_chars()):
+        for (length,), rules in self._rules.group_by(pl.col("ending").str.len_chars()):
             cut = table.with_columns(stem=pl.col("base").str.head(-length), ending=pl.col("base").str.tail(length))
             matched = cut.filter(pl.col("stem").str.len_chars() >= 2).join(rules, on="ending")
             guessed = matched.select("word", base=pl.col("stem") + pl.col("original"), inflected=True)
             found.append(guessed.filter(~pl.col("base").str.contains(_INDECLINABLE)))
         return pl.concat(found)
 
+    @cached_property
     def _rules(self) -> pl.DataFrame:
         rules = [[side.split(",") for side in rule.split(">")] for rule in self.inflections.split()]
         pairs = [(ending, base) for endings, bases in rules for ending in endings for base in bases]

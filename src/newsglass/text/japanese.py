@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import polars as pl
@@ -90,9 +90,14 @@ def parse(text: str) -> dict[int, Grammar]:
     for run in re.finditer(RUN, text):
         for at in range(run.start(), run.end(), _LONGEST_RUN):
             for word in _tokenizer().tokenize(text[at : min(at + _LONGEST_RUN, run.end())]):
-                part, subpart = word.part_of_speech()[:2]
-                parsed[at + word.begin()] = Grammar(word.dictionary_form(), _PARTS.get(subpart) or _PARTS.get(part))
+                parsed[at + word.begin()] = _grammar(word.dictionary_form(), word.part_of_speech_id())
     return parsed
+
+
+@lru_cache(100_000)
+def _grammar(lemma: str, part_id: int) -> Grammar:
+    part, subpart = _dictionary().pos_of(part_id)[:2]
+    return Grammar(lemma, _PARTS.get(subpart) or _PARTS.get(part))
 
 
 def _spaced(run: str) -> str:

@@ -1,49 +1,42 @@
 """The words of a text, each with its place, its lemma and its grammar."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 from newsglass.text import english, japanese, russian, russian_grammar
 from newsglass.text.kazakh import words as kazakh
-from newsglass.text.lexicon import describe_forms
+from newsglass.text.lexicon import describe_form
 from newsglass.text.reading import Grammar
 from newsglass.text.spelling import tidy
 from newsglass.text.tokens import Span, spans
 
-
-@dataclass(frozen=True)
-class Word:
-    """`start` and `end` count code points. What the language's dictionary does not record is None."""
-
-    start: int
-    end: int
-    lemma: str
-    pos: str | None
-    gender: str | None
-    number: str | None
-    case: str | None
+_FIELDS = ("start", "end", *Grammar._fields)
+_REMEMBERED_FORMS = 200_000
 
 
-def find_words(texts: Sequence[str], language: str | None) -> list[list[Word]]:
-    tokens = [spans(text, language) for text in texts]
-    table = describe_forms(list({token.form for found in tokens for token in found}), language)
-    rows = table.select("form", "word", "lemma", "kind").drop_nulls().iter_rows()
-    parses = {form: _parses(tidy(form), word, lemma, kind, language) for form, word, lemma, kind in rows}
-    words = []
-    for text, found in zip(texts, tokens, strict=True):
-        chosen = _in_context(text, found, [parses.get(token.form, []) for token in found], language)
-        words.append([Word(token.start, token.end, *one) for token, one in zip(found, chosen, strict=True) if one])
-    return words
+def find_words(text: str, language: str | None) -> list[dict[str, Any]]:
+    """`start` and `end` in code points, with the fields of `Grammar`."""
+    tokens = spans(text, language)
+    chosen = _in_context(text, tokens, [_parses(token.form, language) for token in tokens], language)
+    return [
+        dict(zip(_FIELDS, (token.start, token.end, *one), strict=True))
+        for token, one in zip(tokens, chosen, strict=True)
+        if one
+    ]
 
 
-def _parses(form: str, word: str, lemma: str, kind: str, language: str | None) -> list[Grammar]:
-    """What a form can be, judged alone."""
+@lru_cache(_REMEMBERED_FORMS)
+def _parses(form: str, language: str | None) -> list[Grammar]:
+    """What a form can be, judged alone. Punctuation can be nothing."""
+    word, _, lemma, _, kind = describe_form(form, language)
+    if word is None or lemma is None:
+        return []
     if language == "ru" and russian.SCRIPT.match(word):
-        found = russian_grammar.parses(form, lemma, kind == "name")
+        found = russian_grammar.parses(tidy(form), lemma, kind == "name")
         return found or [Grammar(lemma, "name" if kind == "name" else None)]
     if language == "kk" and kazakh.SCRIPT.match(word) and kind != "other":
-        return [kazakh.grammar(form, word)]
+        return [kazakh.grammar(tidy(form), word)]
     return [Grammar(lemma, "numeral" if kind == "number" else None)]
 
 
@@ -59,8 +52,10 @@ def _in_context(
         return [one and parsed.get(token.start, one) for token, one in zip(tokens, alone, strict=True)]
     if language == "en":
         pairs = pairwise(["", *(token.form.lower() for token in tokens)])
-        return [
-            one and one._replace(lemma=english.lemma_after(previous, word, one.lemma))
-            for (previous, word), one in zip(pairs, alone, strict=True)
-        ]
+        return [one and _in_english(previous, word, one) for (previous, word), one in zip(pairs, alone, strict=True)]
     return alone
+
+
+def _in_english(previous: str, word: str, alone: Grammar) -> Grammar:
+    lemma = english.lemma_after(previous, word, alone.lemma)
+    return alone if lemma == alone.lemma else alone._replace(lemma=lemma)

@@ -69,6 +69,17 @@ def test_it_passes_through_irrelevant_pages_within_its_limits(news, site, budget
     assert ("/3" in site.paths) == bool(found)
 
 
+def test_an_article_that_it_updates_stays_with_its_source(news, site):
+    site["/feed"], site["/1"] = rss({"title": "Rocket", "link": f"{site.url}/1"}), story("space", 1)
+    news.follow(f"{site.url}/feed", name="Herald")
+    news.crawl()
+    site["/1"] = story("space", 2)
+    assert crawl(news, f"{site.url}/1").outcomes["updated"] == 1
+    from newsglass.store.records.models import Document
+
+    assert [document.source.name for document in Document.objects.all()] == ["Herald"]
+
+
 def test_a_pause_loses_nothing_and_other_crawling_leaves_its_links_alone(news, site):
     site["/feed"] = rss(*({"title": "Rocket", "link": f"{site.url}/{number}"} for number in range(30)))
     site.update({f"/{number}": story("space", number) for number in range(30)})

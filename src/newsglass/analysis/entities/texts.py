@@ -1,21 +1,18 @@
 """The names in texts that belong to no corpus."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from newsglass.analysis.entities.resolving import name_mentions
-from newsglass.text.entities.finding import find_among
+from newsglass.text.entities.finding import Tagged
 from newsglass.text.entities.offsets import Mention, in_characters
-from newsglass.text.tokens import tokenize
 
 
-def find_names(texts: Sequence[str], language: str | None, models: Mapping[str, str] | None) -> list[list[Mention]]:
+def find_names(tagged: Tagged, language: str | None) -> list[list[Mention]]:
     """Each text's mentions, with `name` in its base form, and in full if the same text gives the full name."""
-    tokens = tokenize(texts, language)
-    places = find_among(tokens, texts, language, models)
+    texts, tokens, places = tagged
     found = in_characters(places, texts, tokens)
     if not any(found):
         return found

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from django.db import connection
 
-from newsglass.collect.document import Document
+from newsglass.collect.document import Document, source_of
 from newsglass.collect.web.urls import digest, key_of, path_of, site_of, spellings
 from newsglass.store.records import models
 from newsglass.store.records.adding import add_documents, document_id, rewrite_document
@@ -57,7 +57,7 @@ def store_article(corpus: int, crawled: Crawled) -> Literal["added", "updated", 
     outcome: Literal["added", "updated", "unchanged"] = "unchanged"
     if stored is None:
         outcome = "added" if add_documents(corpus, [document]) else outcome
-    elif _supersedes(document, stored) and rewrite_document(corpus, stored, _keeping_date(document, stored)):
+    elif _supersedes(document, stored) and rewrite_document(corpus, stored, _as_update(document, stored)):
         outcome = "updated"
     id_ = stored.id if stored else document_id(corpus, document)
     with connection.cursor() as cursor:
@@ -130,8 +130,10 @@ def _supersedes(document: Document, stored: models.Document) -> bool:
     return gains_date or (document.title, document.text) != (stored.title, stored.body.text)
 
 
-def _keeping_date(document: Document, stored: models.Document) -> Document:
-    """A correction does not move an article to the day of the correction."""
+def _as_update(document: Document, stored: models.Document) -> Document:
+    """A correction does not move an article to the day of the correction, or to another name of its site."""
+    if stored.source and source_of(document.url) == source_of(stored.url):
+        document = replace(document, source=stored.source.name)
     if not stored.published or (document.fields.get("date_from") == "page" != stored.fields.get("date_from")):
         return document
     published = (datetime if "T" in stored.published else date).fromisoformat(stored.published)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import repeat
 
 from newsglass.text import russian_dictionary
 from newsglass.text.kazakh.cuts import Cut, cuts
@@ -24,7 +25,7 @@ class Model:
     def rank(self, word: str, capitalised: bool) -> list[tuple[float, Cut]]:
         """The cuts of a word in small letters, each with its probability, the likeliest first."""
         found = cuts(word)
-        scores = [sum(self.weights.get(name, 0.0) for name in self.features(cut, capitalised)) for cut in found]
+        scores = [sum(map(self.weights.get, self.features(cut, capitalised), repeat(0.0))) for cut in found]
         odds = list(map(math.exp, scores))
         total = sum(odds)
         return sorted(zip([odd / total for odd in odds], found, strict=True), key=lambda pair: -pair[0])

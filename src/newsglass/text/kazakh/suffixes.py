@@ -49,10 +49,19 @@ _GRAMMAR = {
 }
 
 
-def endings(stem: str, ending: str, state: str) -> list[Chain]:
+def endings(stem: str, ending: str, state: str) -> tuple[Chain, ...]:
     """The chains of suffixes that spell `ending` after this stem of a "noun" or a "verb"."""
-    sound = _sound(stem.rstrip("ьъ")[-1:])
-    return list(dict.fromkeys(chain for front in _harmonies(stem) for chain in _chains(ending, state, sound, front)))
+    return _endings(ending, state, *_contact(stem))
+
+
+@lru_cache(maxsize=50_000)
+def _contact(stem: str) -> tuple[int, tuple[bool, ...]]:
+    return _sound(stem.rstrip("ьъ")[-1:]), _harmonies(stem)
+
+
+@lru_cache(maxsize=200_000)
+def _endings(ending: str, state: str, sound: int, harmonies: tuple[bool, ...]) -> tuple[Chain, ...]:
+    return tuple(dict.fromkeys(chain for front in harmonies for chain in _chains(ending, state, sound, front)))
 
 
 def _harmonies(stem: str) -> tuple[bool, ...]:

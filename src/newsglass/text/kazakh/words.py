@@ -1,6 +1,7 @@
 """Kazakh lemmas, grammar and stop words."""
 
 import re
+from functools import lru_cache
 
 from newsglass.text.kazakh.cuts import Cut
 from newsglass.text.kazakh.model import shipped_model
@@ -45,7 +46,7 @@ _INFINITIVE_ENDS = {"й": "ю", "ы": "у", "і": "у", "и": "ию", "п": "б�
 def read(form: str, word: str) -> Reading:
     if _is_function_word(form, word):
         return literal_reading(form, word, "stop")
-    ranked = shipped_model().rank(word, not form.islower())
+    ranked = _ranked(word, not form.islower())
     best = ranked[0][1]
     term = _headword(best)
     # Where a new name ends and its case begins is a guess, so a search tries more of the ways to cut it.
@@ -59,13 +60,19 @@ def grammar(form: str, word: str) -> Grammar:
     """A verb's lemma is its bare stem here, as in treebanks, while `read` gives the headword of dictionaries."""
     if _is_function_word(form, word):
         return Grammar(word)
-    cut = shipped_model().rank(word, not form.islower())[0][1]
+    cut = _ranked(word, not form.islower())[0][1]
     part = "verb" if cut.part == "verb" else _kind(form, cut)
     case = next((name for name in reversed(cut.chain) if name in _CASES), None)
     number = "plural" if "plural" in cut.chain else None
     if part in ("noun", "name"):
         case, number = case or "nominative", number or "singular"
     return Grammar(_with_capitals(cut.stem, form) if part == "name" else cut.stem, part, None, number, case)
+
+
+# A form's grammar is asked for right after its reading.
+@lru_cache(1)
+def _ranked(word: str, capitalised: bool) -> list[tuple[float, Cut]]:
+    return shipped_model().rank(word, capitalised)
 
 
 def _is_function_word(form: str, word: str) -> bool:
