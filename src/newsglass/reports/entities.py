@@ -24,7 +24,9 @@ def entity_shares(scope: Scope, kind: str | None, name: str, hidden: bool, limit
     if kind:
         wanted &= directory.of_type(kind)
     if name.strip():
-        wanted &= np.isin(np.arange(len(wanted)), entities_containing(scope.snapshot, name))
+        is_found = np.zeros_like(wanted)
+        is_found[entities_containing(scope.snapshot, name)] = True
+        wanted &= is_found
     ids = tally.leading(wanted, limit)
     table = described_entities(directory, ids).with_columns(
         documents=tally.documents(ids), mentions=tally.mentions(ids)

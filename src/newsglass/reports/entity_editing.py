@@ -115,17 +115,35 @@ class Entities:
 
     def _aliases(self, entity: int) -> dict[Alias, list[int]]:
         """Each alias with its records, which are several where the text left a gender or a language open."""
-        directory = self._directory
+        snapshot = self._snapshot
+        directory = current_directory(snapshot)
         members = np.flatnonzero(directory.entity_of == entity).tolist()
         groups = defaultdict(list)
         for id_, key, name, merged in read_names(("id", "key", "name", "merged_into"), "id", members):
             if directory.documents[id_] or merged or id_ == entity:
                 groups[name, Name.of(key).type, bool(merged)].append(id_)
-        counts = directory.count_documents(list(groups.values()))
+        counts = _count_documents(snapshot, len(directory.entity_of), list(groups.values()))
         return {
             Alias(entity if entity in ids else min(ids), name, kind, documents): sorted(ids)
             for ((name, kind, _), ids), documents in zip(groups.items(), counts, strict=True)
         }
+
+
+def _count_documents(snapshot: Snapshot, size: int, groups: list[list[int]]) -> list[int]:
+    """How many documents use any of the names in each group. Names are below `size`."""
+    from newsglass.analysis.counting.labelling import places_with
+
+    group_of = np.full(size, -1, np.int32)
+    for number, names in enumerate(groups):
+        group_of[names] = number
+    counts, is_wanted = np.zeros(len(groups), np.int64), group_of >= 0
+    for segment in snapshot.manifest.segments:
+        table = snapshot.parts.read(segment, "entities", "documents")
+        rows, used = table["row"].to_numpy(), table["entity"].to_numpy()
+        at = places_with(used, is_wanted)
+        pairs = np.sort(rows[at].astype(np.int64) * len(groups) + group_of[used[at]])
+        counts += np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % max(1, len(groups)), minlength=len(groups))
+    return list(map(int, counts))
 
 
 def _chosen(entity: Entity, wanted: Reference) -> list[Alias]:

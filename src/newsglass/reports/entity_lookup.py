@@ -1,6 +1,8 @@
 """Which entities does a user mean by a name or an id?"""
 
 from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,7 +12,8 @@ from newsglass.analysis.entities.names import PERSON, Name
 from newsglass.analysis.entities.typed import TYPES, is_same, is_short_for, readings
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.directory import Directory, current_directory
-from newsglass.store.records.entities import corrected_names, names_containing, read_families, read_names
+from newsglass.store.records.entities import corrected_names, last_id, read_families, read_names
+from newsglass.store.records.models import Entity
 from newsglass.store.records.topics import tidy_name
 from newsglass.store.snapshot import Snapshot
 from newsglass.text.spelling import fold
@@ -18,6 +21,10 @@ from newsglass.text.spelling import fold
 _SUGGESTED = 8
 _MOST_PARTS = 8
 _RARER = 4
+_READ_AT_ONCE = 50_000
+_WORDS = pl.Schema({"id": pl.Int64(), "words": pl.String()})
+
+_words: dict[Path, pl.DataFrame] = {}
 
 
 def meant_entities(snapshot: Snapshot, wanted: str | int) -> list[int]:
@@ -50,8 +57,28 @@ def entities_containing(snapshot: Snapshot, text: str) -> list[int]:
     # Kazakh and Russian stems begin alike, so the shortest reading of each word finds the most.
     words = min((name.words for name in typed), key=lambda words: len("".join(words)), default=())
     parts = [part for word in words for part in word.split("-")][:_MOST_PARTS]
-    ids += names_containing(directory.corpus, parts) if parts else []
+    ids += _containing(snapshot, parts) if parts else []
     return sorted(_entities(directory, ids) | _named(directory, text, typed))
+
+
+def _containing(snapshot: Snapshot, parts: list[str]) -> list[int]:
+    """The names that have all these parts. The database would take ten times as long to go through a million."""
+
+    def read() -> pl.DataFrame:
+        tables = [_words.get(snapshot.corpus.folder, _WORDS.to_frame())]
+        # A name's key never changes, and a corpus's ids become visible in order.
+        newer = Entity.objects.filter(id__gt=tables[0]["id"].max() or 0).order_by("id")
+        rows = newer.values_list("corpus_id", "id", "key").iterator(_READ_AT_ONCE)
+        while batch := list(islice(rows, _READ_AT_ONCE)):
+            own = pl.DataFrame(batch, ["corpus", "id", "key"], orient="row").filter(corpus=snapshot.corpus.id)
+            tables.append(own.select("id", words=pl.col("key").str.replace(r"(\|[^|]*){3}$", "")))
+        _words[snapshot.corpus.folder] = table = pl.concat(tables, rechunk=True)
+        return table
+
+    found = snapshot.kept("words of names", last_id(), read)
+    for part in sorted(parts, key=len, reverse=True):
+        found = found.filter(pl.col("words").str.contains(part, literal=True))
+    return found["id"].to_list()
 
 
 def _named(directory: Directory, text: str, typed: list[Name]) -> set[int]:
@@ -91,11 +118,16 @@ def _of_type(
 
 
 def _entities(directory: Directory, names: Iterable[int]) -> set[int]:
-    return {int(directory.entity_of[name]) for name in names if name < len(directory.entity_of)}
+    ids = np.fromiter(names, np.int64)
+    return set(directory.entity_of[ids[ids < len(directory.entity_of)]].tolist())
 
 
 def _weight(directory: Directory, names: set[int]) -> int:
-    return int(directory.documents[np.isin(directory.entity_of, list(_entities(directory, names)))].sum())
+    if not names:
+        return 0
+    is_meant = np.zeros(len(directory.entity_of), np.bool_)
+    is_meant[list(_entities(directory, names))] = True
+    return int(directory.documents[is_meant.take(directory.entity_of)].sum())
 
 
 def _custom_names(directory: Directory) -> list[tuple[int, str]]:

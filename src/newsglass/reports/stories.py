@@ -9,7 +9,7 @@ from newsglass.analysis.stories.summary import Report, summarise_all
 from newsglass.errors import InputError
 from newsglass.pipeline.children import in_order
 from newsglass.reports.scope import Scope
-from newsglass.store.excerpts import excerpt
+from newsglass.store.excerpts import Excerpts, excerpt
 from newsglass.store.precedence import PUBLICATION_ORDER, first_source
 from newsglass.store.records.reading import read_columns, source_names
 from newsglass.store.snapshot import Mask, Rows, Snapshot
@@ -70,7 +70,8 @@ def in_batches(
     ranked = ranked[offset : min(end, len(ranked))]
     # Stories that are close in id are close in time, and so lie in few segments.
     by_id = ranked.select(pl.col("story").sort()).iter_slices(_COUNTED_AT_ONCE)
-    table = ranked.join(pl.concat(_course(snapshot, mask, ids) for ids in by_id), on="story", maintain_order="left")
+    courses = (_course(snapshot, mask, ids, keep_maps=limit is not None) for ids in by_id)
+    table = ranked.join(pl.concat(courses), on="story", maintain_order="left")
     tasks = ((batch, _reports(snapshot, batch["read"])) for batch in table.iter_slices(_READ_AT_ONCE))
     for batch, found in in_order(summarise_all, tasks, snapshot.corpus.home.settings.workers):
         places, headlines, summaries = zip(*found, strict=True)
@@ -122,7 +123,7 @@ def _ranked(snapshot: Snapshot, mask: Mask, sort: str) -> pl.DataFrame:
     return counted.sort(*_SORTS[sort], "story", descending=[True, True, True, False], nulls_last=True).drop("latest")
 
 
-def _course(snapshot: Snapshot, mask: Mask, ids: pl.DataFrame) -> pl.DataFrame:
+def _course(snapshot: Snapshot, mask: Mask, ids: pl.DataFrame, keep_maps: bool) -> pl.DataFrame:
     """For each `story`, all that takes no text, and the ids of the documents to `read`."""
     story = snapshot.stories["story"].to_numpy()
     wanted = np.zeros(story.max() + 1, np.bool_)
@@ -131,7 +132,9 @@ def _course(snapshot: Snapshot, mask: Mask, ids: pl.DataFrame) -> pl.DataFrame:
     selected = whole.filter(mask[whole["row"].to_numpy()])
     course = whole.group_by("story").agg(total=pl.len(), first=pl.min("day"), last=pl.max("day"), source=first_source())
     name = pl.col("source").replace_strict(source_names(snapshot.corpus.id), default=None, return_dtype=pl.String)
-    weights = excerpt(snapshot, "topics", "weights", selected["row"].to_numpy())
+    rows = selected["row"].to_numpy()
+    place = snapshot, "topics", "weights", rows
+    weights = excerpt(*place) if keep_maps else Excerpts(*place).take(rows)
     sums = weights.join(selected.select("row", "story"), on="row").group_by("story", "topic").agg(pl.sum("weight"))
     topics = sums.filter(pl.col("weight") == pl.max("weight").over("story")).group_by("story").agg(pl.min("topic"))
     # One of each text, or a press release that ten outlets ran would speak for the story.

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from newsglass.analysis.counting.labelling import places_with
 from newsglass.analysis.criteria.scores import Scores, measured
 from newsglass.errors import InputError
 from newsglass.reports.criteria.tables import ScoreReports
@@ -16,7 +17,7 @@ from newsglass.reports.mentions import Mention, mentions_in
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.store.directory import current_directory
-from newsglass.store.excerpts import by_segment, positions
+from newsglass.store.excerpts import by_segment
 from newsglass.store.once import once
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
 from newsglass.text.sentences.splitter import sentence_spans
@@ -46,14 +47,7 @@ class ToneReports(ScoreReports):
             raise InputError("The limit cannot be negative.")
         limit = min(limit, self._scope.count)
         snapshot, mentions = self._scope.snapshot, self._mentions
-        selected, tone = mentions.with_row_index("place"), pl.col("tone")
-        ends = [
-            selected.filter(strength >= _CLEAR)
-            .filter(strength == strength.max().over("row"))
-            .filter(pl.col("row").is_first_distinct())
-            .top_k(limit, by=[strength, pl.col("row")])
-            for strength in (-tone, tone)
-        ]
+        ends = [_strongest(mentions.with_row_index("place"), sign, limit) for sign in (-1, 1)]
         chosen = pl.concat(ends).sort("tone", "row")
         ids = snapshot.ids[chosen["row"].to_numpy()].tolist()
         places = (chosen["place"] - mentions["row"].search_sorted(chosen["row"], "left")).to_list()
@@ -83,14 +77,15 @@ class ToneReports(ScoreReports):
         snapshot = self._scope.snapshot
         is_meant = current_directory(snapshot).entity_of == self.entity
         rows, tones = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
-        for segment, start, own in by_segment(snapshot, np.flatnonzero(self._scope.mask)):
+        for segment, start, _ in by_segment(snapshot, np.flatnonzero(self._scope.mask)):
             if "tone" in segment.outputs:
                 named, toned = (snapshot.parts.read(segment, step, "mentions") for step in ("entities", "tone"))
-                at, owners = positions(named["row"].to_numpy(), own)
-                meant = np.flatnonzero(is_meant.take(named["entity"].to_numpy().take(at)))
-                rows.append(owners[meant] + start)
-                tones.append(toned["tone"].to_numpy()[at[meant]])
-        return pl.DataFrame({"row": np.concatenate(rows), "tone": np.concatenate(tones)}).drop_nans()
+                at = places_with(named["entity"].to_numpy(), is_meant)
+                rows.append(named["row"].to_numpy().take(at) + np.int64(start))
+                tones.append(toned["tone"].to_numpy().take(at))
+        row, tone = np.concatenate(rows), np.concatenate(tones)
+        kept = self._scope.mask[row] & ~np.isnan(tone)
+        return pl.DataFrame({"row": row[kept], "tone": tone[kept]})
 
 
 def tone_towards(scope: Scope, wanted: str | int) -> ToneReports:
@@ -98,6 +93,19 @@ def tone_towards(scope: Scope, wanted: str | int) -> ToneReports:
     [(name, _)] = current_directory(scope.snapshot).labels([entity])
     scale = Criterion(0, f"Tone towards {name}", "", TWO_SIDED, "negative", "positive", revision="", parts=())
     return ToneReports(Narrowed(scope, entity=entity), scale, entity)
+
+
+def _strongest(mentions: pl.DataFrame, sign: int, limit: int) -> pl.DataFrame:
+    """The clearest mention of one tone in each of the `limit` documents that have the clearest."""
+    rows, strengths = mentions["row"].to_numpy(), sign * mentions["tone"].to_numpy()
+    by_row = np.sort(np.maximum.reduceat(strengths, np.flatnonzero(np.diff(rows, prepend=-1))))
+    strength = sign * pl.col("tone")
+    return (
+        mentions.filter(strengths >= max([_CLEAR, *by_row[max(0, len(by_row) - limit) :][:1]]))
+        .filter(strength == strength.max().over("row"))
+        .filter(pl.col("row").is_first_distinct())
+        .top_k(limit, by=[strength, pl.col("row")])
+    )
 
 
 def _sentence(document: dict[str, Any], mention: Mention) -> dict[str, Any]:

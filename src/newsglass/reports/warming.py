@@ -34,3 +34,5 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield from (everything.scores(criterion).overall for criterion in scope.criteria)
     yield partial(everything.stories, 1)
     yield partial(everything.places, "country")
+    yield everything.new_topics
+    yield partial(everything.entities, name="name", limit=1)

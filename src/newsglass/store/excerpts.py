@@ -46,7 +46,16 @@ class Excerpts:
 
 
 def excerpt(snapshot: Snapshot, step: str, name: str, rows: Rows) -> pl.DataFrame:
-    return Excerpts(snapshot, step, name, rows).take(rows)
+    """The same for different rows of a table of numbers, through the maps that the snapshot keeps."""
+    empty = TABLES[step, name].to_frame()
+    columns = {column.name: [column.to_numpy()] for column in empty}
+    for segment, start, own in by_segment(snapshot, rows):
+        table = snapshot.parts.read(segment, step, name)
+        at, _ = positions(table["row"].to_numpy(), own)
+        for column in table:
+            values = column.to_numpy()[at] if column.dtype.is_numeric() else column.gather(at).to_numpy()
+            columns[column.name].append(values + start if column.name == "row" else values)
+    return pl.DataFrame({name: np.concatenate(parts) for name, parts in columns.items()})
 
 
 def by_segment(snapshot: Snapshot, rows: Rows) -> Iterator[tuple[Segment, int, Rows]]:

@@ -51,7 +51,8 @@ def profile(words: Words, documents: Ints, earlier: slice) -> Profile:
     usual = (words.openings.count_history(earlier) + 1) / (earlier.stop - earlier.start + 2) * len(documents)
     weights = (own + words.headlines.count(documents)) * np.log(np.maximum(own / usual, 1))
     weights[own < min(2, len(documents))] = 0
-    terms = np.argsort(-weights, kind="stable")[: min(_MOST_WORDS, np.count_nonzero(weights))]
+    terms = np.flatnonzero(weights)
+    terms = terms[np.argsort(-weights[terms], kind="stable")[:_MOST_WORDS]]
     # Sorted, or two documents with the same words could differ by the rounding of their sums.
     opening, headline = (
         marks.matrix[documents].sorted_indices() @ weights for marks in (words.openings, words.headlines)
@@ -61,7 +62,8 @@ def profile(words: Words, documents: Ints, earlier: slice) -> Profile:
 
 
 def _resemble(window: Window, marks: csr_array, surge: Surge, rarity: Floats) -> bool:
-    weights = np.where(np.arange(len(rarity)) == surge.series, 0, rarity)
+    weights = rarity.copy()
+    weights[surge.series] = 0
     others = np.setdiff1d(window.judged, surge.documents)
     # An event that fills the day is compared with the days before it.
     others = np.concatenate([window.documents[max(0, window.split - len(window.judged)) : window.split], others])

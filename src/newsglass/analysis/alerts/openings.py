@@ -33,7 +33,7 @@ def openings(ids: NDArray[np.uint32], offsets: Ints, rows: Ints, form_count: int
     headlines = np.where(bodies > starts, bodies - starts, np.minimum(lengths, _HEADLINE_TOKENS))
     tokens, (places, forms, uses) = np.empty(lengths.sum(), np.int32), np.zeros((3, form_count), np.int32)
     count = _cut(ids, starts, lengths, tokens, places, forms, uses)
-    return Openings(tokens, lengths, headlines, forms[:count].copy(), uses[:count].copy())
+    return Openings(tokens, lengths, headlines, forms[:count], uses[:count])
 
 
 def term_matrix(terms: Numbers, starts: Ints, lengths: Ints, width: int) -> csr_array:

@@ -44,6 +44,11 @@ class Labelling:
         return _fixed(mask, np.bool_), rows, labels, _fixed(self.parents, np.int32)
 
 
+def places_with(labels: Indices, is_wanted: Mask) -> NDArray[np.uint32]:
+    found = np.empty(len(labels) + 1, np.uint32)
+    return found[: _places_with(_fixed(labels, np.uint32), _fixed(is_wanted, np.bool_), found)]
+
+
 def _fixed(values: NDArray[Any], kind: type) -> NDArray[Any]:
     """Read-only and of one type, so that each kernel is compiled once."""
     same_size = values.itemsize == np.dtype(kind).itemsize
@@ -89,4 +94,13 @@ def _members(mask: Mask, rows: Indices, labels: Indices, parents: Indices, posit
                 found[0, min(count, last)], found[1, min(count, last)] = row, positions[label]
                 count += positions[label] >= 0
                 label = parents[label]
+    return count
+
+
+@kernel()
+def _places_with(labels: Indices, is_wanted: Mask, found: Indices) -> int:
+    count = 0
+    for at in range(len(labels)):
+        found[count] = at
+        count += is_wanted[labels[at]]
     return count

@@ -21,7 +21,8 @@ def new_topics(scope: Scope, day: date) -> list[Alert]:
 
     def find() -> list[Alert]:
         days = days_to_judge(published, number, number)
-        watcher = Watcher(Watch(scope, ["new_topic"], SENSITIVITIES["high"]), Period(scope, days[0], number), [])
+        period = Period(scope, days[0], number, shared=True)
+        watcher = Watcher(Watch(scope, ["new_topic"], SENSITIVITIES["high"]), period, [])
         if watcher.is_quiet(number, unfinished=day == today):
             return []
         for earlier in days[:-1]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,9 @@ class Family:
 class Period:
     """What a selection is a share of, from the history of the day `first` up to the day `last`."""
 
-    def __init__(self, scope: Scope, first: int, last: int) -> None:
-        self.scope, self.snapshot = scope, scope.snapshot
+    def __init__(self, scope: Scope, first: int, last: int, shared: bool = False) -> None:
+        """The words of a `shared` one are kept for the next, which may be of another query on the same days."""
+        self.scope, self.snapshot, self._shared = scope, scope.snapshot, shared
         start = first - HISTORY_DAYS - max(NOVELTY_SPANS)
         self._mask = scope.coverage & calendar_of(self.snapshot).between(start, last)
         documents = self.snapshot.documents.drop("language").with_row_index("row").filter(self._mask)
@@ -81,12 +83,13 @@ class Period:
 
     @once
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.snapshot, self.rows, self._recent)
+        read = partial(Vocabulary, self.snapshot, self.rows, self._recent)
+        return self.snapshot.kept("vocabulary", (self._recent, self.rows.tobytes()), read) if self._shared else read()
 
-    @property
+    @once
     def words(self) -> Words:
         """Only the recent documents have any."""
-        return self.vocabulary.words
+        return Words(Marks(self.vocabulary.openings), Marks(self.vocabulary.headlines))
 
     def terms(self) -> Family:
         return Family("word", self.words.openings, self.vocabulary.describe)

@@ -16,6 +16,7 @@ from newsglass.reports.scope import Scope
 from newsglass.reports.timeline import Periods
 from newsglass.store.columns.schemas import FACETS
 from newsglass.store.records.criteria import Criterion
+from newsglass.store.threads import side_by_side
 
 _PERIODS = ("day", "week", "month", "year")
 GROUPINGS = (*FACETS, "topic", "theme", "finer", "entity", "place", "about", *_PERIODS)
@@ -34,7 +35,7 @@ class ScoreReports:
 
     def overall(self) -> pl.DataFrame:
         rows = np.flatnonzero(self._scope.mask)
-        return self._means(rows, np.zeros_like(rows), 1)
+        return self._means(rows, np.zeros(len(rows), np.uint32), 1)
 
     def timeline(self, by: str | None = None) -> pl.DataFrame:
         """A row for each `period`, which lasts `until` a day."""
@@ -105,7 +106,7 @@ class ScoreReports:
         return scores_of(self._scope, self.criterion)
 
     def _means(self, rows: Indices, groups: Indices, count: int) -> pl.DataFrame:
-        found = group_means(self._scores(), self._scope.snapshot.weights, rows, groups, count)
+        found = group_means(self._scores(), self._scope.snapshot.weights, rows, groups, count, side_by_side)
         low, high = np.clip([found.scores - found.margins, found.scores + found.margins], self.criterion.least, 1)
         figures = {"coverage": found.coverage, "score": found.scores, "low": low, "high": high}
         table = pl.DataFrame({name: values.round(4) + 0.0 for name, values in figures.items()}).fill_nan(None)

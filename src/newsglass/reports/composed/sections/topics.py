@@ -60,7 +60,8 @@ def hot(subject: Subject, limit: int) -> Block:
     if not days:
         return Block("Hot topics")
     # The first hours of a day are too few to judge by.
-    day = max(days[0], days[1] - timedelta(1)) if subject.period.so_far else days[1]
+    is_early = subject.period.so_far and subject.period.so_far.hour < 12
+    day = max(days[0], days[1] - timedelta(1)) if is_early else days[1]
     frame = hot_topics(subject.during(None, None), day).head(limit).sort("share", descending=True)
     columns = {"name": Column("Topic"), "share": Column("Share", "share"), "usual_share": Column("Usually", "share")}
     table = table_of(frame, columns | DOCUMENTS, lambda row: subject.link(f"/topics/{row['id']}", since=day, until=day))
