@@ -24,7 +24,8 @@ def concept_tree(scope: Scope) -> pl.DataFrame:
     """The concepts of the selected branches. One that has several parents is listed under the first."""
     concepts = sought_concepts(scope)
     interest, ontology = concepts.interest, concepts.interest.ontology
-    counts = concepts.counts[np.flatnonzero(scope.mask_without_concepts)]
+    selected = scope.mask_without_concepts
+    counts = concepts.counts[np.flatnonzero(selected & (np.diff(concepts.counts.indptr) > 0))]
     order, depths, parents = _in_order(ontology, concepts.tops)
     labels = [concepts.label(at) for at in order]
     listed = [ontology.concepts[at] for at in order]
@@ -44,7 +45,7 @@ def concept_tree(scope: Scope) -> pl.DataFrame:
         "iri": [concept.iri for concept in listed],
         "parent": pl.Series([None if at < 0 else ontology.concepts[at].iri for at in parents], dtype=pl.String),
     }
-    return pl.DataFrame(table).with_columns(share=pl.col("branch_documents") / max(counts.shape[0], 1))
+    return pl.DataFrame(table).with_columns(share=pl.col("branch_documents") / int(np.count_nonzero(selected) or 1))
 
 
 def _in_order(ontology: Ontology, tops: list[int]) -> tuple[list[int], list[int], list[int]]:

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from newsglass.errors import InputError
-from newsglass.places.gazetteer import KINDS
+from newsglass.places.gazetteer import KINDS, Kind
 from newsglass.reports.scope import Scope
 from newsglass.reports.timeline import Periods, with_share
 from newsglass.store.atlas import Atlas, current_atlas
@@ -54,11 +54,12 @@ def found_places(scope: Scope, atlas: Atlas, kind: str | None, mentioned: bool) 
     """The documents' places, those of a kind that the selection has, and their documents, most first."""
     if kind is not None and kind not in KINDS:
         raise InputError(f"{kind!r} is not a kind of place. Choose from {', '.join(KINDS)}.")
-    labelling = atlas.mentioned if mentioned else atlas.about
-    counts = scope.kept(("places", mentioned), atlas, lambda: labelling.count(scope.mask))
-    places = np.flatnonzero(counts)
     if kind:
-        places = places[atlas.gazetteer.column("kind")[places] == KINDS.index_of(kind)]
+        labelling = atlas.of_kind(Kind[kind.upper()], mentioned)
+    else:
+        labelling = atlas.mentioned if mentioned else atlas.about
+    counts = scope.kept(("places", kind, mentioned), atlas, lambda: labelling.count(scope.mask))
+    places = np.flatnonzero(counts)
     places = places[np.argsort(-counts[places], kind="stable")]
     return labelling, places, counts[places]
 

@@ -39,7 +39,8 @@ class Periods:
     def numbers(self, rows: NDArray[np.integer]) -> NDArray[np.int32]:
         """Where the table has each of these selected rows' period, or -1 for a row without a date."""
         places = np.append(self._places(self._calendar.days), -1).astype(np.int32)
-        return places.take(self._calendar.of_row.take(rows))
+        of_row = self._calendar.of_row
+        return places.take(of_row.take(rows)) if len(rows) < len(of_row) else places.take(of_row).take(rows)
 
     def _summed(self, daily: Daily) -> NDArray[np.int64]:
         return np.bincount(self._places(daily.days), daily.counts, len(self._starts)).astype(np.int64)

@@ -33,6 +33,6 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield everything.numeric_fields
     yield from (everything.scores(criterion).overall for criterion in scope.criteria)
     yield partial(everything.stories, 1)
-    yield partial(everything.places, "country")
+    yield from (partial(everything.places, kind) for kind in ("town", "country"))
     yield everything.new_topics
     yield partial(everything.entities, name="name", limit=1)

@@ -6,6 +6,7 @@ not shrink with more documents, since all documents on a topic share the error i
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def group_means(
     """
     rows, groups = rows.astype(np.uint32, copy=False), groups.astype(np.uint32, copy=False)
     totals = run(lambda part: _totals(rows[part], groups[part], count, scores.values, scores.coverage), _halves(rows))
-    members, covered, documents, sums, squares = np.sum(totals, axis=0).T
+    members, covered, documents, sums, squares = reduce(np.add, totals).T
     with np.errstate(invalid="ignore", divide="ignore"):
         scatter = np.maximum(squares - sums**2 / documents, 0)
         usual = np.nansum(scatter) / np.maximum(documents - 1, 0).sum()
@@ -84,9 +85,9 @@ def _experts(
         rated = reliance.consensus
         matrix = weights.indptr, weights.indices, weights.data
         tasks = [(rows[half], groups[half], count, reliance.factors, matrix, rated.variances) for half in _halves(rows)]
-        loads, apart = (np.sum(parts, axis=0) for parts in zip(*run(lambda task: _loads(*task), tasks), strict=True))
+        loads, apart = (reduce(np.add, parts) for parts in zip(*run(lambda task: _loads(*task), tasks), strict=True))
         own = np.maximum(rated.variances - (rated.shared**2).sum(axis=1), 0)
-        together = loads**2 @ own + ((loads @ rated.shared) ** 2).sum(axis=1)
+        together = np.einsum("gt,gt,t->g", loads, loads, own) + ((loads @ rated.shared) ** 2).sum(axis=1)
         total += _squared_quantile(rated.freedom) * np.array([together, apart])
     return total
 

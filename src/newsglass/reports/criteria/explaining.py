@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from newsglass.analysis.criteria.scores import topic_layers
-from newsglass.reports.criteria.scoring import model_in_use, plain, rated_topics, scores_of, signals
+from newsglass.reports.criteria.scoring import model_in_use, plain, rated_topics, scores_of, signals_of_row
 from newsglass.reports.criteria.texts import passages_at
 from newsglass.reports.scope import Scope
 from newsglass.store.records.criteria import Criterion, read_words
@@ -67,7 +67,7 @@ def explain(scope: Scope, criterion: Criterion, document: int) -> Explanation | 
     return Explanation(
         *figures,
         "expert" if document in fixed_scores(criterion.id) else "model" if modelled else "signals",
-        {name: plain(signal.values[row]) for name, signal in signals(scope, criterion).items()},
+        signals_of_row(scope, criterion, row),
         _shares(scope, criterion, row),
         _words(scope, criterion, row),
         own_labels(criterion.id, CORRECTION, scope.expert or "").get(document),

@@ -1,6 +1,6 @@
 """Every document's score on a criterion. Scores are computed when asked for, and kept only until something changes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -59,24 +59,23 @@ def model_in_use(scope: Scope, criterion: Criterion) -> dict[str, Any] | None:
 
 def signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
     """The sources that the criterion's scores draw on, by name."""
-    found = {name: read(scope, criterion) for name, read in _SIGNALS.items()}
-    return {name: scores for name, scores in found.items() if scores is not None}
+    inherited = inherit(scope.snapshot.weights, rated_topics(scope, criterion), scope.snapshot.finer_columns)
+    return {"topics": inherited, **_read_signals(scope, criterion)}
+
+
+def signals_of_row(scope: Scope, criterion: Criterion, row: int) -> dict[str, float | None]:
+    inherited = inherit(scope.snapshot.weights[[row]], rated_topics(scope, criterion), scope.snapshot.finer_columns)
+    read = {name: plain(scores.values[row]) for name, scores in _read_signals(scope, criterion).items()}
+    return {"topics": plain(inherited.values[0]), **read}
 
 
 def rated_topics(scope: Scope, criterion: Criterion) -> Consensus:
     return pooled(scope, read_panel(criterion.id, scope.expert).pooled)
 
 
-def _inherited(scope: Scope, criterion: Criterion) -> Scores:
-    return inherit(scope.snapshot.weights, rated_topics(scope, criterion), scope.snapshot.finer_columns)
-
-
-# Each gives a score by row, or None if the criterion does not draw on it.
-_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {
-    "topics": _inherited,
-    "word list": listed,
-    "ready tone": ready_tone,
-}
+def _read_signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
+    found = {"word list": listed(scope, criterion), "ready tone": ready_tone(scope, criterion)}
+    return {name: scores for name, scores in found.items() if scores is not None}
 
 
 def with_scores(
