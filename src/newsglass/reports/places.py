@@ -54,10 +54,7 @@ def found_places(scope: Scope, atlas: Atlas, kind: str | None, mentioned: bool) 
     """The documents' places, those of a kind that the selection has, and their documents, most first."""
     if kind is not None and kind not in KINDS:
         raise InputError(f"{kind!r} is not a kind of place. Choose from {', '.join(KINDS)}.")
-    if kind:
-        labelling = atlas.of_kind(Kind[kind.upper()], mentioned)
-    else:
-        labelling = atlas.mentioned if mentioned else atlas.about
+    labelling = atlas.of_kind(Kind[kind.upper()] if kind else None, mentioned)
     counts = scope.kept(("places", kind, mentioned), atlas, lambda: labelling.count(scope.mask))
     places = np.flatnonzero(counts)
     places = places[np.argsort(-counts[places], kind="stable")]

@@ -46,20 +46,20 @@ class Atlas:
         """The same for all the places that a document names."""
         return self.labelling(self._joined([named for _, named in self._named]))
 
-    def of_kind(self, kind: int, mentioned: bool) -> "Labelling":
-        """The same for one kind of place. It is counted ten times as fast, having no places around them to go to."""
+    def of_kind(self, kind: int | None, mentioned: bool) -> "Labelling":
+        """Either of those; or only its places of one kind, which are counted far faster."""
+        whole = self.mentioned if mentioned else self.about
 
         def flattened() -> "Labelling":
-            whole = self.mentioned if mentioned else self.about
             places = np.flatnonzero(self.gazetteer.column("kind") == kind).astype(np.uint32)
             rows, which = whole.members(np.ones(self._snapshot.size, np.bool_), places)
             return replace(whole, rows=rows.copy(), labels=places.take(which), parents=whole.parents[:0])
 
-        return self._kept((kind, mentioned), None, flattened)
+        return whole if kind is None else self._kept((kind, mentioned), None, flattened)
 
     def documents_in(self, places: list[int], mentioned: bool) -> Mask:
         """The rows that name one of these places or one inside it; or else, whose main place that is."""
-        labelling = self.mentioned if mentioned else self.about
+        labelling = self.of_kind(None, mentioned)
         is_inside = np.zeros(labelling.size + 1, np.bool_)
         is_inside[places] = True
         named = np.flatnonzero(self._mentions)
