@@ -179,7 +179,7 @@ def test_bad_requests_are_explained(eventful):
 
 def test_the_commands(eventful, printed):
     dam = str(json.loads(printed("stories", "Orsk", "--json"))["id"])
-    assert "2024-04-06 03:00  South: 1" in printed("story", dam)
+    assert "2024-04-06 03:00 UTC  South: 1" in printed("story", dam)
     assert printed("search", "--story", dam, "--count") == "3\n"
     assert printed("search", "ferries", "--originals", "--count") == "2\n"
     assert "4 sources · first in North" in printed("today")
