@@ -23,15 +23,14 @@ def checked_turtle(blocks: Iterable[str]) -> Iterator[str]:
         yield block
 
 
-def check_json(document: Any) -> None:
-    level, depth = [document], 0
-    while level := [value for value in level if isinstance(value, dict | list)]:
-        check_depth(depth := depth + 1)
-        for value in level:
-            context = value.get("@context") if isinstance(value, dict) else None
-            for terms in context if isinstance(context, list) else [context]:
-                _check_chained(len(_relied_on(terms)) if isinstance(terms, dict) else 0, "prefixes")
-        level = [part for value in level for part in (value.values() if isinstance(value, dict) else value)]
+def check_json(value: Any, depth: int = 1) -> None:
+    check_depth(depth)
+    if isinstance(value, dict) and (context := value.get("@context")):
+        for terms in context if isinstance(context, list) else [context]:
+            _check_chained(len(_relied_on(terms)) if isinstance(terms, dict) else 0, "prefixes")
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        if isinstance(part, (dict, list)):
+            check_json(part, depth + 1)
 
 
 def _relied_on(terms: dict[str, Any]) -> set[str]:
