@@ -14,6 +14,8 @@ from newsglass.store.records.models import Document, Link, Source, Subscription
 from newsglass.store.records.reading import source_groups
 
 _QUIET_SECONDS = 7 * 86_400
+# How long a source has to bring its first article.
+_NEW_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -89,9 +91,11 @@ def _health(row: Subscription, works: bool) -> str:
         return "new"
     if not works:
         return "failing"
-    if row.last_article is None and row.error:
+    if row.last_article is not None:
+        return "quiet" if time.time() - row.last_article > _QUIET_SECONDS else "healthy"
+    if row.error:
         return "failing"
-    return "quiet" if time.time() - (row.last_article or row.added) > _QUIET_SECONDS else "healthy"
+    return "quiet" if time.time() - row.added > _NEW_SECONDS else "new"
 
 
 def _moment(timestamp: float | None) -> datetime | None:

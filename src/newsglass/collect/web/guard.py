@@ -27,7 +27,7 @@ def permits(address: str, opened: Sequence[Network]) -> bool:
 
 
 def refusal(host: str) -> str:
-    return f"{host} is not a public address. To reach it, add its range to {SETTING}."
+    return f"{host} is not a public address. To reach it, add its range to the setting private_networks ({SETTING})."
 
 
 def foreseen_refusal(url: str, opened: Sequence[Network], look_up: bool) -> str | None:

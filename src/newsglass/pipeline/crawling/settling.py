@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
+from zoneinfo import ZoneInfo
 
 from newsglass.collect.document import Document
 from newsglass.collect.web.discovery import discover
@@ -207,9 +208,18 @@ class Settlement:
         outcome = Outcome(store_article(self.link.corpus_id, crawled))
         if outcome == Outcome.ADDED:
             self._claim_source(crawled.document)
-            self.subscription.last_article = self.now.timestamp()
-            self.subscription.last_title = (crawled.document.title or crawled.document.text)[:300]
+            self._note_if_newest(crawled.document)
         return outcome
+
+    def _note_if_newest(self, document: Document) -> None:
+        """By publication, or an archive and a long-dead feed would pass for news."""
+        published = document.published or self.now
+        if not isinstance(published, datetime):
+            published = datetime.combine(published, time.min, ZoneInfo(self.settings.time_zone))
+        moment = min(published, self.now).timestamp()
+        if moment >= (self.subscription.last_article or 0):
+            self.subscription.last_article = moment
+            self.subscription.last_title = (document.title or document.text)[:300]
 
     def _claim_source(self, document: Document) -> None:
         """Only an article shows what a feed's outlet is called. The outlet then joins the subscription's groups."""
