@@ -214,3 +214,8 @@ def test_relative_links_are_completed_from_the_page_they_were_found_on(read):
 
 def test_repeated_and_missing_headers_lose_no_cell(read):
     assert read("title,n,n,\nA,1,2,3\n").all("fields") == [{"n": 1, "n_3": 2, "column_4": 3}]
+
+
+@pytest.mark.parametrize("header", ["Название СМИ", "Наименование издания", "News outlet", "БАҚ атауы"])
+def test_the_outlet_is_found_under_the_headers_that_people_write(read, header):
+    assert read(f"title,{header},url\nA,Courier,https://example.org/a\n").all("source") == ["Courier"]

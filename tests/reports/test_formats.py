@@ -18,6 +18,7 @@ from newsglass.collect.files.options import ReadOptions
 from newsglass.collect.files.reader import read_paths
 from newsglass.reports import formats
 from newsglass.reports.formats import write_table
+from tests.corpus import articles
 
 FORMATS = ["jsonl", "csv", "xlsx", "parquet"]
 COLUMNS = {
@@ -141,3 +142,22 @@ def test_an_empty_table_still_has_its_columns():
     assert pq.read_table(io.BytesIO(export([], "parquet"))).column_names == list(COLUMNS)
     book = CalamineWorkbook.from_filelike(io.BytesIO(export([], "xlsx")))
     assert book.get_sheet_by_index(0, load_merged_cells=False).to_python() == [list(COLUMNS)]
+
+
+def test_a_workbook_of_documents_has_plain_columns_to_pivot_by_and_still_imports_back(analysed, add, tmp_path):
+    add(analysed, [articles(1)[0] | {"id": "new", "title": "Zebra", "published": "2024-03-05T10:00Z", "Раздел": 7}])
+    analysed.analyze()
+    analysed.criteria.create("wild")
+    analysed.criteria.set_words("wild", {"zebra": 1})
+    selection = analysed.select("zebra")
+    selection.export("documents", path := tmp_path / "scored.xlsx")
+    book = CalamineWorkbook.from_path(path)
+    cells, document = (
+        dict(zip(*book.get_sheet_by_index(0, load_merged_cells=False).to_python(), strict=True)),
+        next(selection.documents()),
+    )
+    assert (cells["published.day"], cells["fields.Раздел"]) == (date(2024, 3, 5), 7)
+    assert cells["scores.wild"] == document["scores"]["wild"] > 0
+    assert cells["topics.main"] == selection.topics()["name"][0]
+    (batch,) = read_paths([path], ReadOptions())
+    assert batch.documents[0].fields == document["fields"]

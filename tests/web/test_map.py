@@ -1,4 +1,6 @@
 import re
+from datetime import timedelta
+from functools import partial
 
 import polars as pl
 import pytest
@@ -44,6 +46,20 @@ def test_each_count_is_what_its_link_opens(client, charts, placed):
         dates = dict(pair.split("=") for pair in step.get("dates", "").split("&") if pair)
         for place, documents, *_ in step["counts"]:
             assert placed.select("floods", place=chart["places"][place]["id"], **dates).count() == documents
+
+
+def test_growth_opens_on_the_chosen_dates_or_the_last_week_against_as_many_days_before(client, charts, placed):
+    first, last = placed.select().days()
+    for dates, days in ((f"&since={last - timedelta(5)}", 6), ("", 7)):
+        chart = charts(client.get(f"/map?measure=growth&level=country{dates}"))["map"]
+        start, opening = last - timedelta(days - 1), chart["steps"][0]
+        assert "at" not in opening
+        assert opening["counts"]
+        for place, documents, _, previous in opening["counts"]:
+            about = partial(placed.select, about=chart["places"][place]["id"])
+            assert documents == about(since=start).count()
+            assert previous == about(since=start - timedelta(days), until=start - timedelta(1)).count()
+    assert "at" in charts(client.get(f"/map?measure=growth&since={first}"))["map"]["steps"][0]
 
 
 def test_a_score_colours_the_map(client, charts, placed):

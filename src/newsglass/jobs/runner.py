@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import partial
 
 from django.db import connection
@@ -27,7 +28,7 @@ from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.demand import claim_preparing
 from newsglass.store.home import Home
 from newsglass.store.records.decisions import forget_old_decisions
-from newsglass.store.records.models import Job, Subscription
+from newsglass.store.records.models import Document, Job
 
 _POLL_SECONDS = 0.25
 _SCHEDULE_SECONDS = 5
@@ -95,7 +96,9 @@ def _schedule_analyses(home: Home, checked: set[str]) -> None:
         if halted and last and last.finished:
             # Or one failure would keep all later news from being analysed.
             since = last.finished.timestamp() + _SECONDS_AFTER_HALT
-            halted = not Subscription.objects.filter(corpus_id=corpus.id, last_article__gt=since).exists()
+            # Naming the corpus in the query would make SQLite walk all its documents.
+            arrived = Document.objects.filter(segment=None, added__gt=datetime.fromtimestamp(since, UTC))
+            halted = corpus.id not in arrived.values_list("corpus_id", flat=True).iterator()
             halted = halted and not (last.result == SERVER_WAS_AWAY and time.time() > since)
         if not halted and not jobs.filter(finished=None).exists() and _needs_analysis(corpus, checked):
             Jobs(corpus).submit_analysis()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO, cast, get_args
 
@@ -13,10 +14,10 @@ import pyarrow as pa
 from newsglass.errors import InputError
 from newsglass.reports import concordance, sentences, stories
 from newsglass.reports.criteria.scoring import scores_in_parts, with_scores
-from newsglass.reports.documents import analysed_documents, listed_documents
+from newsglass.reports.documents import analysed_documents, listed_documents, rows_of
 from newsglass.reports.entities import entity_shares
 from newsglass.reports.filters import Filters
-from newsglass.reports.formats import Batches, Format, in_pieces, write_table
+from newsglass.reports.formats import APPENDED, Batches, Format, in_pieces, write_table
 from newsglass.reports.geojson import as_geojson
 from newsglass.reports.places import place_shares
 from newsglass.reports.scope import Scope
@@ -32,6 +33,8 @@ Output = str | os.PathLike[str] | BinaryIO
 FORMATS = get_args(Format)
 # Files so named would be opened by a program that cannot read JSON Lines.
 _OTHER_FORMATS = ("xls", "xlsm", "ods", "tsv", "xml", "html", "docx", "pdf", "zip", "gz")
+# A spreadsheet has no earlier dates, and miscounts that year's.
+_FIRST_SPREADSHEET_YEAR = 1900
 
 _TEXTS = pa.list_(pa.string())
 _ENTITY_COLUMNS = {"id": pa.int64(), "name": pa.string(), "type": pa.string()}
@@ -96,7 +99,7 @@ def export(scope: Scope, what: str, format: str | None, output: Output, engine: 
         if format == "geojson":
             file.write(as_geojson(places := place_shares(scope, None, False)))
             return len(places)
-        return write_table(*_table(scope, what, engine), cast(Format, format), file)
+        return write_table(*_table(scope, what, format, engine), cast(Format, format), file)
 
 
 def streamed(scope: Scope, what: str, format: str) -> Iterator[bytes]:
@@ -104,7 +107,7 @@ def streamed(scope: Scope, what: str, format: str) -> Iterator[bytes]:
     _check(what, format)
     if format == "geojson":
         return iter([as_geojson(place_shares(scope, None, False))])
-    return in_pieces(*_table(scope, what, "builtin"), cast(Format, format))
+    return in_pieces(*_table(scope, what, format, "builtin"), cast(Format, format))
 
 
 def _formats(what: str) -> tuple[str, ...]:
@@ -118,11 +121,26 @@ def _check(what: str, format: str) -> None:
         raise InputError(f"Cannot write the format {format!r}. Choose from {', '.join(formats)}.")
 
 
-def _table(scope: Scope, what: str, engine: str) -> tuple[Batches, Mapping[str, pa.DataType]]:
+def _table(scope: Scope, what: str, format: str, engine: str) -> tuple[Batches, Mapping[str, pa.DataType]]:
     if what == "sentences":
         return sentences.as_rows(_split(scope, engine)), sentences.COLUMNS
     rows, columns = _TABLES[what]
-    return rows(scope), columns
+    return _unpacked(scope, rows(scope)) if (what, format) == ("documents", "xlsx") else rows(scope), columns
+
+
+def _unpacked(scope: Scope, batches: Batches) -> Batches:
+    """With plain cells to sort and pivot by, since a spreadsheet cannot look into JSON."""
+    days = scope.snapshot.documents["day"]
+    for batch in batches:
+        for document, row in zip(batch, rows_of(scope.snapshot, batch).tolist(), strict=True):
+            cells = document[APPENDED] = {}
+            if row >= 0 and (day := days[row]) and day.year > _FIRST_SPREADSHEET_YEAR:
+                cells["published.day"] = day
+            if document["topics"]:
+                cells["topics.main"] = scope.topic(max(document["topics"], key=itemgetter("weight"))["id"]).name
+            for column in ("scores", "fields"):
+                cells |= {f"{column}.{name[:200]}": value for name, value in document[column].items()}
+        yield batch
 
 
 def _split(scope: Scope, engine: str) -> sentences.Split:

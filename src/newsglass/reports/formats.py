@@ -8,6 +8,7 @@ import math
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 Format = Literal["jsonl", "csv", "xlsx", "parquet"]
 Batches = Iterable[list[dict[str, Any]]]
 
+# The key of a row's further cells, which only a workbook gets. Their names may differ from row to row.
+APPENDED = "appended"
+
+_MOST_APPENDED = 200
 _SHEET_ROWS = 1_048_576
 _SHEET_COLUMNS = 16_384
 _CELL_UNITS = 32_767
@@ -105,22 +110,30 @@ class _Sink(io.BytesIO):
 def _as_xlsx(batches: Batches, columns: Mapping[str, pa.DataType]) -> Iterator[bytes]:
     # The header names the columns that long cells continue in, so the rows wait on disk until all are seen.
     parts = dict.fromkeys(columns, 1)
+    days: set[str] = set()
     with tempfile.TemporaryFile() as spool, tempfile.TemporaryFile() as book:
         for batch in batches:
             for row in batch:
                 cells = {name: _pieces(_cell(row.get(name))) for name in columns}
-                parts = {name: max(count, len(cells[name])) for name, count in parts.items()}
+                parts |= {name: len(pieces) for name, pieces in cells.items() if len(pieces) > parts[name]}
+                for name, value in row.get(APPENDED, {}).items():
+                    if name in parts or len(parts) < len(columns) + _MOST_APPENDED:
+                        parts[name], cells[name] = 1, _pieces(_cell(value))[:1]
+                        if isinstance(value, date):
+                            days.add(name)
                 spool.write(orjson.dumps(cells) + b"\n")
         layout = [(name, 0) for name in parts] + [(name, part) for name in parts for part in range(1, parts[name])]
         if len(layout) > _SHEET_COLUMNS:
             raise InputError("The table needs more columns than a spreadsheet has. Export it as jsonl or parquet.")
         spool.seek(0)
         header = [exported.continuation(name, part + 1) if part else name for name, part in layout]
-        rows = (
-            [cells[name][part] if part < len(cells[name]) else None for name, part in layout]
-            for cells in map(orjson.loads, spool)
-        )
-        _write_sheets(header, rows, book)
+
+        def laid_out(line: bytes) -> list[Any]:
+            cells = orjson.loads(line)
+            cells |= {name: [date.fromisoformat(cells[name][0])] for name in days & cells.keys()}
+            return [cells[name][part] if part < len(cells.get(name, ())) else None for name, part in layout]
+
+        _write_sheets(header, map(laid_out, spool), book)
         book.seek(0)
         yield from iter(partial(book.read, 2**20), b"")
 
@@ -128,7 +141,8 @@ def _as_xlsx(batches: Batches, columns: Mapping[str, pa.DataType]) -> Iterator[b
 def _write_sheets(header: list[str], rows: Iterable[list[Any]], output: BinaryIO) -> None:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(output, {"constant_memory": True, "use_zip64": True}) as book:
+    options = {"constant_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd"}
+    with xlsxwriter.Workbook(output, options) as book:
         # The quote prefix keeps a cell from turning into a formula when someone edits it.
         bold, literal = book.add_format({"bold": True}), book.add_format({"quote_prefix": True})
 

@@ -1,7 +1,7 @@
 """The map of a selection as a page carries it. static/map.js draws it, and the table beside it."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
@@ -75,9 +75,12 @@ class Map:
         places = self.places.head(_MOST_PLACES).with_row_index("place")
         dated = self.timeline.join(places.select("id", "place"), on="id", maintain_order="left")
         counts = dated.partition_by("period", as_dict=True)
-        whole = places.with_columns(previous=None)
         steps = [self._step(row, counts.get((row["period"],), dated.clear())) for row in self._steps.to_dicts()]
-
+        if self._measure[0] == "growth":
+            steps = [*self._recent(places), *steps[1:]]
+        else:
+            whole = self._figures(places.with_columns(previous=None))
+            steps = [{"label": translated("The whole period"), "counts": whole}, *steps]
         return {
             "name": "map",
             "kind": "map",
@@ -87,11 +90,36 @@ class Map:
             "measure": self._measure[0],
             "ends": self._ends(),
             "places": [_described(place) for place in places.iter_rows(named=True)],
-            "steps": [{"label": translated("The whole period"), "counts": self._figures(whole)}, *steps],
+            "steps": steps,
             "search": self.page.link("search"),
             "filter": self._filter[0],
             "outlines": self.page.link("outlines", **dict.fromkeys(self.page.filters)),
         }
+
+    def _recent(self, places: pl.DataFrame) -> list[dict[str, Any]]:
+        """The chosen dates, or else the latest week or longer period, against as many days before, if there are any.
+
+        The last step of the slider may be a single day, or a week that has only begun.
+        """
+        known, step = self.page.everything.days(), self._steps.row(-1, named=True)
+        if not (known and self._days):
+            return []
+        first, last = self._days
+        if not self.page.value("since"):
+            first = last - max(timedelta(6), step["until"] - step["period"])
+        before = first - (last - first) - timedelta(1), first - timedelta(1)
+        if before[0] < known[0]:
+            return []
+        kind, mentioned = self._kind[0], self._filter[0] == "place"
+        now, then = (
+            self.page.narrowed("since", since).narrowed("until", until).selection.places(kind, mentioned=mentioned)
+            for since, until in ((first, last), before)
+        )
+        both = now.select("id", "documents", "total").join(
+            then.select("id", previous="documents"), on="id", how="full", coalesce=True
+        )
+        counts = self._figures(places.select("id", "place").join(both.fill_null(0), on="id", maintain_order="left"))
+        return [{"label": span(first, last), "dates": urlencode(self.page.period(first, last)), "counts": counts}]
 
     def _step(self, row: dict[str, Any], counts: pl.DataFrame) -> dict[str, Any]:
         first, last = row["period"], row["until"]
@@ -137,7 +165,12 @@ class Map:
 
     @once
     def _kind(self) -> tuple[str, list[Option]]:
-        return self.page.choose("level", _KINDS)
+        page = self.page
+        if not page.value("level"):
+            # World news mostly names no town, and a map of towns would leave it out.
+            towns, countries = (page.selection.places(kind)["documents"].sum() for kind in ("town", "country"))
+            page = page.narrowed("level", "country") if 3 * towns < countries else page
+        return page.choose("level", _KINDS)
 
     @once
     def _filter(self) -> tuple[str, list[Option]]:

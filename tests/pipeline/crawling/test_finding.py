@@ -157,3 +157,15 @@ def test_two_sections_of_a_site_each_get_their_own_from_its_sitemap(crawling, si
         site[section] = listing({})
         crawling.follow(site.url + section, include=section)
     assert sorted(crawled(crawling)) == ["/a/1", "/b/1"]
+
+
+def test_a_source_is_as_fresh_as_the_newest_article_that_it_has_published(crawling, site):
+    site["/feed"] = rss()
+    crawled(crawling, f"{site.url}/feed")
+    assert crawling.sources()[0].health == "new"
+    dated = '<meta property="article:published_time" content="2024-03-0{}T10:00:00+00:00">'
+    items = [site.publish(n, head=dated.format(day)) for n, day in enumerate([2, 3, 1])]
+    site["/feed"] = rss(*items)
+    crawled(crawling)
+    (source,) = crawling.sources()
+    assert (source.health, source.last_article.day, source.last_title) == ("quiet", 3, items[1]["title"])

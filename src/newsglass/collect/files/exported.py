@@ -11,6 +11,8 @@ from typing import Any
 _SIGNATURE = frozenset({"external_id", "title", "text", "fields", "reprint_of"})
 _DERIVED = frozenset({"id", "topics", "story", "reprint_of", "scores", "entities", "places", "categories"})
 _OWN = _SIGNATURE | _DERIVED | {"url", "source", "authors", "tags", "published", "language"}
+# A workbook repeats parts of these columns in plain ones, such as `scores.tone`.
+_UNPACKED = ("published.", "topics.", "scores.", "fields.")
 # Apostrophes already in front of a formula get one more, so that removing one is always right.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _CONTINUATION = re.compile(r"(.*) \(continued \d+\)", re.DOTALL)
@@ -23,7 +25,7 @@ def is_export(columns: Collection[str]) -> bool:
 
 def is_own(column: str) -> bool:
     """Whether an export has this column, rather than the user having added it."""
-    return column in _OWN or bool(_CONTINUATION.fullmatch(column))
+    return column in _OWN or column.startswith(_UNPACKED) or bool(_CONTINUATION.fullmatch(column))
 
 
 def looks_like_formula(text: str) -> bool:

@@ -47,8 +47,6 @@ def event_alert(
         if lead.expected >= 1
         else "where less than one was expected"
     )
-    # A topic or a place has its usual documents too, and one of those may be the earliest.
-    own = lead.documents[period.words.openings.matrix[lead.documents][:, profile.terms[:2]].sum(axis=1) > 0]
     typical = profile.documents[np.argsort(~period.originals[profile.documents], kind="stable")]
     top = _shown(period.snapshot, period.rows[typical[:_TOP]])
     return Alert(
@@ -60,7 +58,7 @@ def event_alert(
         count,
         moved[0]["expected"],
         day_of(day - lead.days + 1),
-        _first(period.snapshot, period.rows[own if len(own) else lead.documents]),
+        _first(period.snapshot, _of_the_event(period, lead.documents, profile)),
         top,
         moved,
     )
@@ -88,6 +86,17 @@ def match_alert(snapshot: Snapshot, rows: Sequence[int], selection: str, day: in
     summary = f"{len(rows):,} new document{'s' * (len(rows) > 1)} in “{selection}”"
     title, first = top[0]["title"] if len(rows) == 1 else summary, _first(snapshot, ordered["row"].to_numpy())
     return Alert("match", day_of(day), title, f"{summary}.", [], len(rows), None, ordered["day"][0], first, top)
+
+
+def _of_the_event(period: Period, documents: Any, profile: Profile) -> Any:
+    """A word, a topic or a place has its usual documents too, and one of those may be the earliest."""
+    rows = period.rows[documents]
+    stories = period.snapshot.stories["story"].gather(rows).to_numpy()
+    telling = period.words.openings.matrix[documents][:, profile.terms[:2]].sum(axis=1) > 0
+    if not telling.any():
+        return rows
+    ids, sizes = np.unique(stories[telling], return_counts=True)
+    return rows[stories == ids[sizes.argmax()]] if 2 * sizes.max() > sizes.sum() else rows[telling]
 
 
 def _shown(snapshot: Snapshot, rows: Any) -> list[dict[str, Any]]:

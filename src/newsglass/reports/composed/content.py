@@ -78,6 +78,8 @@ class Entry:
     url: str = ""
     language: str = ""
     note: str = ""
+    # Those of `title` and `text` that Newsglass wrote, and that the reader so gets in translation.
+    worded: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A section in its reader's language. It is computed and stored in English, for all its readers."""
 
 from dataclasses import replace
-from urllib.parse import urlsplit
+from typing import Any
 
 from newsglass.reports.composed.content import Block, Entry, Table
 from newsglass.reports.translating import place_translated, ready_translated, translated
@@ -29,9 +29,8 @@ def translated_block(block: Block) -> Block:
 
 
 def _entry(entry: Entry) -> Entry:
-    """An alert's text is a message, and a document's or a story's is not."""
-    is_alert = "/alerts/" in urlsplit(entry.link).path
-    return replace(entry, byline=translated(entry.byline), text=translated(entry.text) if is_alert else entry.text)
+    worded: dict[str, Any] = {name: translated(getattr(entry, name)) for name in ("byline", *entry.worded)}
+    return replace(entry, **worded)
 
 
 def _table(table: Table, named: tuple[int, ...]) -> Table:

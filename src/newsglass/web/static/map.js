@@ -192,7 +192,8 @@ function label({ shown, view: { center, zoom }, level }, plot) {
 
 // The view holds most of the documents, so that one far place does not shrink all the others.
 function firstView(chart, { clientWidth, clientHeight }) {
-  const counts = chart.steps[0].counts.map(([place, documents]) => ({ ...chart.places[place], weight: documents }));
+  const step = chart.steps[0].at ? chart.step : chart.steps[0];
+  const counts = step.counts.map(([place, documents]) => ({ ...chart.places[place], weight: documents }));
   const total = counts.reduce((sum, { weight }) => sum + weight, 0);
   if (!total) return { center: { lat: 30, lon: 20 }, zoom: 0.3 };
   const range = (key) => {
@@ -255,11 +256,10 @@ function remember({ at }) {
 function setUpSlider(chart, show) {
   const [slider, play] = ["input", "[data-play]"].map((part) => card.querySelector(`.time ${part}`));
   const at = new URLSearchParams(location.search).get("at") ?? "";
-  // Growth needs a period before, and starts at the latest whole one.
-  const isGrowth = chart.measure === "growth";
-  Object.assign(slider, { min: isGrowth ? 2 : 0, max: chart.steps.length - 1 });
+  Object.assign(slider, { min: 0, max: chart.steps.length - 1 });
   const asked = chart.steps.findLastIndex((step) => step.at <= at);
-  slider.value = asked < 0 && isGrowth ? chart.steps.findLastIndex((step) => !step.partial) : asked;
+  // The first step sums up the others. Growth may lack such a one, and then starts at the latest whole period.
+  slider.value = asked < 0 && chart.steps[0].at ? chart.steps.findLastIndex((step) => !step.partial) : asked;
   const moved = () => {
     slider.ariaValueText = chart.steps[slider.value].label;
     show(chart.steps[slider.value]);

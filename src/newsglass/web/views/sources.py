@@ -96,7 +96,8 @@ def _overview(page: Page) -> dict[str, Any]:
         "actions": [(action, action in crawl.actions) for action in ACTIONS],
         "counts": [(o.label, crawl.outcomes.get(o, 0)) for o in Outcome if o in crawl.outcomes or o in _ALWAYS_COUNTED],
         "followed": sorted(
-            (entry for entry in listed if entry.id), key=lambda entry: (entry.health != "failing", entry.health != "quiet")
+            (entry for entry in listed if entry.id),
+            key=lambda entry: (entry.health != "failing", entry.health != "quiet"),
         ),
         "others": others[:_UNFOLLOWED_SHOWN],
         "more": len(others[_UNFOLLOWED_SHOWN:]),

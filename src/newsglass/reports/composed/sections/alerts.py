@@ -24,5 +24,7 @@ def alerts(subject: Subject, limit: int) -> Block:
         if alert.at >= (subject.period.since or date.min) and (not saved or alert.saved in saved):
             facts = [alert.kind_name, moment(alert.at), alert.first_source and f"first in {alert.first_source}"]
             link, url = address(subject.snapshot, f"/alerts/{alert.id}"), alert.top[0]["url"] if alert.top else ""
-            entries.append(Entry(alert.title, " · ".join(filter(None, facts)), alert.summary, link, web_address(url)))
+            is_headline = any(alert.title == document["title"] for document in alert.top)
+            byline, worded = " · ".join(filter(None, facts)), ("text",) if is_headline else ("title", "text")
+            entries.append(Entry(alert.title, byline, alert.summary, link, web_address(url), worded=worded))
     return Block("Open alerts", entries=tuple(entries[:limit]))
