@@ -186,6 +186,5 @@ def test_empty_and_undated_corpora_raise_nothing(workspace, add):
 
 
 def test_an_earlier_article_that_only_shares_a_word_with_the_event_was_not_first(quiet, arrive):
-    event = [row | {"title": "Volcano lava ash crater plume", "text": f"{ERUPTION}."} for row in eruption(0)]
-    arrive(usual_day(0) + reports(0, "Arena", BEATS["sport"], 1, "volcano") + event)
+    arrive(usual_day(0) + reports(0, "Arena", BEATS["sport"], 1, "volcano") + eruption(0))
     assert [alert.first_source for alert in quiet.alerts.check()] == ["South"]

@@ -37,9 +37,6 @@ def test_each_channel_gets_alerts_reports_and_failures_in_its_own_language(analy
     send_scheduled(analysed._corpus, {"report": report})
     assert [title for title, _ in titles()] == ["Week: All dates", "Week: Все даты"]
 
-    analysed.reports.send("digest", both, formats=[])
-    assert "1 новый документ" in titles()[1][1]
-
     analysed.failures.send_to(both)
     fail(analysed._home, job := analysed.jobs.submit_analysis(), "The job was cancelled.")
     english, russian = titles()

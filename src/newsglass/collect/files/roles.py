@@ -22,7 +22,8 @@ _NAMES = {
         newssource newsoutlet mediaoutlet mediasource outletname publishername newspapername nameofsource nameofoutlet
         sitename site domain website источник издание сми названиесми наименованиесми названиеисточника
         наименованиеисточника названиеиздания наименованиеиздания источникпубликации газета сайт
-        дереккөз дереккөзі басылым басылыматауы бақ бақатауы quelle zeitung medium 媒体 媒体名 出典 配信元 情報源 ソース""",
+        дереккөз дереккөзі басылым басылыматауы бақ бақатауы
+        quelle zeitung medium 媒体 媒体名 出典 配信元 情報源 ソース""",
     "authors": """authors author authorname authornames byline creator writer journalist автор авторы авторлар
         autor autoren autorin verfasser 著者 筆者 記者 執筆者""",
     "tags": """tags tag keywords теги тэги ключевыеслова метки тегтер кілтсөздер
@@ -30,7 +31,8 @@ _NAMES = {
     "published": """published publishedat publishdate publisheddate datepublished datepublish publicationdate pubdate
         webpublicationdate publishedon publishedtime publishtime publicationtime pubtime publishdatetime
         dateofpublication датапубликации датаивремяпубликации датавыхода опубликовано жарияланғанкүні
-        veröffentlicht veröffentlichungsdatum erscheinungsdatum 公開日時 公開日 配信日時 配信日 掲載日 投稿日時 投稿日 発行日
+        veröffentlicht veröffentlichungsdatum erscheinungsdatum
+        公開日時 公開日 配信日時 配信日 掲載日 投稿日時 投稿日 発行日
         date datetime articledate newsdate postdate posted postedat дата датаивремя датавремя күні күн datum 日時 日付
         timestamp dates createdat created createdutc""",
     "time": """publishedtime publishtime publicationtime pubtime time времяпубликации время уақыт уақыты uhrzeit zeit
