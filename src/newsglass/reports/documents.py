@@ -25,12 +25,15 @@ _BATCH_CHARACTERS = 10_000_000
 def listed_documents(snapshot: Snapshot, ids: Sequence[int] | Rows) -> Iterator[list[Document]]:
     """The records with their `language`, `story` and `reprint_of`, in the order given, a batch at a time."""
     columns = snapshot.stories.with_columns(snapshot.documents["language"])
-    for batch in _records(snapshot, np.asarray(ids, np.int64)):
+
+    def listed(batch: list[Document]) -> list[Document]:
         rows = rows_of(snapshot, batch)
         found = columns[rows[rows >= 0]].iter_rows(named=True)
         for document, row in zip(batch, rows.tolist(), strict=True):
             document.update(next(found) if row >= 0 else {"story": None, "reprint_of": None})
-        yield batch
+        return batch
+
+    return map(listed, _records(snapshot, np.asarray(ids, np.int64)))
 
 
 def analysed_documents(snapshot: Snapshot, ids: Sequence[int] | Rows) -> Iterator[list[Document]]:
@@ -43,7 +46,8 @@ def analysed_documents(snapshot: Snapshot, ids: Sequence[int] | Rows) -> Iterato
     names, places, labels = (
         Excerpts(snapshot, step, "documents", wanted) for step in ("entities", "places", "categories")
     )
-    for batch in listed_documents(snapshot, ids):
+
+    def analysed(batch: list[Document]) -> list[Document]:
         rows = rows_of(snapshot, batch)
         found = {
             "topics": _topics(topics.take(rows)),
@@ -57,7 +61,9 @@ def analysed_documents(snapshot: Snapshot, ids: Sequence[int] | Rows) -> Iterato
         for table in (plugin.take(rows) for plugin in plugins):
             for document, own in zip(batch, _by_row(table, table.drop("row").rows(), rows), strict=True):
                 document["fields"] |= _fields(own)
-        yield batch
+        return batch
+
+    return map(analysed, listed_documents(snapshot, ids))
 
 
 def analysed_document(snapshot: Snapshot, document: int) -> Document:

@@ -9,6 +9,7 @@ from newsglass.reports.filters import Filters
 from newsglass.reports.scope import Scope
 from newsglass.reports.selection import Selection
 from newsglass.store.columns.schemas import FACETS
+from newsglass.store.directory import current_directory
 from newsglass.store.snapshot import Snapshot
 
 
@@ -34,5 +35,6 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield from (everything.scores(criterion).overall for criterion in scope.criteria)
     yield partial(everything.stories, 1)
     yield from (partial(everything.places, kind) for kind in ("town", "country"))
+    yield lambda: current_directory(snapshot).documents
     yield everything.new_topics
     yield partial(everything.entities, name="name", limit=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -85,8 +86,14 @@ def with_scores(
     if columns is None:
         columns = {criterion.name: scores_of(scope, criterion).values for criterion in scope.criteria.values()}
     for batch in batches:
-        for document, row in zip(batch, rows_of(scope.snapshot, batch).tolist(), strict=True):
-            document["scores"] = {name: plain(values[row]) if row >= 0 else None for name, values in columns.items()}
+        rows = rows_of(scope.snapshot, batch)
+        found = np.full((len(rows), len(columns)), np.nan)
+        for at, values in enumerate(columns.values()):
+            found[rows >= 0, at] = values[rows[rows >= 0]]
+        for document, own in zip(batch, (found.round(4) + 0.0).tolist(), strict=True):
+            document["scores"] = {
+                name: None if isnan(value) else value for name, value in zip(columns, own, strict=True)
+            }
         yield batch
 
 
@@ -95,7 +102,8 @@ def scores_in_parts(scope: Scope) -> dict[str, Column]:
     snapshot, criteria = scope.snapshot, scope.criteria.values()
     columns = {criterion.name: np.full(snapshot.size, np.nan, np.float32) for criterion in criteria}
     found = [(segment, start) for segment, start, _ in by_segment(snapshot, np.flatnonzero(scope.mask))]
-    for first in range(0, len(found), _SEGMENTS_AT_ONCE):
+    # The newest first, since the next analyses may merge them away.
+    for first in reversed(range(0, len(found), _SEGMENTS_AT_ONCE)):
         part = found[first : first + _SEGMENTS_AT_ONCE]
         rows = np.concatenate([np.arange(start, start + segment.size) for segment, start in part])
         manifest = replace(snapshot.manifest, segments=tuple(segment for segment, _ in part))

@@ -51,8 +51,11 @@ def read_documents(corpus: int, ids: Sequence[int]) -> Iterator[list[dict[str, A
     names = ("id", "external_id", "title", "text", "url", "source", "authors", "tags", "published", "language")
     for start in range(0, len(ids), _BATCH):
         batch = ids[start : start + _BATCH]
+        low, high = min(batch), max(batch)
+        # The ORM takes as long to prepare a list of ids as the database does to read their documents.
+        wanted = {"id__range": (low, high)} if high - low < len(batch) else {"id__in": batch}
         # Filtering by the corpus as well would make SQLite walk the corpus's whole index.
-        columns = read_columns((*names, "fields", "corpus"), id__in=batch)
+        columns = read_columns((*names, "fields", "corpus"), **wanted)
         found = {row[0]: dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)}
         yield [found[id_] for id_ in batch if id_ in found and found[id_].pop("corpus") == corpus]
 
@@ -64,7 +67,7 @@ def known_document(corpus: int, document: int) -> int:
 
 
 def document_ids(corpus: int) -> list[int]:
-    return sorted(models.Document.objects.filter(corpus_id=corpus).values_list("id", flat=True))
+    return sorted(models.Document.objects.filter(corpus_id=corpus).values_list("id", flat=True).iterator())
 
 
 def count_documents(corpus: int) -> int:
