@@ -1,4 +1,5 @@
 import pytest
+from django.utils.translation import override
 
 from newsglass.errors import InputError
 from newsglass.jobs.reporting import send_scheduled
@@ -36,6 +37,10 @@ def test_each_channel_gets_alerts_reports_and_failures_in_its_own_language(analy
     analysed.reports.schedule(report, both, formats=[])
     send_scheduled(analysed._corpus, {"report": report})
     assert [title for title, _ in titles()] == ["Week: All dates", "Week: Все даты"]
+
+    with override("ru"):
+        (alert,) = (block.entries[0] for block in analysed.reports.edition("digest").blocks if "оповещ" in block.title)
+    assert (alert.title, alert.text[:16]) == ("Open", "1 новый документ")
 
     analysed.failures.send_to(both)
     fail(analysed._home, job := analysed.jobs.submit_analysis(), "The job was cancelled.")
