@@ -24,7 +24,9 @@ def compute(corpus: Corpus, segment: Segment) -> Tables:
         # A language with too little text for a model of its own takes the model that knows most of its words.
         choices = [current[language]] if language in current else current.values()
         if loaded := [(row, load_model(row, corpus.home.models)) for row in choices]:
-            stored, model = max(loaded, key=lambda pair: passages.lexicon["word"].is_in(pair[1].words).sum())
+            if len(loaded) > 1:
+                loaded.sort(key=lambda pair: -passages.lexicon["word"].is_in(pair[1].words).sum())
+            stored, model = loaded[0]
             weights = infer(model, passages).tocoo()
             ids = np.array([topic["id"] for topic in stored.topics])
             tables.append(pl.DataFrame([rows[weights.row], ids[weights.col], weights.data], schema, orient="col"))
