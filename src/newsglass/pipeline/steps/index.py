@@ -13,6 +13,9 @@ from newsglass.store.corpus import Corpus
 from newsglass.store.search.engine import Entries
 from newsglass.store.search.indexes import alias_of, index_key, index_name, is_on_server, open_engine, server_engine
 
+# A whole segment spelled out takes hundreds of megabytes.
+_DOCUMENTS_AT_ONCE = 3_000
+
 
 def split(run: Run) -> list[Tables]:
     """A server takes segments from any number of workers. The embedded index has one writer."""
@@ -26,7 +29,9 @@ def split(run: Run) -> list[Tables]:
 
 def send_segment(corpus: Corpus, draft: Manifest, part: Tables) -> Tables:
     id_, name = part["segment"].row(0)
-    server_engine(corpus.home, name).send(entries_of(next(segment for segment in draft.segments if segment.id == id_)))
+    engine = server_engine(corpus.home, name)
+    for entries in _entries(next(segment for segment in draft.segments if segment.id == id_)):
+        engine.send(entries)
     return {}
 
 
@@ -63,14 +68,15 @@ def _missing(draft: Manifest, indexed: Mapping[str, int]) -> list[Segment]:
 def _with_progress(run: Run, segments: Sequence[Segment]) -> Iterator[Entries]:
     for finished, segment in enumerate(segments):
         run.progress("Indexing", finished / len(segments))
-        yield entries_of(segment)
+        yield from _entries(segment)
 
 
-def entries_of(segment: Segment) -> Entries:
-    lexicon = segment.read("words", "lexicon", ["word", "term"])
-    runs = TokenRuns.read(segment).keep(lexicon["word"].is_not_null().to_numpy())
-    table = segment.read("facts", "documents", ["id"])
-    for column in ("word", "term"):
-        parts = pl.Series(runs.spelled(lexicon[column]))
-        table = table.with_columns(parts[::2].alias(f"title_{column}s"), parts[1::2].alias(f"text_{column}s"))
-    return Entries(index_key(segment), table)
+def _entries(segment: Segment) -> Iterator[Entries]:
+    lexicon, whole = segment.read("words", "lexicon", ["word", "term"]), TokenRuns.read(segment)
+    is_word = lexicon["word"].is_not_null().to_numpy()
+    for documents in segment.read("facts", "documents", ["id"]).with_row_index().iter_slices(_DOCUMENTS_AT_ONCE):
+        runs, table = whole.take(documents["index"].to_numpy()).keep(is_word), documents.drop("index")
+        for column in ("word", "term"):
+            parts = pl.Series(runs.spelled(lexicon[column]))
+            table = table.with_columns(parts[::2].alias(f"title_{column}s"), parts[1::2].alias(f"text_{column}s"))
+        yield Entries(index_key(segment), table)
