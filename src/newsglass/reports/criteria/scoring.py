@@ -1,7 +1,8 @@
 """Every document's score on a criterion. Scores are computed when asked for, and kept only until something changes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -59,24 +60,23 @@ def model_in_use(scope: Scope, criterion: Criterion) -> dict[str, Any] | None:
 
 def signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
     """The sources that the criterion's scores draw on, by name."""
-    found = {name: read(scope, criterion) for name, read in _SIGNALS.items()}
-    return {name: scores for name, scores in found.items() if scores is not None}
+    inherited = inherit(scope.snapshot.weights, rated_topics(scope, criterion), scope.snapshot.finer_columns)
+    return {"topics": inherited, **_read_signals(scope, criterion)}
+
+
+def signals_of_row(scope: Scope, criterion: Criterion, row: int) -> dict[str, float | None]:
+    inherited = inherit(scope.snapshot.weights[[row]], rated_topics(scope, criterion), scope.snapshot.finer_columns)
+    read = {name: plain(scores.values[row]) for name, scores in _read_signals(scope, criterion).items()}
+    return {"topics": plain(inherited.values[0]), **read}
 
 
 def rated_topics(scope: Scope, criterion: Criterion) -> Consensus:
     return pooled(scope, read_panel(criterion.id, scope.expert).pooled)
 
 
-def _inherited(scope: Scope, criterion: Criterion) -> Scores:
-    return inherit(scope.snapshot.weights, rated_topics(scope, criterion), scope.snapshot.finer_columns)
-
-
-# Each gives a score by row, or None if the criterion does not draw on it.
-_SIGNALS: dict[str, Callable[[Scope, Criterion], Scores | None]] = {
-    "topics": _inherited,
-    "word list": listed,
-    "ready tone": ready_tone,
-}
+def _read_signals(scope: Scope, criterion: Criterion) -> dict[str, Scores]:
+    found = {"word list": listed(scope, criterion), "ready tone": ready_tone(scope, criterion)}
+    return {name: scores for name, scores in found.items() if scores is not None}
 
 
 def with_scores(
@@ -86,8 +86,14 @@ def with_scores(
     if columns is None:
         columns = {criterion.name: scores_of(scope, criterion).values for criterion in scope.criteria.values()}
     for batch in batches:
-        for document, row in zip(batch, rows_of(scope.snapshot, batch).tolist(), strict=True):
-            document["scores"] = {name: plain(values[row]) if row >= 0 else None for name, values in columns.items()}
+        rows = rows_of(scope.snapshot, batch)
+        found = np.full((len(rows), len(columns)), np.nan)
+        for at, values in enumerate(columns.values()):
+            found[rows >= 0, at] = values[rows[rows >= 0]]
+        for document, own in zip(batch, (found.round(4) + 0.0).tolist(), strict=True):
+            document["scores"] = {
+                name: None if isnan(value) else value for name, value in zip(columns, own, strict=True)
+            }
         yield batch
 
 
@@ -96,7 +102,8 @@ def scores_in_parts(scope: Scope) -> dict[str, Column]:
     snapshot, criteria = scope.snapshot, scope.criteria.values()
     columns = {criterion.name: np.full(snapshot.size, np.nan, np.float32) for criterion in criteria}
     found = [(segment, start) for segment, start, _ in by_segment(snapshot, np.flatnonzero(scope.mask))]
-    for first in range(0, len(found), _SEGMENTS_AT_ONCE):
+    # The newest first, since the next analyses may merge them away.
+    for first in reversed(range(0, len(found), _SEGMENTS_AT_ONCE)):
         part = found[first : first + _SEGMENTS_AT_ONCE]
         rows = np.concatenate([np.arange(start, start + segment.size) for segment, start in part])
         manifest = replace(snapshot.manifest, segments=tuple(segment for segment, _ in part))
