@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from filelock import Timeout
 
+from newsglass.analysis.stories.merging import merge
 from newsglass.compiling import is_compiled
 from newsglass.pipeline.drafts import clear_drafts
 from newsglass.pipeline.isolating import set_aside
@@ -142,8 +143,9 @@ def conclude(run: Run, before: Manifest) -> AnalysisSummary:
 
 
 def _run_steps(plan: Sequence[Planned], run: Run, before: Manifest) -> None:
-    if run.draft.documents > before.documents:
-        _announce_compiling(run.progress)
+    # Any new document, in any language, needs this kernel.
+    if run.draft.documents > before.documents and not is_compiled(merge):
+        run.progress(FIRST_RUN, 0)
     if run.workers.count > 1 and run.draft.documents >= _IN_LANES_FROM_DOCUMENTS:
         try:
             run_in_lanes(plan, run)
@@ -151,11 +153,3 @@ def _run_steps(plan: Sequence[Planned], run: Run, before: Manifest) -> None:
             run.workers.stop()
     elif run.draft.segments:
         run_in_turn(plan, run)
-
-
-def _announce_compiling(progress: Progress) -> None:
-    from newsglass.analysis.stories.merging import merge
-
-    # Any new document, in any language, needs this kernel.
-    if not is_compiled(merge):
-        progress(FIRST_RUN, 0)

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from newsglass.analysis.passages import join
+from newsglass.analysis.stories.clustering import cluster
 from newsglass.analysis.stories.sweep import windows
 from newsglass.analysis.stories.window import NEW, Window
 from newsglass.pipeline.passages import read_batches
@@ -39,9 +40,6 @@ def find_stories(run: Run) -> None:
     ids, days, stories, copies = (column.to_numpy().copy() for column in documents)
     if not (due := np.count_nonzero(stories == NEW)):
         return
-    # Numba takes longer to import than an analysis with nothing to do takes to run.
-    from newsglass.analysis.stories.clustering import cluster
-
     run.progress(_ACTIVITY, 0)
     order = np.lexsort((ids, days))
     for places in windows(days[order], stories[order] == NEW):

@@ -86,7 +86,7 @@ def _cause(run: Run, current: models.TopicModel | None, wanted: models.TopicMode
 def _train(
     run: Run, row: models.TopicModel, documents: Documents, current: models.TopicModel | None, is_minor: bool
 ) -> None:
-    # Numba takes longer to import than an analysis with nothing to do takes to run.
+    # Its libraries are slow to import, and most analyses train nothing.
     from newsglass.pipeline.topics.succession import Training
 
     topics = row.requested_topics

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 from django.db import connection, transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 
 from newsglass.store import database
 from newsglass.store.records.models import Entity
@@ -77,13 +77,6 @@ def revision(corpus: int) -> int:
 
 def last_id() -> int:
     return int(Entity.objects.aggregate(last=Max("id"))["last"] or 0)
-
-
-def names_containing(corpus: int, parts: Iterable[str]) -> list[int]:
-    """The ids of the records whose key has all of these parts."""
-    return list(
-        Entity.objects.filter(*(Q(key__contains=p) for p in parts), corpus_id=corpus).values_list("id", flat=True)
-    )
 
 
 def _read_table(columns: Sequence[str], by: str, values: pl.Series, corpus: int) -> pl.DataFrame:
