@@ -15,7 +15,7 @@ _ENDS = {"highest": 1, "lowest": -1}
 _NAMED_TO_ENGINE = 20_000
 # Naming is slow too, so more than this many are first looked for among the `_FIRST_DEPTH` best.
 _NAMED_AT_ONCE = 3_000
-_FIRST_DEPTH = 3_000
+_FIRST_DEPTH = 10_000
 
 Ranked = list[tuple[int, float | None]]
 
