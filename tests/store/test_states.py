@@ -103,18 +103,19 @@ def test_a_server_that_has_died_holds_an_analysis_up_only_for_a_while(tmp_path, 
 @pytest.mark.parametrize(
     ("pattern", "old", "new"),
     [
-        ("tokens-*/languages.arrow", b"\x02\0\0\0ru", b"\xff\xff\xff\x7fru"),
-        ("entities-*/documents.arrow", b"\x03\0\0\0\x03\0\0\0", b"\x03\0\0\0\xff\xff\xff\x7f"),
-        ("words-*/lexicon.arrow", b"\x04\0\0\0name", b"\xff\xff\xff\x7fname"),
-        ("facts-*/documents.arrow", b"\x02\0\0\0\0\0\0\0\x03", b"\x02\0\0\0\0\0\0\x7f\x03"),
+        ("segments/*/tokens-*/languages.arrow", b"\x02\0\0\0ru", b"\xff\xff\xff\x7fru"),
+        ("segments/*/entities-*/documents.arrow", b"\x03\0\0\0\x03\0\0\0", b"\x03\0\0\0\xff\xff\xff\x7f"),
+        ("segments/*/words-*/lexicon.arrow", b"\x04\0\0\0name", b"\xff\xff\xff\x7fname"),
+        ("lexicon-*/*/families.arrow", b"\x0a\0\0\0\xd0", b"\xff\xff\xff\x7f\xd0"),
+        ("segments/*/facts-*/documents.arrow", b"\x02\0\0\0\0\0\0\0\x03", b"\x02\0\0\0\0\0\0\x7f\x03"),
     ],
 )
 def test_a_damaged_column_is_an_error_that_names_the_cure(named, pattern, old, new):
-    column = next(named.home.glob(f"derived/*/segments/*/{pattern}"))
+    column = next(named.home.glob(f"derived/*/{pattern}"))
     assert old in column.read_bytes()
     column.write_bytes(column.read_bytes().replace(old, new))
     with pytest.raises(NewsglassError, match="newsglass rebuild"):
-        named.similar(1), named.select("Merkel").entities()
+        named.similar(1), named.select("п* с* м* т*").entities()
 
 
 def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkeypatch):

@@ -20,7 +20,7 @@ from newsglass.store.once import Kept, once
 from newsglass.store.records.criteria import Criterion, named, read_criteria
 from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.ratings import at_work
-from newsglass.store.records.topics import Topic, read_topics, standing_for
+from newsglass.store.records.topics import Topic, standing_for
 from newsglass.store.search.query import Phrase, sought_phrases
 from newsglass.store.snapshot import Mask, Snapshot
 
@@ -96,7 +96,7 @@ class Scope:
     @once
     def topics(self) -> dict[int, Topic]:
         """Every theme, topic and finer topic of the corpus."""
-        return read_topics(self.snapshot.corpus.id, self.snapshot.manifest.models)
+        return self.snapshot.topics()
 
     def topic(self, topic: int) -> Topic:
         if topic not in self.topics:

@@ -16,7 +16,7 @@ from newsglass.reports.vanished import check_present
 from newsglass.store.directory import current_directory
 from newsglass.store.once import once
 from newsglass.store.records.criteria import read_criteria
-from newsglass.store.records.topics import read_topics, standing_for
+from newsglass.store.records.topics import standing_for
 from newsglass.store.snapshot import Mask, Snapshot
 
 
@@ -66,7 +66,7 @@ def read_layers(snapshot: Snapshot, selection: dict[str, Any]) -> list[Filters]:
         values |= {end: read_bound(layer.get(end), zone, last=end == "until") for end in ("since", "until")}
         values["score"] = tuple(_renamed(snapshot, Condition(**test), selection) for test in layer.get("score", ()))
         if "topic" in layer:
-            in_use = read_topics(snapshot.corpus.id, snapshot.manifest.models)
+            in_use = snapshot.topics()
             values["topic"] = tuple(id_ for topic in layer["topic"] for id_ in standing_for(topic, in_use) or [topic])
         layers.append(Filters(**values))
         check_present(snapshot, layers[-1])

@@ -16,7 +16,6 @@ from newsglass.analysis.entities.equivalents import listed
 from newsglass.analysis.entities.names import Name
 from newsglass.analysis.entities.typed import TYPES
 from newsglass.store.columns.manifest import Segment
-from newsglass.store.columns.schemas import TABLES
 from newsglass.store.once import once
 from newsglass.store.records.entities import last_id, read_corrections, read_links, read_names, revision
 from newsglass.store.snapshot import Mask, Rows, Snapshot
@@ -102,7 +101,8 @@ class Directory:
     def mentions(self) -> Mentions:
         from newsglass.analysis.counting.mentions import link_names
 
-        tables, first = self._names(), self._parts.starts
+        tables = [self._parts.read(segment, "entities", "documents") for segment in self._segments]
+        first = self._parts.starts
         entities, counts = np.empty((2, sum(map(len, tables))), np.uint32)
         starts, scratch = np.zeros(self._size + 1, np.uint32), np.zeros(len(self.entity_of), np.uint32)
         for at, table in enumerate(tables):
@@ -140,13 +140,6 @@ class Directory:
             np.add.at(counts, used.ids, used.documents.astype(np.int64))
         return counts
 
-    def count_documents(self, groups: Sequence[Sequence[int]]) -> list[int]:
-        """How many documents use any of the names in each group."""
-        wanted = pl.col("entity").is_in([name for group in groups for name in group])
-        empty = pl.DataFrame(schema=TABLES["entities", "documents"])
-        used = self._parts.joined([table.filter(wanted) for table in self._names()], empty)
-        return [used.filter(pl.col("entity").is_in(group))["row"].n_unique() for group in groups]
-
     def of_type(self, kind: str) -> Mask:
         found: Mask = self._types == _CODES[kind]
         return found
@@ -181,9 +174,6 @@ class Directory:
             own[used.ids] = used.types
         np.maximum.at(of_others, self.entity_of, own)
         return np.where(own > 0, own, of_others)
-
-    def _names(self) -> list[pl.DataFrame]:
-        return [self._parts.read(segment, "entities", "documents") for segment in self._segments]
 
     def _used_in(self, segment: Segment) -> _Used:
         table = self._parts.read(segment, "entities", "counts")

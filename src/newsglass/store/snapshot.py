@@ -21,7 +21,7 @@ from newsglass.store.match_sets import shared_matches
 from newsglass.store.once import Kept, once
 from newsglass.store.precedence import credited
 from newsglass.store.records.reading import source_groups, source_names
-from newsglass.store.records.topics import read_topics
+from newsglass.store.records.topics import Topic, custom_names, read_topics
 from newsglass.store.search.common_words import CommonWords, Words
 from newsglass.store.search.engine import Ids
 from newsglass.store.search.expansion import Expander
@@ -163,6 +163,11 @@ class Snapshot:
                 common = CommonWords(self.manifest.segments, self.parts, self._common_words)
             self._common, self._common_words = common, common.words
 
+    def topics(self) -> dict[int, Topic]:
+        """Every theme, topic and finer topic. Only their names can change."""
+        corpus = self.corpus.id
+        return self.kept("topics", custom_names(corpus), lambda: read_topics(corpus, self.manifest.models))
+
     def parse(self, text: str) -> Query | None:
         settings = self.corpus.home.settings
         # A blank query does not open the lexicon.
@@ -198,7 +203,7 @@ class Snapshot:
 
     @once
     def _levels(self) -> dict[int, str]:
-        found = read_topics(self.corpus.id, self.manifest.models)
+        found = self.topics()
         return {id_: found[id_].level for id_ in sorted(found) if found[id_].level != "theme"}
 
     def _matrix(self, step: str) -> "csr_array":

@@ -109,10 +109,13 @@ def _identified(labels: Sequence[Label], ids: Mapping[int, int], unused: Iterato
     ]
 
 
+def custom_names(corpus: int) -> dict[int, str]:
+    return dict(models.Topic.objects.filter(corpus_id=corpus).exclude(custom_name="").values_list("id", "custom_name"))
+
+
 def read_topics(corpus: int, model_ids: Iterable[int]) -> dict[int, Topic]:
     """The themes and topics of some models, under the names that users gave them."""
-    named = models.Topic.objects.filter(corpus_id=corpus).exclude(custom_name="")
-    names = dict(named.values_list("id", "custom_name"))
+    names = custom_names(corpus)
     rows = models.TopicModel.objects.filter(id__in=model_ids).order_by("-documents", "language")
     finer = set(rows.exclude(refinement=None).values_list("id", flat=True))
     found = {}
