@@ -33,6 +33,9 @@ import psutil
 import newsglass
 
 EXAMPLES = 2_000
+SOME = 200
+# What takes longer is not repeated.
+SLOW_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,11 @@ READING = [
             ("POST", "extract", lambda s: {"html": s.markup})),
     Feature("Annotate a text", "annotate {one}", lambda n, s: n.annotate([s.text]),
             ("POST", "annotate", lambda s: {"texts": [s.text]})),
+    Feature(f"Annotate {SOME} texts", "annotate {some}", lambda n, s: n.annotate(s.texts),
+            ("POST", "annotate", lambda s: {"texts": s.texts})),
+    Feature("Split them into sentences", "sentences {plain}",
+            lambda n, s: list(map(newsglass.split_sentences, s.texts))),
+    Feature("An ontology's terms", "ontology terms {outline}"),
     Feature("Doctor", None, lambda n, s: newsglass.doctor(n.home)),
 ]  # fmt: skip
 
@@ -126,6 +134,8 @@ WRITING = [
     Feature("Set a policy", "policy use kinds", lambda n, s: n.policy.use("kinds"), None, "policy"),
     Feature("Decide on a page", "policy check --html {html}", lambda n, s: n.policy.decide(html=s.markup),
             ("POST", "policy/decide", lambda s: {"html": s.markup})),
+    Feature(f"Import {SOME} texts", "--corpus first import {some}", lambda n, s: n.switch("second").import_files(s.some),
+            ("POST", "documents?corpus=third", lambda s: [{"text": text} for text in s.texts])),
     Feature("Check the stores", "check"),
     Feature("Back up", "backup {folder}/backup.zip"),
 ]  # fmt: skip
@@ -143,7 +153,10 @@ def subjects(home, folder):
     examples = [{"text": d["text"], "kind": f"theme {themes[d['topics'][0]['id']]}"} for d in documents if d["topics"]]
     markup = f"<html><title>{first['title']}</title><article><h1>{first['title']}</h1><p>{first['text']}</article>"
     values = {topic: topic % 3 - 1 for topic in themes}
+    texts = [document["text"] for document in documents[:SOME]]
     files = {
+        "some": ("some.jsonl", "\n".join(json.dumps({"text": text}) for text in texts)),
+        "plain": ("some.txt", "\n\n".join(texts)),
         "html": ("page.html", f'<meta charset="utf-8">{markup}'),
         "one": ("one.jsonl", json.dumps({"text": first["text"]})),
         "examples": ("examples.jsonl", "\n".join(map(json.dumps, examples))),
@@ -157,6 +170,7 @@ def subjects(home, folder):
         "word": topics["words"][0][0],
         "document": first["id"],
         "text": first["text"],
+        "texts": texts,
         "markup": markup,
         "story": everything.stories(1)["id"][0],
         "entity": entity["id"],
@@ -199,12 +213,17 @@ def row(feature, news, s, ask, open_page, clock):
         return clock() - start
 
     def filled(address):
-        return address.format(**{name: quote(str(value)) for name, value in vars(s).items()})
+        return address.format(
+            **{name: quote(str(value)) for name, value in vars(s).items() if f"{{{name}}}" in address}
+        )
 
     def milliseconds(work, repeats):
-        return " / ".join(f"{1000 * seconds(work):,.0f}" for _ in range(repeats))
+        times = [seconds(work)]
+        if repeats and times[0] < SLOW_SECONDS:
+            times.append(seconds(work))
+        return " / ".join(f"{1000 * taken:,.0f}" for taken in times)
 
-    cells, repeats = ["", "", "", ""], 2 if feature in READING else 1
+    cells, repeats = ["", "", "", ""], feature in READING
     if feature.command:
         line = commands.newsglass(news.home, *(word.format(**vars(s)) for word in shlex.split(feature.command)))
         cells[0] = f"{seconds(partial(run, line)):.1f}"
@@ -214,7 +233,7 @@ def row(feature, news, s, ask, open_page, clock):
         method, address, body = ("GET", feature.api, None) if isinstance(feature.api, str) else feature.api
         cells[2] = milliseconds(partial(ask, method, filled(address), body and json.dumps(body(s)).encode()), repeats)
     if feature.page and open_page:
-        cells[3] = milliseconds(partial(open_page, filled(feature.page)), 2)
+        cells[3] = milliseconds(partial(open_page, filled(feature.page)), True)
     return f"| {feature.name} | {' | '.join(cells)} |"
 
 

@@ -26,10 +26,10 @@ def documents(
     """Delete the documents that `search` finds with the same query and filters."""
     if bool(ids) == bool(query.strip() or given_filters(ctx)):
         raise InputError("Give either a query or filters, or --id.")
-    chosen = ids or _narrowed(ctx, query)
-    _confirm(f"Delete {len(chosen):,} documents for good?", yes or not chosen)
+    deleter, chosen = workspace(ctx).delete, ids or _narrowed(ctx, query)
+    _confirm(f"Delete {_documents(len(chosen))} for good?", yes or not chosen)
     with progress_bar() as progress:
-        deleted = workspace(ctx).delete.documents(chosen, progress=progress)
+        deleted = deleter.documents(chosen, progress=progress)
     show(deleted)
 
 
@@ -39,7 +39,7 @@ def source(
 ) -> None:
     """Stop following a source, and delete it with all its documents."""
     deleter = workspace(ctx).delete
-    _confirm(f"Delete {name} and its {deleter.count_source(name):,} documents for good?", yes)
+    _confirm(f"Delete {name} and its {_documents(deleter.count_source(name))} for good?", yes)
     with progress_bar() as progress:
         deleted = deleter.source(name, progress=progress)
     show(deleted)
@@ -59,7 +59,7 @@ def retention(
         if not (days.isdecimal() and len(days) < 10):
             raise InputError("Give a number of days, or off.")
         older = deleter.count_older(int(days))
-        _confirm(f"{older:,} documents are older than that, and will be deleted. Go on?", yes or not older)
+        _confirm(f"That will delete {_documents(older)}. Go on?", yes or not older)
         deleter.retain(int(days))
     show(f"Documents are kept for {f'{deleter.retention} days' if deleter.retention else 'ever'}.")
 
@@ -85,6 +85,12 @@ def _narrowed(ctx: typer.Context, query: str) -> list[int]:
     if 0 < selection.count() == workspace(ctx).select().count():
         raise InputError("That is every document. To delete them all, use `delete source` or `corpora remove`.")
     return selection.ids()
+
+
+def _documents(count: int) -> str:
+    from newsglass.reports.wording import counted
+
+    return counted(count)
 
 
 def _confirm(question: str, is_settled: bool) -> None:

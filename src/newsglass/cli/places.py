@@ -7,7 +7,7 @@ import typer
 
 from newsglass.cli.context import workspace
 from newsglass.cli.options import Encoding, Json
-from newsglass.cli.output import progress_bar, show, show_json
+from newsglass.cli.output import progress_bar, show, show_json, tell
 from newsglass.errors import InputError
 
 app = typer.Typer(help="Look places up, correct them, and load your own.", no_args_is_help=True)
@@ -51,6 +51,7 @@ def unload(ctx: typer.Context, name: Annotated[str, typer.Argument(metavar="FILE
     """Take the places of a loaded file out again."""
     with progress_bar() as progress:
         workspace(ctx).unload_places(Path(name).name, progress)
+    tell(f"Unloaded {name}.")
 
 
 @app.command()
@@ -80,6 +81,7 @@ def corrections(ctx: typer.Context) -> None:
 def undo(ctx: typer.Context, correction: Annotated[int, typer.Argument(metavar="ID")]) -> None:
     """Take a correction back."""
     workspace(ctx).places.undo(correction)
+    tell(f"Correction {correction} is taken back.")
 
 
 def _show_corrections(listed: list[dict[str, object]]) -> None:

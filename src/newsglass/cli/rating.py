@@ -113,12 +113,14 @@ def grant(ctx: typer.Context, criterion: Name, user: UserName) -> None:
     from newsglass.store.accounts.users import find_user
 
     known.invite(criterion, find_user(user).username)
+    tell(f"{user} may rate {criterion}.")
 
 
 @criteria.command()
 def revoke(ctx: typer.Context, criterion: Name, user: UserName) -> None:
     """Take that right back. Their ratings stay."""
     workspace(ctx).criteria.revoke(criterion, user)
+    tell(f"{user} may no longer rate {criterion}.")
 
 
 @criteria.command()
@@ -129,6 +131,7 @@ def dismiss(
     if not yes:
         typer.confirm(f"Delete the ratings and labels that {expert} gave on {criterion}?", abort=True, err=True)
     workspace(ctx).criteria.dismiss(criterion, expert)
+    tell(f"{expert} is off the panel of {criterion}.")
 
 
 @criteria.command()
@@ -145,6 +148,7 @@ def ready_tone(
 ) -> None:
     """Let a criterion start from the tone that is read from Russian and English documents."""
     workspace(ctx).criteria.use_ready_tone(criterion, used)
+    tell(f"{criterion} {'draws' if used else 'does not draw'} on the ready tone.")
 
 
 @criteria.command()
