@@ -84,16 +84,22 @@ def _containing(snapshot: Snapshot, parts: list[str]) -> list[int]:
 def _named(directory: Directory, text: str, typed: list[Name]) -> set[int]:
     """The entities with the first of these to exist: an alias, a name in the same script, a transliteration."""
     stored = read_families(directory.corpus, pl.Series(sorted({family(name) for name in typed}), dtype=pl.String))
-    rows = stored.filter(pl.col("id") < len(directory.entity_of)).select("id", "key", "name").rows()
+    stored = stored.filter(pl.col("id") < len(directory.entity_of))
     decided = set(corrected_names(directory.corpus).values_list("id", flat=True))
-    names = {id_: Name.of(key) for id_, key, _ in rows if directory.documents[id_] or id_ in decided}
-    written = {id_ for id_, _, shown in rows if id_ in names and fold(shown) == fold(text)}
-    if aliases := written & decided or {id_ for id_ in decided & names.keys() if names[id_] in typed}:
+    stored = stored.filter(pl.col("id").is_in(decided) | pl.Series(directory.documents[stored["id"].to_numpy()] > 0))
+    names = {id_: Name.of(key) for id_, key in stored.select("id", "key").rows()}
+    shown, folded = dict(stored.select("id", "name").rows()), fold(text)
+
+    def written(ids: set[int]) -> set[int]:
+        return {id_ for id_ in ids if fold(shown[id_]) == folded}
+
+    decided &= names.keys()
+    if aliases := written(decided) or {id_ for id_ in decided if names[id_] in typed}:
         return _entities(directory, aliases)
     for across_scripts in (False, True):
         found = [_of_type(directory, kind, names, typed, across_scripts) for kind in TYPES]
         # The same letters may be a case of another name. The readings that are much rarer were not meant.
-        weights = [_weight(directory, ids) * (_RARER if ids & written else 1) for ids in found]
+        weights = [_weight(directory, ids) * (_RARER if written(ids) else 1) for ids in found]
         if likely := [ids for ids, weight in zip(found, weights, strict=True) if weight * _RARER > max(weights)]:
             return _entities(directory, set.union(*likely))
     return set()
