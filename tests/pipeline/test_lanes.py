@@ -92,3 +92,14 @@ def test_a_side_lane_that_is_left_alone_reports_and_can_be_cancelled(run):
     with pytest.raises(KeyboardInterrupt):
         run_in_lanes([Planned(endless, side=True)], run)
     assert run.workers.was_interrupted
+
+
+def test_a_side_step_that_nothing_waited_for_is_reported_too(run):
+    def quick(run):
+        run.progress("Indexing", 0)
+        run.progress("Indexing", 1)
+
+    stages = []
+    run.progress = lambda stage, done: stages.append(stage)
+    run_in_lanes([Planned(quick, side=True)], run)
+    assert set(stages) == {"Indexing"}

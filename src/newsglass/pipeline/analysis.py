@@ -33,7 +33,7 @@ from newsglass.store.snapshot import current_snapshot
 
 WAITING = "Waiting for another analysis"
 _SECONDS_BETWEEN_TRIES = 0.2
-_IN_LANES_FROM_DOCUMENTS = 100
+_IN_LANES_FROM_DOCUMENTS = 300
 
 
 @dataclass(frozen=True)

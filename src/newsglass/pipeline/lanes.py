@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.db import connection
 
@@ -47,6 +47,10 @@ def run_in_lanes(plan: Sequence[Planned], run: Run) -> None:
                 run.progress(*going[0])
         for name in names:
             side[name].result()
+        # So that a job's log has the stages that nothing had to wait for.
+        for watch in watches.values():
+            while watch.unreported:
+                run.progress(watch.unreported.pop(0), 0)
 
     with _short_turns(), ThreadPoolExecutor(len(plan)) as threads:
         try:
@@ -82,9 +86,12 @@ class _Watch:
     """Keeps a side step's progress for the main thread, which alone talks to the user."""
 
     latest: tuple[str, float] | None = None
+    unreported: list[str] = field(default_factory=list)
     is_cancelled: bool = False
 
     def __call__(self, stage: str, done: float) -> None:
         if self.is_cancelled:
             raise CancelledError
+        if not self.latest or self.latest[0] != stage:
+            self.unreported.append(stage)
         self.latest = stage, done
