@@ -54,7 +54,7 @@ def addresses(news):
     def each(pattern, ids):
         """The largest for the whole corpus, and the next for the broad queries."""
         largest, *others = itertools.islice(itertools.cycle(ids), 8)
-        return [pattern.format(id_) for id_ in (others[-1], largest, *others[-2::-1])]
+        return [pattern.format(urllib.parse.quote(str(id_))) for id_ in (others[-1], largest, *others[-2::-1])]
 
     criterion, ontology = news.criteria.get(NAME).id, news.ontologies.get(NAME).id
     saved = "&".join(f"compare={saved.id}" for saved in news.selections.all() if saved.name.startswith(NAME))
