@@ -85,7 +85,8 @@ def addresses(news):
         "Alerts": "/alerts",
         "Jobs": "/jobs",
     }
-    days = [last - timedelta(30 * months) for months in range(8)]
+    # The server works out the last day ahead.
+    days = [last - timedelta(30 * months) for months in range(1, 9)]
     return {name: [address] * 8 for name, address in same.items()} | {
         "Today": each("/today?day={}", days),
         "Digest": each("/reports/0?until={}", days),
@@ -140,6 +141,9 @@ def exports(news, matching):
 
 
 def download(name, server, address, token):
+    # A new server loads the corpus for its pages.
+    while server.cpu_percent(2) > 10:
+        pass
     start, memory = time.perf_counter(), [resident_memory(server)]
     with DIRECT.open(urllib.request.Request(address, headers={"Authorization": f"Bearer {token}"})) as response:
         first = time.perf_counter() - start
@@ -168,9 +172,9 @@ def work(news, matching):
         "Validation": lambda: news.criteria.validation(NAME),
         "Keyword in context, 100 documents": lambda: news.select(BROAD[0]).concordance(),
         "Search by an ontology": lambda: news.select(ontology=NAME).hits(),
-        "The same by cosine": lambda: news.select(ontology=NAME).hits(sort="cosine"),
         "Terms for an ontology": lambda: news.select(ontology=NAME).suggestions(),
         "Replaying alerts, 30 days": lambda: news.alerts.replay(since=last - timedelta(29)),
+        "Search by an ontology, by cosine": lambda: news.select(ontology=NAME).hits(sort="cosine"),
     }
     print("\n| Work | First s | Again s |\n|---|---|---|")
     for name, task in tasks.items():
