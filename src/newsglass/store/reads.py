@@ -26,7 +26,7 @@ class Reads:
         if isinstance(wrapper.cursor, _Fetched):
             wrapper.cursor = wrapper.cursor.source
         result = execute(sql, values, many, context)
-        self.is_repeatable &= sql.lstrip("( ").startswith("SELECT")
+        self.is_repeatable &= sql.lstrip("( \n").startswith("SELECT")
         if self.is_repeatable:
             rows = wrapper.cursor.fetchall()
             wrapper.cursor = _Fetched(wrapper.cursor, rows)
