@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.compiling import kernel
-from newsglass.text.entities.dense import Matrix
+from newsglass.text.entities.network import Matrix
 
 # Label 0 is outside any name, and 1 + 4 * kind + place is inside one. The kinds are the three types and then all
 # other names, which are learned so that a film or a product is not taken for one of the three.

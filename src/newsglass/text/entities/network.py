@@ -9,14 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.compiling import kernel
-from newsglass.text.entities.dense import Matrix, product
 from newsglass.text.entities.features import Hashes, bins_of, describe, find
+
+Matrix = NDArray[np.float32]
 
 WEIGHTS = Path(__file__).with_name("weights")
 DILATIONS = (1, 2, 3, 1)
 REACH = sum(DILATIONS)
 # Few enough rows for a layer's input and output to stay in the processor's cache.
 _ROWS = 512
+# OpenBLAS starts threads above this many multiplications. On busy cores they wait for each other up to 50 times as long
+# as the work takes.
+_SINGLE_THREADED = 2**18
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Network:
         for at in range(0, len(scores), _ROWS):
             states = vectors.take(ids[at : at + _ROWS + 2 * REACH], axis=0)
             for layer, step in zip(self.context, DILATIONS, strict=True):
-                states = _with_neighbours(states, product(states, layer[:-1]), layer[-1], step)
+                states = _with_neighbours(states, _product(states, layer[:-1]), layer[-1], step)
             scores[at : at + _ROWS] = _apply(self.labels, states)
         return scores
 
@@ -76,7 +80,19 @@ def word_vectors(rows: NDArray[np.int64], codes: NDArray[np.uint8], codebooks: M
 
 
 def _apply(layer: Matrix, inputs: Matrix) -> Matrix:
-    outputs: Matrix = product(inputs, layer[:-1]) + layer[-1]
+    outputs = _product(inputs, layer[:-1])
+    outputs += layer[-1]
+    return outputs
+
+
+def _product(inputs: Matrix, matrix: Matrix) -> Matrix:
+    """`inputs @ matrix`, as a stack of products that are each too small for BLAS to share among threads."""
+    outputs = np.empty((len(inputs), matrix.shape[1]), np.float32)
+    rows = _SINGLE_THREADED // matrix.size // 4 * 4
+    whole = len(inputs) // rows * rows
+    stack = inputs[:whole].reshape(-1, rows, len(matrix))
+    np.matmul(stack, matrix, out=outputs[:whole].reshape(-1, rows, matrix.shape[1]))
+    np.matmul(inputs[whole:], matrix, out=outputs[whole:])
     return outputs
 
 

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.text.entities.decoding import ONLY, best_spans
-from newsglass.text.entities.dense import Matrix
-from newsglass.text.entities.network import REACH, Network, load
+from newsglass.text.entities.network import REACH, Matrix, Network, load
 from newsglass.text.tokens import Tokens
 
 # Raise this with any change of weights or code that changes a result.
