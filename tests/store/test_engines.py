@@ -50,8 +50,9 @@ def searching(engine, documents):
     tokens = TokenRuns(ids.astype(np.uint32), np.cumsum([0, *map(len, runs)]))
 
     def having_phrase(phrase, candidates):
-        found = np.array(list(documents))[rows_with_phrase(tokens, pl.DataFrame({"word": words.tolist()}), phrase)]
-        return np.intersect1d(found, candidates)
+        numbers = np.array(list(documents))
+        rows = np.flatnonzero(np.isin(numbers, candidates))
+        return np.sort(numbers[rows_with_phrase(tokens, rows, pl.Series(words.tolist(), dtype=pl.String), phrase)])
 
     return Searcher(view(engine), having_phrase)
 

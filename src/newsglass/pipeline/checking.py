@@ -10,6 +10,7 @@ from newsglass.pipeline.progress import Progress
 from newsglass.store import database
 from newsglass.store.columns.files import DamagedError, verify_tables
 from newsglass.store.columns.manifest import Manifest, read_manifest
+from newsglass.store.columns.parts import Parts
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.gazetteers import Gazetteers
 from newsglass.store.home import Home
@@ -62,7 +63,7 @@ def _disagreements(corpus: Corpus, manifest: Manifest) -> Iterator[str]:
     stored = set(models.Document.objects.filter(corpus_id=corpus.id).values_list("id", flat=True))
     published = set(pl.concat([s.read("facts", "documents", ["id"]) for s in manifest.segments])["id"])
     open_engine(corpus.home, manifest).verify()
-    indexed = set(open_searcher(corpus.home, manifest).matches(EVERYTHING).tolist())
+    indexed = set(open_searcher(corpus.home, manifest, Parts(manifest)).matches(EVERYTHING).tolist())
     if len(published) != manifest.documents:
         yield f"the columns hold {len(published)} documents, not {manifest.documents}. {_REBUILD}"
     if unknown := (published | indexed) - stored:

@@ -154,7 +154,7 @@ class Snapshot:
 
     @once
     def searcher(self) -> Searcher:
-        return open_searcher(self.corpus.home, self.manifest)
+        return open_searcher(self.corpus.home, self.manifest, self.parts)
 
     def index_common_words(self) -> None:
         """For a process that will search a large corpus many times. The first call reads all its tokens."""

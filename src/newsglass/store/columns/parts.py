@@ -27,11 +27,14 @@ class Parts:
 
     def each(self, slot: Hashable, compute: Callable[[Segment], Value], version: object = None) -> list[Value]:
         """A result for each segment, which may depend on nothing but the segment and the `version`."""
-        return [self._kept[_key(one)](slot, version, partial(compute, one)) for one in self._manifest.segments]
+        return [self.one(segment, slot, partial(compute, segment), version) for segment in self._manifest.segments]
+
+    def one(self, segment: Segment, slot: Hashable, compute: Callable[[], Value], version: object = None) -> Value:
+        return self._kept[_key(segment)](slot, version, compute)
 
     def read(self, segment: Segment, step: str, name: str) -> pl.DataFrame:
         """One of TABLES, mapped and not copied."""
-        return self._kept[_key(segment)]((step, name), None, partial(self._checked, segment, step, name))
+        return self.one(segment, (step, name), partial(self._checked, segment, step, name))
 
     def table(self, step: str, name: str) -> pl.DataFrame:
         return self.joined([self.read(one, step, name) for one in self._manifest.segments], _empty(step, name))
@@ -69,7 +72,7 @@ class Parts:
             if step == "tokens":
                 return read_checked(segment, step, name)
             try:
-                self._kept[_key(segment)](("verified", step), None, partial(verify_tables, folder))
+                self.one(segment, ("verified", step), partial(verify_tables, folder))
             except OSError as error:
                 raise DamagedError(folder) from error
             return segment.read(step, name)

@@ -10,6 +10,7 @@ from newsglass.errors import UnavailableError
 from newsglass.store.atomic import atomic_file
 from newsglass.store.columns.files import digest
 from newsglass.store.columns.manifest import Manifest, Segment, read_manifest
+from newsglass.store.columns.parts import Parts
 from newsglass.store.columns.superseded import SupersededError, reading
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
@@ -55,9 +56,9 @@ def open_engine(home: Home, manifest: Manifest, threads: int = 1) -> Engine:
     return TantivyEngine(manifest.folder / manifest.index, threads)
 
 
-def open_searcher(home: Home, manifest: Manifest) -> Searcher:
+def open_searcher(home: Home, manifest: Manifest, parts: Parts) -> Searcher:
     view = open_engine(home, manifest).view({index_key(segment): segment.size for segment in manifest.segments})
-    return Searcher(view, reading(manifest)(partial(having_phrase, manifest.segments)))
+    return Searcher(view, reading(manifest)(partial(having_phrase, manifest.segments, parts)))
 
 
 def server_engine(home: Home, name: str, read_as: Manifest | None = None) -> "OpenSearchEngine":

@@ -51,8 +51,9 @@ class Searcher:
         """Words, and pairs of them, that every document with the phrase has."""
         slots = phrase.slots[:_NARROWING_SLOTS]
         words = [Or(tuple(Phrase((one,), None, phrase.title_only) for one in _shortened(slot))) for slot in slots]
-        slop = None if phrase.slop is None else phrase.slop + len(slots) - 2
-        pairs = [Phrase(pair, slop, phrase.title_only) for pair in pairwise(slots)] if len(slots) > 2 else []
+        # An engine takes longer over words that are only near each other than reading their documents does.
+        paired = slots if phrase.slop is None and len(slots) > 2 else ()
+        pairs = [Phrase(pair, None, phrase.title_only) for pair in pairwise(paired)]
         return And(tuple(dict.fromkeys([*words, *filter(self._view.takes, pairs)])))
 
     def _divided(self, parts: tuple[Query, ...]) -> tuple[tuple[Query, ...], tuple[Query, ...]]:
