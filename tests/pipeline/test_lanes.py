@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from newsglass.pipeline import analysis
 from newsglass.pipeline.lanes import run_in_lanes
 from newsglass.pipeline.step import Planned, Run
 from newsglass.store.columns.manifest import Manifest, Segment
@@ -54,6 +55,15 @@ def test_lanes_run_at_once_and_give_what_running_in_turn_does(run):
     run_in_lanes(plan(threading.Barrier(2)), run)
     assert (run.draft, sorted(run.notes), run.notes[-1]) == (alone.draft, ["a", "b", "c"], "b")
     assert (run.draft.models, run.draft.index, len(run.draft.segments[0].outputs)) == ((7,), "i", 4)
+
+
+@pytest.mark.parametrize(("connections", "is_here"), [(3, True), (4, False)])
+def test_steps_run_in_turn_where_lanes_would_wait_for_connections(run, monkeypatch, connections, is_here):
+    monkeypatch.setattr(analysis, "_IN_LANES_FROM_DOCUMENTS", 1)
+    run.corpus = SimpleNamespace(home=SimpleNamespace(settings=SimpleNamespace(database_connections=connections)))
+    run.workers.count, threads = 2, []
+    analysis._run_steps([Planned(lambda _: threads.append(threading.current_thread()), side=True)], run, run.draft)
+    assert (threads[0] is threading.current_thread()) == is_here
 
 
 def test_side_steps_wait_only_for_what_they_await(run):

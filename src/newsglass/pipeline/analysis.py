@@ -34,6 +34,8 @@ from newsglass.store.snapshot import current_snapshot
 WAITING = "Waiting for another analysis"
 _SECONDS_BETWEEN_TRIES = 0.2
 _IN_LANES_FROM_DOCUMENTS = 300
+# The main lane, the index, linking and stories can run at once, and each keeps a connection while it does.
+_CONNECTIONS_FOR_LANES = 4
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,8 @@ def _run_steps(plan: Sequence[Planned], run: Run, before: Manifest) -> None:
     # Any new document, in any language, needs this kernel.
     if run.draft.documents > before.documents and not is_compiled(merge):
         run.progress(FIRST_RUN, 0)
-    if run.workers.count > 1 and run.draft.documents >= _IN_LANES_FROM_DOCUMENTS:
+    has_room = run.workers.count > 1 and run.corpus.home.settings.database_connections >= _CONNECTIONS_FOR_LANES
+    if has_room and run.draft.documents >= _IN_LANES_FROM_DOCUMENTS:
         try:
             run_in_lanes(plan, run)
         finally:
