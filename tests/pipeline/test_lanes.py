@@ -1,3 +1,4 @@
+import gc
 import threading
 import time
 from dataclasses import replace
@@ -6,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from newsglass.pipeline import analysis
+from newsglass.pipeline.collector import without_collector
 from newsglass.pipeline.lanes import run_in_lanes
 from newsglass.pipeline.step import Planned, Run
 from newsglass.store.columns.manifest import Manifest, Segment
@@ -64,6 +66,17 @@ def test_steps_run_in_turn_where_lanes_would_wait_for_connections(run, monkeypat
     run.workers.count, threads = 2, []
     analysis._run_steps([Planned(lambda _: threads.append(threading.current_thread()), side=True)], run, run.draft)
     assert (threads[0] is threading.current_thread()) == is_here
+
+
+def test_the_collector_stays_on_when_one_step_ends_just_as_another_begins(monkeypatch):
+    with monkeypatch.context() as patch:
+        # The other step had it off when this one looked, and has switched it on since.
+        patch.setattr(gc, "isenabled", lambda: False)
+        with without_collector():
+            pass
+    is_on = gc.isenabled()
+    gc.enable()
+    assert is_on
 
 
 def test_side_steps_wait_only_for_what_they_await(run):

@@ -15,8 +15,9 @@ def collect_seldom() -> None:
 @contextmanager
 def without_collector() -> Iterator[None]:
     """Searching words and names for cycles takes up to a quarter of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # If another thread has switched it off, that one may switch it on again at any moment.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:
