@@ -165,6 +165,7 @@ def test_what_cannot_be_read_gets_its_cause(text, message):
     [
         ('{"a":' * 200 + "1" + "}" * 200, "nested"),
         ('{"a":' * 50_000, "nested"),
+        ('{"long":' + "1" * 5_000 + "}", "not valid JSON at line 1"),
         ('<a xmlns="http://example.org/">' * 200, "nested"),
         (json.dumps({"@context": {f"t{n}": f"t{n + 1}:x" for n in range(600)}}), "prefixes"),
         (f"{PREFIXES}:a :b " + "<<( :a :b " * 600, "triple terms"),

@@ -51,6 +51,10 @@ class JsonCursor:
                     return TOO_LARGE
                 if not cut_off or not self._read_more():
                     raise InvalidJsonError(line, error.msg.removesuffix(" at")) from error
+            except ValueError as error:
+                # Python reads no whole number of thousands of digits.
+                line = self._lines_dropped + self._text.count("\n", 0, self._at) + 1
+                raise InvalidJsonError(line, str(error).partition(":")[0]) from error
             else:
                 # A number at the very end of the block may go on in the next.
                 if end < len(self._text) or not self._read_more():
