@@ -55,6 +55,10 @@ class Entities:
         aliases = sorted(self._aliases(found), key=lambda alias: (alias.id != found, -alias.documents))
         return Entity(found, *directory.labels([found])[0], bool(directory.hidden[found]), tuple(aliases))
 
+    def name(self, entity: Reference) -> str:
+        """Sooner than `get`, which counts the documents of each alias."""
+        return self._directory.labels([self._id(entity)])[0][0]
+
     def merge(self, entity: Reference, *others: Reference) -> Entity:
         """The others become names of `entity`, and their ids lead to it."""
         with transaction.atomic():
