@@ -136,3 +136,15 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(150)]
     assert len({plain.matches(query).sum() for query in queries}) > 20
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)
+
+
+def test_a_selection_whose_first_layer_failed_is_never_answered_without_it(analysed):
+    from newsglass.reports.filters import Filters
+    from newsglass.reports.stored_selections import Layered
+    from newsglass.store.snapshot import current_snapshot
+
+    state = current_snapshot(analysed._corpus)
+    scope = Layered(state, [Filters(topic=(10**6,)), Filters(topic=(state.topic_ids[0],))], None)
+    for _ in range(2):
+        with pytest.raises(NewsglassError, match="no topic or theme"):
+            _ = scope.count

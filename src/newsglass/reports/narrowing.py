@@ -5,7 +5,6 @@ from typing import Any
 
 from newsglass.reports.filters import reader_of
 from newsglass.reports.scope import Scope
-from newsglass.store.once import once
 from newsglass.store.snapshot import Mask
 
 
@@ -19,6 +18,5 @@ class Narrowed(Scope):
         self.layers = [*wider.layers, filters]
         self._within = wider.mask_without_concepts
 
-    @once
-    def mask_without_concepts(self) -> Mask:
-        return super().mask_without_concepts & self._within
+    def _filtered(self) -> Mask:
+        return super()._filtered() & self._within

@@ -56,6 +56,10 @@ class Scope:
 
     @once
     def mask_without_concepts(self) -> Mask:
+        return self._filtered()
+
+    def _filtered(self) -> Mask:
+        """Subclasses narrow this. Through `super()`, a `once` would store the wider mask as theirs."""
         mask = (
             self._period & self._outlets & self._labelled("author") & self._labelled("tag") & self._labelled("category")
         )

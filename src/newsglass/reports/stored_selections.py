@@ -14,7 +14,6 @@ from newsglass.reports.place_corrections import Places
 from newsglass.reports.scope import Scope
 from newsglass.reports.vanished import check_present
 from newsglass.store.directory import current_directory
-from newsglass.store.once import once
 from newsglass.store.records.criteria import read_criteria
 from newsglass.store.records.topics import standing_for
 from newsglass.store.snapshot import Mask, Snapshot
@@ -30,9 +29,8 @@ class Layered(Scope):
         super().__init__(snapshot, Filters(**given), expert)
         self.layers = list(dict.fromkeys(layers))
 
-    @once
-    def mask_without_concepts(self) -> Mask:
-        mask = super().mask_without_concepts
+    def _filtered(self) -> Mask:
+        mask = super()._filtered()
         for layer in self.layers:
             if any(value and value != getattr(self.filters, name) for name, value in vars(layer).items()):
                 mask = mask & Scope(self.snapshot, layer, self.expert).mask
