@@ -148,3 +148,21 @@ def test_a_selection_whose_first_layer_failed_is_never_answered_without_it(analy
     for _ in range(2):
         with pytest.raises(NewsglassError, match="no topic or theme"):
             _ = scope.count
+
+
+def test_a_server_lets_go_of_a_removed_corpus(analysed, monkeypatch):
+    from newsglass.pipeline.removing import remove_corpus
+    from newsglass.store import snapshot
+    from newsglass.web import preparing
+
+    monkeypatch.setattr(snapshot, "_LARGE", 0)
+    monkeypatch.setattr(snapshot.gc, "collect", lambda: 0)
+    monkeypatch.setattr(preparing, "_LOOK_SECONDS", 0.01)
+    folder = snapshot.current_snapshot(analysed._corpus).manifest.folder
+    remove_corpus(analysed._corpus)
+    assert folder in snapshot.large_corpora()
+    preparing.Preparer(analysed._home).start()
+    deadline = time.monotonic() + 10
+    while folder in snapshot.large_corpora():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

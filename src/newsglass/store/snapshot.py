@@ -305,6 +305,14 @@ def upcoming_snapshot(corpus: Corpus, manifest: Manifest) -> Snapshot:
     return upcoming
 
 
+def forget_snapshots(folder: Path) -> None:
+    """Those of a removed corpus, whose maps would keep its files on the disk."""
+    with _switching:
+        _latest.pop(folder, None)
+        _upcoming.pop(folder, None)
+    gc.collect()
+
+
 def large_corpora() -> dict[Path, Corpus]:
     """Those that this process has read, by their folder."""
     with _switching:

@@ -13,7 +13,7 @@ from newsglass.reports.warming import warm
 from newsglass.store.columns.handover import Reader
 from newsglass.store.corpus import Corpus
 from newsglass.store.home import Home
-from newsglass.store.snapshot import Snapshot, current_snapshot, large_corpora, upcoming_snapshot
+from newsglass.store.snapshot import Snapshot, current_snapshot, forget_snapshots, large_corpora, upcoming_snapshot
 
 _LOOK_SECONDS = 0.2
 
@@ -38,8 +38,12 @@ class Preparer:
         while not self._stopping.wait(_LOOK_SECONDS):
             try:
                 for folder, corpus in large_corpora().items():
-                    if corpus.home is self._home:
+                    if corpus.home is not self._home:
+                        continue
+                    if corpus.folder == folder:
                         self._look_at(corpus, self._readers.setdefault(folder, Reader(folder)))
+                    else:
+                        forget_snapshots(folder)
             except NewsglassError:
                 # The pages say what is wrong.
                 self._stopping.wait(SECONDS_AFTER_SETBACK)
