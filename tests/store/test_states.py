@@ -166,3 +166,15 @@ def test_a_server_lets_go_of_a_removed_corpus(analysed, monkeypatch):
     while folder in snapshot.large_corpora():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def test_damage_in_some_segments_of_the_published_state_is_called_damage(tmp_path):
+    from newsglass.store.columns.files import DamagedError
+    from newsglass.store.columns.manifest import Manifest, Segment, publish
+    from newsglass.store.columns.superseded import SupersededError
+
+    first, second, swept = (Segment(id_, 1, tmp_path, {"topics": "topics-1"}) for id_ in (1, 2, 3))
+    publish(Manifest(tmp_path, (first, second)))
+    for segment, error in ((first, DamagedError), (swept, SupersededError)):
+        with pytest.raises(error):
+            parts.Parts(Manifest(tmp_path, (segment,))).read(segment, "topics", "weights")

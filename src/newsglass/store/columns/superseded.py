@@ -18,6 +18,7 @@ def reading(manifest: Manifest) -> Iterator[None]:
     try:
         yield
     except DamagedError:
-        if read_manifest(manifest.folder) == manifest:
+        # It may be of only some segments. What the published state needs is never swept.
+        if manifest.paths() <= read_manifest(manifest.folder).paths():
             raise
         raise SupersededError from None
