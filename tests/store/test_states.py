@@ -178,3 +178,18 @@ def test_damage_in_some_segments_of_the_published_state_is_called_damage(tmp_pat
     for segment, error in ((first, DamagedError), (swept, SupersededError)):
         with pytest.raises(error):
             parts.Parts(Manifest(tmp_path, (segment,))).read(segment, "topics", "weights")
+
+
+def test_a_deleted_name_finds_nobody_in_a_state_that_was_loaded_before_it_went(named):
+    from newsglass.store.directory import current_directory
+    from newsglass.store.records import corrections, deleting, entities
+    from newsglass.store.snapshot import current_snapshot
+
+    corpus, state = named._corpus.id, current_snapshot(named._corpus)
+    known = state.parts.table("entities", "counts").filter(type="PER", is_vague=False)["entity"][0]
+    name = corrections.add_name(corpus, "zzyzx|PER|en|", "zzyzx", "Zzyzx")
+    entities.save_links({name: known})
+    assert current_directory(state).entity_of[name] != name
+    named.select().entities(name="zzyzx")
+    deleting.forget_names(corpus, [name])
+    assert named.select().entities(name="zzyzx").is_empty()

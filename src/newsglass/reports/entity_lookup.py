@@ -57,11 +57,20 @@ def entities_containing(snapshot: Snapshot, text: str) -> list[int]:
     # Kazakh and Russian stems begin alike, so the shortest reading of each word finds the most.
     words = min((name.words for name in typed), key=lambda words: len("".join(words)), default=())
     parts = [part for word in words for part in word.split("-")][:_MOST_PARTS]
-    ids += _containing(snapshot, parts) if parts else []
+    ids += _in_use(directory, _containing(snapshot, parts)) if parts else []
     return sorted(_entities(directory, ids) | _named(directory, text, typed))
 
 
-def _containing(snapshot: Snapshot, parts: list[str]) -> list[int]:
+def _in_use(directory: Directory, names: pl.Series) -> list[int]:
+    """Without the linked ones that no document has and no user has corrected, whose records a deletion takes."""
+    ids = names.filter(names < len(directory.entity_of)).to_numpy()
+    decided = list(corrected_names(directory.corpus).values_list("id", flat=True))
+    is_used = (directory.documents[ids] > 0) | (directory.entity_of[ids] == ids) | np.isin(ids, decided)
+    used: list[int] = ids[is_used].tolist()
+    return used
+
+
+def _containing(snapshot: Snapshot, parts: list[str]) -> pl.Series:
     """The names that have all these parts. The database would take ten times as long to go through a million."""
 
     def read() -> pl.DataFrame:
@@ -78,7 +87,7 @@ def _containing(snapshot: Snapshot, parts: list[str]) -> list[int]:
     found = snapshot.kept("words of names", last_id(), read)
     for part in sorted(parts, key=len, reverse=True):
         found = found.filter(pl.col("words").str.contains(part, literal=True))
-    return found["id"].to_list()
+    return found["id"]
 
 
 def _named(directory: Directory, text: str, typed: list[Name]) -> set[int]:
