@@ -136,3 +136,60 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(150)]
     assert len({plain.matches(query).sum() for query in queries}) > 20
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)
+
+
+def test_a_selection_whose_first_layer_failed_is_never_answered_without_it(analysed):
+    from newsglass.reports.filters import Filters
+    from newsglass.reports.stored_selections import Layered
+    from newsglass.store.snapshot import current_snapshot
+
+    state = current_snapshot(analysed._corpus)
+    scope = Layered(state, [Filters(topic=(10**6,)), Filters(topic=(state.topic_ids[0],))], None)
+    for _ in range(2):
+        with pytest.raises(NewsglassError, match="no topic or theme"):
+            _ = scope.count
+
+
+def test_a_server_lets_go_of_a_removed_corpus(analysed, monkeypatch):
+    from newsglass.pipeline.removing import remove_corpus
+    from newsglass.store import snapshot
+    from newsglass.web import preparing
+
+    monkeypatch.setattr(snapshot, "_LARGE", 0)
+    monkeypatch.setattr(snapshot.gc, "collect", lambda: 0)
+    monkeypatch.setattr(preparing, "_LOOK_SECONDS", 0.01)
+    folder = snapshot.current_snapshot(analysed._corpus).manifest.folder
+    remove_corpus(analysed._corpus)
+    assert folder in snapshot.large_corpora()
+    preparing.Preparer(analysed._home).start()
+    deadline = time.monotonic() + 10
+    while folder in snapshot.large_corpora():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_damage_in_some_segments_of_the_published_state_is_called_damage(tmp_path):
+    from newsglass.store.columns.files import DamagedError
+    from newsglass.store.columns.manifest import Manifest, Segment, publish
+    from newsglass.store.columns.superseded import SupersededError
+
+    first, second, swept = (Segment(id_, 1, tmp_path, {"topics": "topics-1"}) for id_ in (1, 2, 3))
+    publish(Manifest(tmp_path, (first, second)))
+    for segment, error in ((first, DamagedError), (swept, SupersededError)):
+        with pytest.raises(error):
+            parts.Parts(Manifest(tmp_path, (segment,))).read(segment, "topics", "weights")
+
+
+def test_a_deleted_name_finds_nobody_in_a_state_that_was_loaded_before_it_went(named):
+    from newsglass.store.directory import current_directory
+    from newsglass.store.records import corrections, deleting, entities
+    from newsglass.store.snapshot import current_snapshot
+
+    corpus, state = named._corpus.id, current_snapshot(named._corpus)
+    known = state.parts.table("entities", "counts").filter(type="PER", is_vague=False)["entity"][0]
+    name = corrections.add_name(corpus, "zzyzx|PER|en|", "zzyzx", "Zzyzx")
+    entities.save_links({name: known})
+    assert current_directory(state).entity_of[name] != name
+    named.select().entities(name="zzyzx")
+    deleting.forget_names(corpus, [name])
+    assert named.select().entities(name="zzyzx").is_empty()
