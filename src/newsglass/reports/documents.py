@@ -8,7 +8,6 @@ import polars as pl
 
 from newsglass.errors import NotFoundError
 from newsglass.store.atlas import Atlas, current_atlas
-from newsglass.store.columns.schemas import PLUGIN
 from newsglass.store.directory import Directory, current_directory
 from newsglass.store.excerpts import Excerpts, spans
 from newsglass.store.records.reading import read_documents
@@ -40,8 +39,7 @@ def analysed_documents(snapshot: Snapshot, ids: Sequence[int] | Rows) -> Iterato
     """The same with all else but the scores. A document that awaits analysis has only its record."""
     wanted = snapshot.rows_of(np.asarray(ids, np.int64))
     directory, atlas = current_directory(snapshot), current_atlas(snapshot)
-    steps = {step for segment in snapshot.manifest.segments for step in segment.outputs if step.startswith(PLUGIN)}
-    plugins = [Excerpts(snapshot, step, "values", wanted) for step in sorted(steps)]
+    plugins = [Excerpts(snapshot, step, "values", wanted) for step in snapshot.plugin_steps]
     topics = Excerpts(snapshot, "topics", "weights", wanted)
     names, places, labels = (
         Excerpts(snapshot, step, "documents", wanted) for step in ("entities", "places", "categories")

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsglass.store.columns.checked import checked
 from newsglass.store.columns.files import map_table
 from newsglass.store.columns.manifest import Segment
-from newsglass.store.columns.schemas import PLUGIN, TABLES
+from newsglass.store.columns.schemas import TABLES, schema_of
 from newsglass.store.columns.superseded import reading
 from newsglass.store.snapshot import Rows, Snapshot
 
@@ -21,22 +22,19 @@ class Excerpts:
     """
 
     def __init__(self, snapshot: Snapshot, step: str, name: str, rows: Rows) -> None:
-        self._snapshot, self._schema = snapshot, TABLES[PLUGIN if step.startswith(PLUGIN) else step, name]
+        self._snapshot, self._schema = snapshot, schema_of(step, name)
         found = list(by_segment(snapshot, rows))
         self._waiting = {start: len(own) for _, start, own in found}
+        self._folders = {start: one.folder / one.outputs[step] for one, start, _ in found if step in one.outputs}
         with reading(snapshot.manifest):
-            self._tables = {
-                start: map_table(segment.folder / segment.outputs[step], name)
-                for segment, start, _ in found
-                if step in segment.outputs
-            }
+            self._tables = {start: map_table(folder, name) for start, folder in self._folders.items()}
 
     def take(self, rows: Rows) -> pl.DataFrame:
         """By row, each once."""
         parts = [self._schema.to_frame()]
         for _, start, own in by_segment(self._snapshot, rows):
             if start in self._tables:
-                table = pl.DataFrame(self._tables[start])
+                table = checked(self._tables[start], self._folders[start])
                 at, owners = positions(table["row"].to_numpy(), np.unique(own))
                 parts.append(table[at].with_columns(row=(owners + start).astype(np.uint32)))
                 self._waiting[start] -= len(own)

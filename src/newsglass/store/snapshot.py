@@ -137,10 +137,13 @@ class Snapshot:
         return imported.with_columns(pl.col("name").cast(pl.Categorical))
 
     @once
+    def plugin_steps(self) -> list[str]:
+        return sorted({step for one in self.manifest.segments for step in one.outputs if step.startswith(PLUGIN)})
+
+    @once
     def plugged(self) -> pl.DataFrame:
         """`row`, `name`, `label`, `number` and `listed` of each value that a plug-in gave, by row."""
-        steps = {step for segment in self.manifest.segments for step in segment.outputs if step.startswith(PLUGIN)}
-        tables = [self.parts.table(step, "values") for step in sorted(steps) or [PLUGIN]]
+        tables = [self.parts.table(step, "values") for step in self.plugin_steps or [PLUGIN]]
         return pl.concat(tables).sort("row", maintain_order=True) if len(tables) > 1 else tables[0]
 
     @once

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 from weakref import WeakSet
 
-from django.db import connection
+from django.db import close_old_connections, connection
 
 from newsglass.errors import NewsglassError
 from newsglass.jobs.setbacks import SECONDS_AFTER_SETBACK, log_setback
@@ -44,6 +44,8 @@ class Preparer:
                         self._look_at(corpus, self._readers.setdefault(folder, Reader(folder)))
                     else:
                         forget_snapshots(folder)
+                # As after a request, a connection of the pool goes back to it.
+                close_old_connections()
             except NewsglassError:
                 # The pages say what is wrong.
                 self._stopping.wait(SECONDS_AFTER_SETBACK)

@@ -1,5 +1,7 @@
 """Reads from folders that are too large for their checksum, so that damage is an error and cannot end the process."""
 
+from pathlib import Path
+
 import polars as pl
 import pyarrow as pa
 
@@ -9,10 +11,13 @@ from newsglass.store.columns.tokens import TokenRuns
 
 
 def read_checked(segment: Segment, step: str, name: str, columns: list[str] | None = None) -> pl.DataFrame:
-    """Each string lies within the file."""
     folder = segment.folder / segment.outputs[step]
+    return checked(map_table(folder, name), folder, columns)
+
+
+def checked(table: pa.Table, folder: Path, columns: list[str] | None = None) -> pl.DataFrame:
+    """Each string lies within the file."""
     try:
-        table = map_table(folder, name)
         table = table.select(columns) if columns else table
         table.validate(full=True)
     except (pa.ArrowException, KeyError, UnicodeError) as error:

@@ -10,7 +10,7 @@ import polars as pl
 from newsglass.store.columns.checked import read_checked
 from newsglass.store.columns.files import DamagedError, verify_tables
 from newsglass.store.columns.manifest import Manifest, Segment
-from newsglass.store.columns.schemas import PLUGIN, TABLES
+from newsglass.store.columns.schemas import schema_of
 from newsglass.store.columns.superseded import reading
 from newsglass.store.once import Kept
 
@@ -83,4 +83,4 @@ def _key(segment: Segment) -> Hashable:
 
 
 def _empty(step: str, name: str) -> pl.DataFrame:
-    return pl.DataFrame(schema=TABLES[PLUGIN if step.startswith(PLUGIN) else step, name])
+    return pl.DataFrame(schema=schema_of(step, name))

@@ -57,3 +57,7 @@ TABLES = {
     ("stories", "documents"): pl.Schema({"story": pl.Int64(), "copies": pl.Int64()}),
     ("topics", "weights"): pl.Schema({"row": pl.UInt32(), "topic": pl.Int32(), "weight": pl.Float32()}),
 }
+
+
+def schema_of(step: str, name: str) -> pl.Schema:
+    return TABLES[PLUGIN if step.startswith(PLUGIN) else step, name]
