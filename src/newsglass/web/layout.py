@@ -222,7 +222,7 @@ class Layout:
                 return str(self.page.workspace.story(int(value))["headline"])
             # The page that refuses this filter has chips too, and must not tell what an id stands for.
             if name == "entity" and self.can[Permission.ENTITIES]:
-                return self.page.workspace.entities.get(value).name
+                return self.page.workspace.entities.name(value)
             if name in ("place", "about"):
                 return place_name(self.page.workspace.places.get(value))
             if name == "concept" and self.can[Permission.ONTOLOGIES]:
