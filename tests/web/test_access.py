@@ -160,5 +160,6 @@ def test_an_unknown_host_name_is_told_the_setting(client):
 def test_pages_allow_no_inline_script_and_cookies_follow_https(client):
     response = client.get("/", secure=True)
     assert "script-src 'self';" in response["Content-Security-Policy"]
-    assert "unsafe" not in response["Content-Security-Policy"]
+    only_empty_styles = "style-src-attr 'unsafe-hashes' 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=';"
+    assert "unsafe" not in response["Content-Security-Policy"].replace(only_empty_styles, "")
     assert response.cookies["csrftoken"]["secure"]

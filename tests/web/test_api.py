@@ -202,11 +202,12 @@ def test_the_reference_page_tries_a_route_under_the_content_security_policy(open
     from newsglass.store.accounts.users import first_administrator
 
     tab = open_app(analysed)
-    tab.goto("/api/docs#/corpora/corpus_status")
+    tab.goto("/api/docs")
     tab.get_by_role("button", name="Authorize", exact=True).click()
     tab.locator(".auth-container input").fill(issue_token(first_administrator(), "docs"))
     tab.get_by_role("button", name="Apply credentials").click()
     tab.locator(".btn-done").click()
+    tab.locator("#operations-corpora-corpus_status .opblock-summary-control").click()
     tab.get_by_role("button", name="Try it out").click()
     tab.get_by_role("button", name="Execute").click()
     assert '"documents": 120' in tab.locator(".live-responses-table .highlight-code").inner_text()
