@@ -40,7 +40,7 @@ def entities(*documents):
     names = [Name.of(key) for key in named.names["key"]]
     families = list(map(family, names))
     links = linked(named.names, circles_of(bonds_of(names, families, named.names["abbreviated"])))
-    assert links == linked(named.names, families)
+    assert links == linked(named.names, [0] * len(names))
     return [(links.get(name, name), named.names["name"][links.get(name, name)]) for name in named.of_mention.tolist()]
 
 
@@ -153,6 +153,20 @@ def test_any_tokens_make_a_name_that_its_key_gives_back(words, kind, language):
     assert base_form(tokens, name)
     assert link_family([(1, name.key, 1, 1), (2, name.key, 1, 1)]).keys() <= {1, 2}
     assert isinstance(family(name), str)
+
+
+@pytest.mark.parametrize(
+    ("language", "names", "expected"),
+    [
+        ("en", ["Kim Jong-nam", "Kim Jong Nam", "Kim Jong-un", "Kim Jong Un"], "aabb"),
+        ("en", ["Bashar al-Assad", "Bashar Assad", "Bashar al Assad", "Assad", "Asma al-Assad"], "aaaab"),
+        ("en", ["Jean-Claude Juncker", "Jean Claude Juncker", "Xi Jin-ping", "Xi Jinping"], "aabb"),
+        ("ru", ["Башар аль-Асад", "Башара Асада"], "aa"),
+    ],
+)
+def test_a_hyphen_or_an_article_makes_no_other_person(language, names, expected):
+    documents = [f"{language}: [P {name}]" for name in names]
+    assert pattern(*documents[:1] * 9, *documents)[9:] == expected
 
 
 def test_a_circle_leaves_out_the_rest_of_its_family():

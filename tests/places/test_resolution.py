@@ -47,6 +47,9 @@ def test_a_name_is_the_place_that_fits(language, text, expected):
         ("ru", "Авария на Московском проспекте."),
         ("en", "Bill Clinton spoke. Clinton said that reading is nice."),
         ("en", "The White House told the Air Force to fly to the Islands."),
+        ("en", "Their agenda in White House meetings is secret."),
+        ("en", "They denied any part in Kim's death."),
+        ("en", "He told Al Jazeera about the Dakota Access Pipeline and the Center for Population Change."),
         ("kk", "Әнші Линда сахнаға шықты."),
         ("de", "Das Essen für die EU war kalt."),
         ("ja", "メインの料理は魚です。"),
@@ -58,6 +61,11 @@ def test_people_streets_and_common_words_are_no_places(language, text):
 
 def test_a_town_with_a_misleading_name_is_found_with_its_state():
     assert found("A fire broke out in White House, Tennessee.", "en")["White House"] == "White House, Tennessee, US"
+
+
+def test_a_small_town_is_found_in_the_name_of_its_own_body():
+    text = "The Pineville Police Department asked Louisiana for help."
+    assert found(text, "en")["Pineville"] == "Pineville, Louisiana, US"
 
 
 def test_annotate_gives_offsets_coordinates_and_ids():

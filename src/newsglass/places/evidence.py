@@ -10,6 +10,7 @@ from newsglass.places.gazetteer import Gazetteer, Kind, Usage
 from newsglass.places.languages import Language, language_of
 from newsglass.places.matching import fits, match, used_as
 from newsglass.text.entities.tagger import TYPES, Mentions
+from newsglass.text.sentences.habits import habits_of
 from newsglass.text.tokens import Tokens
 
 # Doubt is the weight of the sense "none of these places", so a place must be about this large to be believed
@@ -17,6 +18,8 @@ from newsglass.text.tokens import Tokens
 _SETTLED, _TAGGED, _UNSURE = 1, 2e3, 1e5
 # The weight from which a single word is believed to be a place although the tagger passed it by.
 _FAMOUS = 1e6
+# The same for a word in a longer name, whatever the rest of that is.
+_LARGE = 3e5
 _OPENING_TOKENS = 60
 _DATELINE_TOKENS = 12
 
@@ -41,12 +44,14 @@ def find_candidates(tokens: Tokens, mentions: Mentions, code: str | None, gazett
     likeliest = matches.senses.unique("name", keep="first").select("name", "key", "usage", "weight", "place")
     likeliest = likeliest.with_columns(kind=gazetteer.column("kind")[likeliest["place"].to_numpy()])
     spans = matches.spans.join(likeliest, on="name", maintain_order="left")
+    spans = _as_ordinary(spans, tokens) if code == "en" else spans
     spans = _in_context(_as_tagged(spans, tokens, mentions), tokens, language)
     is_located = (pl.col("locative") & ~(used_as(Usage.ORDINARY) | pl.col("organisation"))) | pl.col("titled")
     is_place = (pl.col("location") & pl.col("exact")) | is_located | used_as(Usage.OWN) | pl.col("settled")
+    is_vouched = (is_located & (not language.has_attributes)) | used_as(Usage.OWN) | pl.col("settled")
     spans = spans.with_columns(is_place=is_place, salience=_salience()).with_columns(
         known=pl.col("is_place").any().over("document", "key"),
-        vouched=(is_located | used_as(Usage.OWN) | pl.col("settled")).any().over("document", "key"),
+        vouched=is_vouched.any().over("document", "key"),
         surname=(pl.col("person") & ~pl.col("exact")).any().over("document", "key"),
     )
     implied = (pl.col("citizen") & (pl.col("kind") <= Kind.COUNTRY)) | (pl.col("organisation") & (not language.nests))
@@ -64,6 +69,7 @@ def _is_something_else() -> pl.Expr:
     is_club = pl.col("exact") & (pl.col("person") | (pl.col("organisation") & ~is_country))
     is_famous = is_country | ((pl.col("weight") >= _FAMOUS) & ~used_as(Usage.ORDINARY) & ~pl.col("short"))
     in_name = (pl.col("organisation") | pl.col("location")) & pl.col("latin") & ~used_as(Usage.ORDINARY)
+    in_name &= pl.col("of_body") | pl.col("exact") | (pl.col("kind") == Kind.REGION) | (pl.col("weight") >= _LARGE)
     is_likely = (is_famous | is_phrase | in_name) & ~is_club
     is_brand = pl.col("organisation") & pl.col("quoted")
     is_misleading = (pl.col("misleading") & ~pl.col("vouched")) | pl.col("initials")
@@ -73,6 +79,14 @@ def _is_something_else() -> pl.Expr:
 def _doubt() -> pl.Expr:
     is_plain = pl.col("is_place") & ~used_as(Usage.ORDINARY)
     return pl.when("settled").then(_SETTLED).when(is_plain).then(_TAGGED).otherwise(_UNSURE)
+
+
+def _as_ordinary(spans: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
+    """The gazetteer knows that Nice is also an English word, but not that Changé and Göd are without their accents."""
+    written = tokens.forms.gather(tokens.ids[spans["start"].to_numpy()]).str.to_lowercase()
+    is_word = pl.lit(written.is_in(list(habits_of("en").common))) & (pl.col("end") - pl.col("start") == 1)
+    is_plain = is_word & (pl.col("kind") > Kind.COUNTRY) & ~used_as(Usage.OWN | Usage.DERIVED)
+    return spans.with_columns(usage=pl.col("usage") | is_plain.cast(pl.UInt8) * int(Usage.ORDINARY))
 
 
 def _as_tagged(spans: pl.DataFrame, tokens: Tokens, mentions: Mentions) -> pl.DataFrame:
@@ -112,6 +126,8 @@ def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.D
     is_derived = spans.select(used_as(Usage.DERIVED)).to_series().to_numpy()
     namesake = has(ends, language.namesake_after) & (is_derived | has(ends, "^[^а-я]"))
     follows_locative = has(starts - 1, language.locative) & ~has(ends, r"^\p{Lu}\p{Ll}")
+    # "In Kim's death".
+    follows_locative &= ~(has(ends, "^['’]$") & has(ends + 1, "^s$"))
     # A dateline opens the text and is closed by a dash or an agency's brackets, or is set in capitals.
     closed = has(ends, "^[-–—(:/|]$") | (has(starts, r"^\p{Lu}{4,}$") & has(ends, r"^\W$")) | has(starts - 1, "^【$")
     dashed = np.any([has(firsts + step, "^[–—(]$") for step in range(2, _DATELINE_TOKENS)], axis=0)
@@ -123,6 +139,7 @@ def _in_context(spans: pl.DataFrame, tokens: Tokens, language: Language) -> pl.D
         citizen=is_derived & has(ends - 1, language.citizens),
         quoted=has(starts - 1, '^[«"„]$') | has(ends, '^[»"“]$'),
         latin=has(starts, r"^\p{Latin}"),
+        of_body=has(ends, language.bodies) | has(starts - 1, "^(?:of|at|in)$"),
         locative=(follows_locative | in_case) & ~is_derived,
         titled=has(ends, language.locative_after) & ~is_derived,
         person=pl.col("person") & ~in_case,

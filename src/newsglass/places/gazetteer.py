@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from newsglass.places.keys import Keys
 
 # Raise this with any change of the shipped data, or of the code, that changes a result.
-VERSION = 2
+VERSION = 3
 DATA = Path(__file__).with_name("data")
 NOWHERE = -1
 # The ids of GeoNames are below this. Places from elsewhere are numbered from it.

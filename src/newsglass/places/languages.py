@@ -40,6 +40,10 @@ class Language:
     citizens: str = _NOTHING
     # Whether a place keeps its own name within an organisation's, as in "Paris Police Department".
     nests: bool = False
+    # The words that then show even a small one to be meant. Others make it a namesake: "Dakota Access".
+    bodies: str = r"[\s\S]"
+    # Whether a name in the locative may only describe the next word, as in "in White House meetings".
+    has_attributes: bool = False
     # Names, between commas, that nearly always mean something else, whatever the tagger thinks.
     misleading: str = ""
 
@@ -119,7 +123,17 @@ _ENGLISH = Language(
     namesake_before="^(?:Mr|Mrs|Ms|Dr|Sen|Rep|Gov|Sgt|Lt|Rev|President|Mayor|Judge|Sheriff|Chief|Hurricane|USS)$",
     locative="^(?:in|near)$",
     nests=True,
-    misleading=_ENGLISH_WORDS,
+    bodies=(
+        r"(?i)^(?:police|fire|sheriff|city|town|township|village|borough|county|parish|state|municipal|area|regional"
+        r"|metro\w*|public|community|central|north|south|east|west|high|middle|junior|elementary|schools?|academy"
+        r"|college|university|tech\w*|hospital|medical|health|memorial|general|district|circuit|superior|courts?"
+        r"|council|board|chamber|library|museum|airport|international|zoo|parks?|water|housing|chapter|office|bank)$"
+    ),
+    has_attributes=True,
+    misleading="""
+    Atlantic, Pacific, Levant, Duma, Holyrood, Garda, Xinhua, TASS, Old City, National Park, West Coast, South East,
+    """
+    + _ENGLISH_WORDS,
 )
 _JAPANESE = Language(
     {"JP": 10},

@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsglass.analysis.entities import linking
 from newsglass.analysis.entities.equivalents import known_as, without_country
 from newsglass.analysis.entities.names import ADJECTIVE, PERSON, PLACE, Name, acronym
 from newsglass.analysis.entities.sounds import outline, sound
@@ -22,7 +23,7 @@ BONDS = pl.Schema(dict.fromkeys(["kin", "tie", "side"], pl.UInt32))
 def bonds_of(names: Sequence[Name], families: Sequence[str], abbreviated: Sequence[int]) -> pl.DataFrame:
     """A tie holds if it is another name's kin, or if names on more than one `side` have it."""
     rows = [
-        (_hash(family, _kin(name)), _hash(family, tie) if (tie := _tie(name, short)) else None, _hash(name.language))
+        (_hash(family, _kin(name)), _hashed_tie(name, family, short), _hash(name.language))
         for name, family, short in zip(names, families, abbreviated, strict=True)
     ]
     return pl.DataFrame(rows, BONDS, orient="row")
@@ -46,6 +47,13 @@ def _kin(name: Name) -> str:
     if code := known_as(bare):
         return code
     return _beginning(name) if name.gender == ADJECTIVE else " ".join([sound(w, name.language) for w in bare.words])
+
+
+def _hashed_tie(name: Name, own_family: str, abbreviated: int) -> int | None:
+    if "-" in name.words[-1] and name.is_full:
+        # Without its hyphen the name ends in another word, and so is in another family.
+        return _hash(linking.family(parted := linking.parted(name)), _kin(parted))
+    return _hash(own_family, tie) if (tie := _tie(name, abbreviated)) else None
 
 
 def _tie(name: Name, abbreviated: int) -> str | None:

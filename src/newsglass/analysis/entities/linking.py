@@ -1,6 +1,7 @@
 """Decides which names across a corpus are one entity.
 
-Names can be linked only within a family. A rule that joins names of a new sort needs a kin or a tie in `circles` too.
+Names can be linked only within a family, or across a hyphen.
+A rule that joins names of a new sort needs a kin or a tie in `circles` too.
 """
 
 import re
@@ -29,6 +30,7 @@ _NICKNAMES = """
     tim:timothy tom:thomas tony:anthony
 """
 _FORMAL = dict(pair.split(":") for pair in _NICKNAMES.split())
+_ARTICLES = ("al", "el", "аль", "эль")
 _FEMININE = re.compile("(?:[eo]va|ina|aya)$")
 
 
@@ -64,6 +66,12 @@ def family(name: Name) -> str:
     return " ".join([outline(word, name.language) for word in words]).rstrip("n")
 
 
+def parted(name: Name) -> Name:
+    """A person's name without hyphens or Arabic articles: Kim Jong Un for Kim Jong-un, Bashar Assad for al-Assad."""
+    first, *rest = [part for word in name.words for part in word.split("-") if part] or name.words
+    return name._replace(words=(first, *(part for part in rest[:-1] if part not in _ARTICLES), *rest[-1:]))
+
+
 def link_family(names: Iterable[tuple[int, str, int, int]]) -> dict[int, int]:
     """The id of the entity of each name that is not its own, given (id, key, documents, abbreviated) for all."""
     members = [_Member(id_, Name.of(key), count, short, count) for id_, key, count, short in sorted(names)]
@@ -84,6 +92,8 @@ def _unite_spellings(full: Sequence[_Member]) -> None:
     for group in _groups(full, lambda name: (heard(name), _is_feminine(name))):
         if _differ_in_given_name(group):
             continue
+        _unite([member for member in group if member.name not in undecided])
+    for group in _groups(full, parted):
         _unite([member for member in group if member.name not in undecided])
     for group in _groups(full, lambda name: tuple(outline(word, name.language) for word in name.words)):
         if sum(len(outline(word, group[0].name.language)) for word in group[0].name.words) >= _SAFE_CONSONANTS:

@@ -57,7 +57,7 @@ def _identify(corpus: Corpus, segment: Segment) -> Tables:
     }
 
 
-NAMES = SegmentStep("names", 3, "Reading names", _read_names, (MENTIONS,), unload=forget_names)
+NAMES = SegmentStep("names", 4, "Reading names", _read_names, (MENTIONS,), unload=forget_names)
 # In one process, segment after segment, so that the same documents always get the same ids.
 ENTITIES = SegmentStep("entities", 1, "Linking names", _identify, (NAMES,), in_workers=False)
 

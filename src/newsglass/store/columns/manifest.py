@@ -14,7 +14,7 @@ from newsglass.store.atomic import PARTIAL, atomic_file, discard
 from newsglass.store.columns.files import DamagedError, read_table
 
 # Raised with any step's version, the index's too, so that an earlier Newsglass neither reads nor sweeps newer files.
-FORMAT = 2
+FORMAT = 3
 _FILE = "manifest.json"
 
 
