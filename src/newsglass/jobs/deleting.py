@@ -1,8 +1,10 @@
 """Deletes documents or a source from every store, now or as a job, and keeps a corpus's retention period."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from operator import index
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
@@ -14,6 +16,7 @@ from newsglass.jobs.tracking import run_here
 from newsglass.pipeline import deletion
 from newsglass.pipeline.following import find_source
 from newsglass.pipeline.progress import Progress
+from newsglass.reports.filters import several
 from newsglass.reports.stored_selections import selected_rows
 from newsglass.reports.wording import counted
 from newsglass.store.corpus import Corpus
@@ -41,10 +44,11 @@ class Deleter:
     corpus: Corpus
 
     def documents(
-        self, which: "Selection | list[int]", later: bool = False, progress: Progress | None = None
+        self, which: "Selection | Iterable[int] | int", later: bool = False, progress: Progress | None = None
     ) -> Deleted | int:
         """Those that a selection holds now, or those with these ids."""
-        return self._run({"documents": which if isinstance(which, list) else which.ids()}, later, progress)
+        ids = which.ids() if hasattr(which, "ids") else list(several(which, index))
+        return self._run({"documents": ids}, later, progress)
 
     def source(self, name: str, later: bool = False, progress: Progress | None = None) -> Deleted | int:
         """With all its documents, its groups and the addresses that are followed for it."""
@@ -72,10 +76,10 @@ class Deleter:
             Schedules(self.corpus).set(RETENTION, "daily", {"days": days})
 
     def count_older(self, days: int) -> int:
-        return len(deleting.older_than(self.corpus.id, _cutoff(days)))
+        return deleting.older_than(self.corpus.id, _cutoff(days)).count()
 
     def count_source(self, name: str) -> int:
-        return len(deleting.of_source(find_source(self.corpus, name)))
+        return deleting.of_source(find_source(self.corpus, name)).count()
 
     def forget_addresses(self) -> int:
         """Let crawlers fetch deleted documents again."""
@@ -90,12 +94,14 @@ class Deleter:
 def delete(corpus: Corpus, request: Any, progress: Progress) -> Deleted:
     def chosen() -> list[int]:
         if "source" in request:
-            return deleting.of_source(request["source"])
+            return list(deleting.of_source(request["source"]).values_list("id", flat=True))
         if "documents" in request:
             return list(request["documents"])
         days = Deleter(corpus).retention
         # The period may have been changed since the job was queued.
-        return deleting.older_than(corpus.id, _cutoff(days)) if days and days == request.get("days", days) else []
+        if not days or days != request.get("days", days):
+            return []
+        return list(deleting.older_than(corpus.id, _cutoff(days)).values_list("id", flat=True))
 
     return Deleted(deletion.delete(corpus, chosen, request.get("source"), progress, selected_rows) if corpus.id else 0)
 

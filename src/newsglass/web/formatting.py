@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from django import template
 from django.utils.html import format_html
@@ -11,7 +12,7 @@ from django.utils.translation import get_language
 
 from newsglass.places.lookup import full_name
 from newsglass.reports.alerts.messages import alert_title
-from newsglass.reports.translating import ready_translated, translated
+from newsglass.reports.translating import place_translated, ready_translated, translated
 from newsglass.reports.wording import ENTITY_TYPES as ENTITY_TYPES
 from newsglass.reports.wording import counted as counted
 from newsglass.reports.wording import day_and_month
@@ -26,7 +27,6 @@ from newsglass.store.languages import LANGUAGES
 from newsglass.web.assets import script_texts, static_url
 
 register = template.Library()
-register.filter("place_name", full_name)
 for plain in (
     number,
     percent,
@@ -38,6 +38,7 @@ for plain in (
     day_and_month,
     translated,
     ready_translated,
+    place_translated,
     alert_title,
 ):
     register.filter(plain.__name__, plain)
@@ -57,6 +58,17 @@ def other_languages() -> list[tuple[str, str]]:
 @register.filter
 def each_translated(texts: Iterable[object]) -> list[str]:
     return [translated(text) for text in texts]
+
+
+@register.filter
+def place_name(place: dict[str, Any]) -> str:
+    return place_translated(full_name(place))
+
+
+def short_place_name(place: dict[str, Any]) -> str:
+    """Its full name decides, because Georgia has two translations."""
+    full = place_name(place)
+    return str(place["name"]) if full.startswith(place["name"]) else full.partition(", ")[0]
 
 
 @register.simple_tag
@@ -99,8 +111,15 @@ def per_second(rate: float) -> str:
 
 
 @register.filter
-def level_name(level: str) -> str:
-    return translated("finer topic" if level == "finer" else level)
+def level_noun(level: str) -> str:
+    return "finer topic" if level == "finer" else level
+
+
+@register.filter
+def filters_translated(text: str) -> str:
+    """A selection's description, such as "query: flood; source: BBC", in which the values are a user's."""
+    parts = (part.partition(": ") for part in text.split("; "))
+    return "; ".join(translated(name) + colon + value for name, colon, value in parts)
 
 
 @register.filter

@@ -1,4 +1,4 @@
-"""The loops that count labels and names over a selection's rows."""
+"""Which entities does each document mention, and how often do some documents mention each?"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,18 +6,6 @@ from numpy.typing import NDArray
 from newsglass.compiling import kernel
 
 Numbers = NDArray[np.uint32]
-
-
-@kernel()
-def count_codes(rows: Numbers, codes: Numbers, mask: NDArray[np.bool_], count: int) -> NDArray[np.int64]:
-    # Neighbours often have the same code, and would each wait for the sum before.
-    counts = np.zeros((4, count), np.int64)
-    for at in range(len(rows)):
-        counts[at & 3, codes[at]] += mask[rows[at]]
-    for lane in range(1, 4):
-        for code in range(count):
-            counts[0, code] += counts[lane, code]
-    return counts[0]  # type: ignore[no-any-return]
 
 
 @kernel()
@@ -49,10 +37,12 @@ def link_names(
 
 
 @kernel()
-def add_mentions(
-    starts: Numbers, entities: Numbers, mentions: Numbers, rows: NDArray[np.int64], sign: int, sums: NDArray[np.int64]
-) -> None:
+def sum_mentions(
+    starts: Numbers, entities: Numbers, mentions: Numbers, count: int, rows: NDArray[np.int64]
+) -> NDArray[np.int64]:
     """One sum counts an entity's mentions in its lower 32 bits, and its documents above them."""
+    sums = np.zeros(count, np.int64)
     for row in rows:
         for at in range(starts[row], starts[row + 1]):
-            sums[entities[np.uint64(at)]] += sign * (mentions[np.uint64(at)] + (1 << 32))
+            sums[entities[np.uint64(at)]] += mentions[np.uint64(at)] + (1 << 32)
+    return sums
