@@ -84,7 +84,8 @@ def _doubt() -> pl.Expr:
 def _as_ordinary(spans: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     """The gazetteer knows that Nice is also an English word, but not that Changé and Göd are without their accents."""
     written = tokens.forms.gather(tokens.ids[spans["start"].to_numpy()]).str.to_lowercase()
-    is_word = pl.lit(written.is_in(list(habits_of("en").common))) & (pl.col("end") - pl.col("start") == 1)
+    words = pl.Series(list(habits_of("en").common.intersection(written.unique())), dtype=pl.String)
+    is_word = pl.lit(written.is_in(words.implode())) & (pl.col("end") - pl.col("start") == 1)
     is_plain = is_word & (pl.col("kind") > Kind.COUNTRY) & ~used_as(Usage.OWN | Usage.DERIVED)
     return spans.with_columns(usage=pl.col("usage") | is_plain.cast(pl.UInt8) * int(Usage.ORDINARY))
 
