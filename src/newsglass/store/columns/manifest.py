@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Raised with any step's version, the index's too, so that an earlier Newsglass neither reads nor sweeps newer files.
-FORMAT = 2
+FORMAT = 3
 _FILE = "manifest.json"
 
 
