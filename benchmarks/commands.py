@@ -63,11 +63,22 @@ def browser(link):
     return get
 
 
+def settle(server):
+    """Wait while a new server loads the corpus for its pages."""
+    start, process = time.perf_counter(), psutil.Process(server.pid)
+    while process.cpu_percent(1) > 15 and time.perf_counter() - start < 60:
+        pass
+    print(f"The server is ready after {time.perf_counter() - start:.0f} s", flush=True)
+
+
 @contextmanager
 def served(home):
-    """A `browser` on a new server, signed in as its first administrator."""
+    """A `browser` on a new server that has settled, signed in as its first administrator."""
     with running_server(home) as (server, _):
-        yield browser(next(found[0] for line in server.stdout if (found := re.search(r"http\S+/sign-in/\S+", line))))
+        get = browser(next(found[0] for line in server.stdout if (found := re.search(r"http\S+/sign-in/\S+", line))))
+        print(f"\nThe first page after the start takes {milliseconds(get, '/search?q=river'):.0f} ms")
+        settle(server)
+        yield get
 
 
 def milliseconds(get, address):

@@ -5,7 +5,7 @@
 HOME is one that scale.py has built. A rated criterion, an ontology and two saved selections, all named after this
 benchmark, are added to it if they are missing.
 
-Pages come over HTTP from a new server, in milliseconds. The first request of each, which loads its columns, is shown
+Pages come over HTTP from a new server once it has settled, in milliseconds. The first request of each, which loads its columns, is shown
 apart. After it the page is asked for the whole corpus, and for narrow and for broad queries, of which the slowest is
 shown. No address or query comes twice, and a page of one thing is of another each time, the largest among them.
 
@@ -21,7 +21,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import psutil
-from commands import measure, milliseconds, newsglass, resident_memory, running_server, served
+from commands import measure, milliseconds, newsglass, resident_memory, running_server, served, settle
 
 import newsglass as library
 
@@ -114,8 +114,8 @@ def requests(news):
 
 def pages(news, matching):
     wanted = {name: own for name, own in requests(news).items() if matching in name}
-    print("\n| Page | First | Whole corpus | Narrow | Broad |\n|---|---|---|---|---|")
     with served(news.home) as get:
+        print("\n| Page | First | Whole corpus | Narrow | Broad |\n|---|---|---|---|---|")
         for name, own in wanted.items():
             first, whole, *times = (milliseconds(get, address) for address in own)
             narrow, broad = max(times[: len(NARROW)]), max(times[len(NARROW) :])
@@ -141,9 +141,7 @@ def exports(news, matching):
 
 
 def download(name, server, address, token):
-    # A new server loads the corpus for its pages.
-    while server.cpu_percent(2) > 10:
-        pass
+    settle(server)
     start, memory = time.perf_counter(), [resident_memory(server)]
     with DIRECT.open(urllib.request.Request(address, headers={"Authorization": f"Bearer {token}"})) as response:
         first = time.perf_counter() - start

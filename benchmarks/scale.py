@@ -42,8 +42,6 @@ LONGER = """
 """
 PREFIXES = "мобилиз econom пол при гос elect нефт петерб про com рос школ inter суд бан mark"
 REQUESTS = 20
-# A new server goes on loading what the other pages need.
-SETTLING_SECONDS = 10
 
 
 def generate(options, name, batch=0):
@@ -124,8 +122,6 @@ def filters(get):
 def pages(options, home):
     print(f"\n`newsglass search` takes {measure(newsglass(home, 'search', 'метро'))[0]:.1f} s")
     with served(home) as get, api_token(home) as token:
-        print(f"The first page after the start takes {milliseconds(get, '/search?q=river'):.0f} ms")
-        time.sleep(SETTLING_SECONDS)
         print("\n| Search | Queries | Median ms | 95% ms | Slowest |\n|---|---|---|---|---|")
         ways = {"/search": get, "/api/search": partial(get, Authorization=f"Bearer {token}")}
         narrowing = filters(get)

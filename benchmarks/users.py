@@ -25,8 +25,8 @@ from urllib.parse import urlencode
 
 import numpy as np
 import psutil
-from commands import browser, resident_memory, running_server
-from scale import SETTLING_SECONDS, queries
+from commands import browser, resident_memory, running_server, settle
+from scale import queries
 
 import newsglass
 
@@ -152,7 +152,7 @@ def run(news, options):
     arguments = ["--processes", options.processes] if options.processes else []
     with running_server(options.home, *arguments) as (process, root), ThreadPoolExecutor(options.users) as pool:
         browsers = [browser(root + link) for link in links]
-        time.sleep(SETTLING_SECONDS)
+        settle(process)
         end = time.monotonic() + options.seconds
         running = [pool.submit(visit, get, at, asked, options.think, end) for at, get in enumerate(browsers)]
         states, peak, private = watch(news, psutil.Process(process.pid), end)
