@@ -5,9 +5,9 @@
 HOME is one that scale.py has built. A rated criterion, an ontology and two saved selections, all named after this
 benchmark, are added to it if they are missing.
 
-Pages come over HTTP from a new server once it has settled, in milliseconds. The first request of each, which loads its columns, is shown
-apart. After it the page is asked for the whole corpus, and for narrow and for broad queries, of which the slowest is
-shown. No address or query comes twice, and a page of one thing is of another each time, the largest among them.
+Pages come over HTTP from a new server once it has settled, in milliseconds. The first request of each is shown apart.
+After it the page is asked for the whole corpus, and for narrow and for broad queries, of which the slowest is shown. No
+address or query comes twice, and a page of one thing is of another each time, the largest among them.
 
 An export is read and thrown away. Memory is the peak over all its processes, mapped files included.
 """

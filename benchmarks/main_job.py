@@ -87,8 +87,8 @@ def time_pages(home):
         "Document": [f"/documents/{number}" for number in range(1, 1000, 100)],
         "Import, jobs": ["/import", "/jobs"],
     }
-    print("\n| Page | Median ms | Slowest ms |\n|---|---|---|")
     with served(home) as get:
+        print("\n| Page | Median ms | Slowest ms |\n|---|---|---|")
         for name, addresses in pages.items():
             times = [milliseconds(get, address) for address in addresses]
             print(f"| {name} | {statistics.median(times):.0f} | {max(times):.0f} |")

@@ -4,7 +4,7 @@
 
 The corpus and the home stay in FOLDER, about 18 KB a document, and a later run goes on with them: it builds nothing
 again, and adds the next 3,000 documents. Memory is the sum over all processes, mapped files included. Searches go over
-HTTP to a freshly started server, as the whole page with its chart and facets, and through the API. No query is asked
+HTTP to a server that has settled, as the whole page with its chart and facets, and through the API. No query is asked
 twice. Half of them have a filter, and a third are sorted by date. dashboards.py times the other pages.
 """
 
