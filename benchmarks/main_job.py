@@ -1,11 +1,10 @@
-"""Time `import` and `analyze` from an empty home against a plain script, then the commands and pages on the result.
+"""Time `import` and `analyze` from an empty home against a plain script.
 
-    PYTHONPATH=. python benchmarks/main_job.py DATA [--job-only]
+    PYTHONPATH=. python benchmarks/main_job.py DATA
 
 Both get the same JSON Lines file, without its language column. slovnet, which needs natasha, tags an even sample on one
 core; its time is scaled to the whole file, divided by the number of cores and added to the script's. The steps are
-timed in a run of their own, in turn and in one process. A page is timed over HTTP from a freshly started
-server, the first time that it is asked for, each with a query or id that nothing has cached.
+timed in a run of their own, in turn and in one process.
 """
 
 import argparse
@@ -13,21 +12,17 @@ import gzip
 import json
 import math
 import os
-import statistics
-import subprocess
 import sys
 import tempfile
 import time
-import urllib.parse
 from pathlib import Path
 
-from commands import analysis_by_step, measure, milliseconds, newsglass, served
+from commands import analysis_by_step, measure, newsglass
 from threadpoolctl import threadpool_limits
 
 from training.entities.teach import slovnet
 
 SLOVNET_EVERY = 50
-QUERIES = ["Пригожин", "метро", '"уборка снега"', "ДТП OR авария", "в", "суд -арест", "мобилиз*", "title:Зенит"]
 
 
 def compare(file, folder, topics):
@@ -69,36 +64,10 @@ def time_steps(file, home, topics):
     measure(*commands, env=os.environ | {"NEWSGLASS_WORKERS": "1"}, stdout=None)
 
 
-def time_commands(home):
-    print("\n| Command | Median s |\n|---|---|")
-    for arguments in (["--help"], ["status"], ["search", QUERIES[0]], ["export", "documents"]):
-        seconds = statistics.median(measure(newsglass(home, *arguments))[0] for _ in range(5))
-        print(f"| `{' '.join(arguments)}` | {seconds:.2f} |")
-
-
-def time_pages(home):
-    topics = subprocess.run(newsglass(home, "export", "topics"), capture_output=True, check=True).stdout.splitlines()
-    queries = ["", *(urllib.parse.urlencode({"q": query}) for query in QUERIES)]
-    pages = {
-        "Overview": [f"/?{query}" for query in queries],
-        "Search": [f"/search?{query}&since=2022-02-01" for query in queries],
-        "Topics": [f"/topics?{query}" for query in queries],
-        "One topic": [f"/topics/{json.loads(topic)['id']}" for topic in topics[::10]],
-        "Document": [f"/documents/{number}" for number in range(1, 1000, 100)],
-        "Import, jobs": ["/import", "/jobs"],
-    }
-    with served(home) as get:
-        print("\n| Page | Median ms | Slowest ms |\n|---|---|---|")
-        for name, addresses in pages.items():
-            times = [milliseconds(get, address) for address in addresses]
-            print(f"| {name} | {statistics.median(times):.0f} | {max(times):.0f} |")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds news/ru_fontanka.jsonl.gz")
     parser.add_argument("--topics", type=int, default=100)
-    parser.add_argument("--job-only", action="store_true", help="leave out the commands and the pages")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, gzip.open(options.data / "news/ru_fontanka.jsonl.gz") as lines:
         folder = Path(scratch)
@@ -108,9 +77,6 @@ def main():
                 print(json.dumps(row, ensure_ascii=False), file=file)
         compare(folder / "news.jsonl", folder, options.topics)
         time_steps(folder / "news.jsonl", folder / "steps", options.topics)
-        if not options.job_only:
-            time_commands(folder / "home")
-            time_pages(folder / "home")
 
 
 if __name__ == "__main__":
