@@ -9,9 +9,10 @@ import pytest
 
 from newsglass.errors import NewsglassError
 from newsglass.store.columns.tokens import TokenRuns
+from newsglass.store.columns.wording import Words
 from newsglass.store.search import opensearch_view, searcher, tantivy_engine
 from newsglass.store.search.engine import Sought
-from newsglass.store.search.positions import rows_with_phrase
+from newsglass.store.search.positions import Finder
 from newsglass.store.search.query import EVERYTHING, And, Not, Or, Phrase, Slot
 from newsglass.store.search.searcher import Searcher
 from tests.engines import WORD, entries, server_index, word
@@ -52,7 +53,8 @@ def searching(engine, documents):
     def having_phrase(phrase, candidates):
         numbers = np.array(list(documents))
         rows = np.flatnonzero(np.isin(numbers, candidates))
-        return np.sort(numbers[rows_with_phrase(tokens, rows, pl.Series(words.tolist(), dtype=pl.String), phrase)])
+        spelled = Words(pl.Series(words.tolist(), dtype=pl.String))
+        return np.sort(numbers[Finder(phrase).rows(tokens, rows, spelled) if len(rows) else rows])
 
     return Searcher(view(engine), having_phrase)
 

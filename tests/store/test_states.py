@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import polars as pl
 import pytest
 
 from newsglass.errors import NewsglassError
@@ -118,6 +119,17 @@ def test_a_damaged_column_is_an_error_that_names_the_cure(named, pattern, old, n
         named.similar(1), named.select("п* с* м* т*").entities()
 
 
+@pytest.mark.parametrize("name", ["offsets", "ids"])
+def test_damaged_tokens_give_neither_wrong_phrases_nor_wrong_similar_documents(named, name):
+    file = next(named.home.glob(f"derived/*/segments/*/tokens-*/{name}.arrow"))
+    column = pl.read_ipc(file.read_bytes()).to_series()
+    column.scatter(1, 10**6).to_frame().write_ipc(file)
+    title = named.document(1)["title"].split()
+    for ask in (lambda: named.similar(1), named.select(f'"{title[0]} {title[1]} {title[2]}"~9').count):
+        with pytest.raises(NewsglassError, match="newsglass rebuild"):
+            ask()
+
+
 def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkeypatch):
     from newsglass.store import snapshot
     from newsglass.store.search import common_words
@@ -132,7 +144,7 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     indexed.index_common_words()
     plain, chance = snapshot.Snapshot(indexed.corpus, indexed.manifest), random.Random(0)
     words = [*map(min, indexed._common.words), "floods", "rivers", "flo*", "title:flood", "zeppelin", '"the rivers"']
-    shapes = ["{}", "={}", "NOT {}", "{} {}", "{} OR {} OR {}", "{} -({} OR -{})"]
+    shapes = ["{}", "={}", "NOT {}", "{} {}", "{} OR {} OR {}", "{} -({} OR -{})", '"{} {}"', '"{} {} {}"~9']
     queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(150)]
     assert len({plain.matches(query).sum() for query in queries}) > 20
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)
@@ -155,15 +167,14 @@ def test_a_server_lets_go_of_a_removed_corpus(analysed, monkeypatch):
     from newsglass.store import snapshot
     from newsglass.web import preparing
 
-    monkeypatch.setattr(snapshot, "_LARGE", 0)
     monkeypatch.setattr(snapshot.gc, "collect", lambda: 0)
     monkeypatch.setattr(preparing, "_LOOK_SECONDS", 0.01)
     folder = snapshot.current_snapshot(analysed._corpus).manifest.folder
     remove_corpus(analysed._corpus)
-    assert folder in snapshot.large_corpora()
+    assert folder in snapshot.read_corpora(analysed._home)
     preparing.Preparer(analysed._home).start()
     deadline = time.monotonic() + 10
-    while folder in snapshot.large_corpora():
+    while folder in snapshot.read_corpora(analysed._home):
         assert time.monotonic() < deadline
         time.sleep(0.01)
 

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from newsglass.ontology import scoring
 from newsglass.ontology.concepts import Ontology
 from newsglass.ontology.interest import Interest
-from newsglass.store.occurrences import occurrences, vector_norms
+from newsglass.store.norms import vector_norms
+from newsglass.store.occurrences import occurrences
 from newsglass.store.once import once
 from newsglass.store.records.ontologies import interest_of, stored_ontology
 from newsglass.store.search.query import Phrase

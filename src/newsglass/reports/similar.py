@@ -5,7 +5,6 @@ import polars as pl
 
 from newsglass.reports.hits import Hit, as_hits
 from newsglass.reports.ranking import best_matches, in_order
-from newsglass.store.columns.checked import forms_in
 from newsglass.store.columns.embeddings import cosines, has_embeddings, mean_embedding
 from newsglass.store.search.query import Or, Phrase, Slot
 from newsglass.store.snapshot import Snapshot
@@ -32,7 +31,8 @@ def similar(snapshot: Snapshot, document: int, limit: int) -> list[Hit]:
 
 
 def _telling_terms(snapshot: Snapshot, row: int) -> list[tuple[str, list[str]]]:
-    tokens = forms_in(*snapshot.locate(row), ["word", "term", "kind"])
+    segment, row = snapshot.locate(row)
+    tokens = snapshot.parts.wording(segment).of_document(row, "word", "term", "kind")
     content = tokens.filter(~pl.col("kind").is_in(["punctuation", "stop", "number"]))
     terms = content.group_by("term", maintain_order=True).agg(pl.col("word").unique(), pl.len())
     terms = terms.sort("len", descending=True, maintain_order=True).head(_CANDIDATE_TERMS)

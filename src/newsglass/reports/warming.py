@@ -10,7 +10,11 @@ from newsglass.reports.scope import Scope
 from newsglass.reports.selection import Selection
 from newsglass.store.columns.schemas import FACETS
 from newsglass.store.directory import current_directory
+from newsglass.store.records.ontologies import stored_ontologies
 from newsglass.store.snapshot import Snapshot
+
+# The newest. Each takes memory whether or not anyone asks for it.
+_ONTOLOGIES = 3
 
 
 def warm(snapshot: Snapshot, is_wanted: Callable[[], bool]) -> None:
@@ -38,3 +42,9 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield lambda: current_directory(snapshot).documents
     yield everything.new_topics
     yield partial(everything.entities, name="name", limit=1)
+    for ontology in sorted(stored_ontologies(snapshot.corpus.id), key=lambda row: -row.id)[:_ONTOLOGIES]:
+        yield partial(_search_by, snapshot, ontology.name)
+
+
+def _search_by(snapshot: Snapshot, ontology: str) -> None:
+    Selection(Scope(snapshot, Filters(ontology=ontology))).hits(1)

@@ -2,17 +2,23 @@
 
 import re
 from datetime import date, datetime
+from functools import cache
 
 from django.conf.locale import LANG_INFO
 from django.utils import dateformat, formats, timezone
-from django.utils.translation import gettext, ngettext, pgettext
+from django.utils.translation import get_language, gettext, ngettext, pgettext
 
 ENTITY_TYPES = {"PER": "People", "ORG": "Organisations", "LOC": "Places"}
 
 
 def local_figures(english: str) -> str:
-    marks = {",": formats.get_format("THOUSAND_SEPARATOR"), ".": formats.get_format("DECIMAL_SEPARATOR")}
-    return english.translate(str.maketrans(marks))
+    return english.translate(_marks(get_language()))
+
+
+@cache
+def _marks(language: str | None) -> dict[int, str]:
+    names = {",": "THOUSAND_SEPARATOR", ".": "DECIMAL_SEPARATOR"}
+    return {ord(mark): formats.get_format(name, language) for mark, name in names.items()}
 
 
 def number(value: float) -> str:

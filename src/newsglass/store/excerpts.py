@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from newsglass.store.columns.checked import checked
 from newsglass.store.columns.files import map_table
 from newsglass.store.columns.manifest import Segment
-from newsglass.store.columns.schemas import TABLES, schema_of
+from newsglass.store.columns.schemas import schema_of
 from newsglass.store.columns.superseded import reading
 from newsglass.store.snapshot import Rows, Snapshot
 
@@ -34,9 +34,9 @@ class Excerpts:
         parts = [self._schema.to_frame()]
         for _, start, own in by_segment(self._snapshot, rows):
             if start in self._tables:
-                table = checked(self._tables[start], self._folders[start])
-                at, owners = positions(table["row"].to_numpy(), np.unique(own))
-                parts.append(table[at].with_columns(row=(owners + start).astype(np.uint32)))
+                if not isinstance(table := self._tables[start], pl.DataFrame):
+                    table = self._tables[start] = checked(table, self._folders[start])
+                parts.append(_entries(table, start, np.unique(own)))
                 self._waiting[start] -= len(own)
                 if not self._waiting[start]:
                     del self._tables[start]
@@ -44,16 +44,15 @@ class Excerpts:
 
 
 def excerpt(snapshot: Snapshot, step: str, name: str, rows: Rows) -> pl.DataFrame:
-    """The same for different rows of a table of numbers, through the maps that the snapshot keeps."""
-    empty = TABLES[step, name].to_frame()
-    columns = {column.name: [column.to_numpy()] for column in empty}
-    for segment, start, own in by_segment(snapshot, rows):
-        table = snapshot.parts.read(segment, step, name)
-        at, _ = positions(table["row"].to_numpy(), own)
-        for column in table:
-            values = column.to_numpy()[at] if column.dtype.is_numeric() else column.gather(at).to_numpy()
-            columns[column.name].append(values + start if column.name == "row" else values)
-    return pl.DataFrame({name: np.concatenate(parts) for name, parts in columns.items()})
+    """The same for different rows, through the maps that the snapshot keeps."""
+    found = by_segment(snapshot, rows)
+    parts = [_entries(snapshot.parts.read(segment, step, name), start, own) for segment, start, own in found]
+    return pl.concat([schema_of(step, name).to_frame(), *parts], rechunk=True)
+
+
+def _entries(table: pl.DataFrame, start: int, rows: Rows) -> pl.DataFrame:
+    at, owners = positions(table["row"].to_numpy(), rows)
+    return table[at].replace_column(table.get_column_index("row"), pl.Series("row", owners + start, pl.UInt32))
 
 
 def by_segment(snapshot: Snapshot, rows: Rows) -> Iterator[tuple[Segment, int, Rows]]:

@@ -20,6 +20,7 @@ from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.once import once
 from newsglass.store.search.query import Phrase, Slot
 from newsglass.store.snapshot import Snapshot
+from newsglass.store.threads import side_by_side
 from newsglass.text import snowball
 
 _CACHED_ONTOLOGIES = 16
@@ -44,7 +45,8 @@ class Occurrences:
         """Only segments that are new are read."""
         known = _counted(self._snapshot.manifest.folder, self._ontology, self._languages)
         segments = {segment.folder / segment.outputs["words"]: segment for segment in self._snapshot.manifest.segments}
-        complete = {key: known.get(key) or self.count_in(segment) for key, segment in segments.items()}
+        counted = side_by_side(lambda key: known.get(key) or self.count_in(segments[key]), list(segments))
+        complete = dict(zip(segments, counted, strict=True))
         known.clear()
         known.update(complete)
         empty = csr_array((0, len(self._ontology.concepts)), dtype=np.float32)
@@ -109,7 +111,8 @@ def _relative_lengths(snapshot: Snapshot) -> tuple[NDArray[np.float64], NDArray[
     """Of each whole document and of each title, as multiples of the mean."""
 
     def compute() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        runs = np.concatenate([[], *(np.diff(TokenRuns.read(one).offsets) for one in snapshot.manifest.segments)])
+        parts = snapshot.parts
+        runs = np.concatenate([[], *(np.diff(parts.wording(one).runs.offsets) for one in parts.segments)])
         whole, title = (
             lengths * snapshot.size / max(lengths.sum(), 1) for lengths in (runs[::2] + runs[1::2], runs[::2])
         )
@@ -118,35 +121,8 @@ def _relative_lengths(snapshot: Snapshot) -> tuple[NDArray[np.float64], NDArray[
     return snapshot.kept("lengths", None, compute)
 
 
-def vector_norms(snapshot: Snapshot) -> NDArray[np.float64]:
-    """The length of each document's TF-IDF vector. Every word is read twice, so the first call is slow."""
-
-    def compute() -> NDArray[np.float64]:
-        segments = snapshot.manifest.segments
-        counted = [terms.with_columns(documents=scoring.frequencies(bag)) for terms, bag in map(_bag, segments)]
-        totals = pl.concat(counted).group_by("term").agg(pl.sum("documents"))
-        norms = []
-        for terms, bag in map(_bag, segments):
-            documents = terms.join(totals, on="term", maintain_order="left")["documents"].to_numpy()
-            norms.append(np.sqrt(scoring.tf_idf(bag, scoring.cosine_rarity(documents, snapshot.size)).power(2).sum(1)))
-        return np.concatenate(norms)
-
-    return snapshot.kept("norms", None, compute) if snapshot.size else np.zeros(0)
-
-
 def _stems(words: pl.Series) -> pl.Series:
     return pl.Series(snowball.stems(words.to_list(), "en"), dtype=pl.String)
-
-
-def _bag(segment: Segment) -> tuple[pl.DataFrame, csr_array]:
-    forms = segment.read("words", "lexicon", ["term", "kind"])
-    forms = forms.select(term=pl.when(~pl.col("kind").is_in(["stop", "punctuation"])).then("term"))
-    terms = forms.drop_nulls().unique().sort("term")
-    runs = TokenRuns.read(segment).keep(forms["term"].is_not_null().to_numpy())
-    columns = (forms["term"].rank("dense").fill_null(1) - 1).to_numpy()[runs.ids]
-    counts = csr_array((np.ones(len(columns), np.float32), columns, runs.offsets), shape=(2 * segment.size, len(terms)))
-    counts.sum_duplicates()
-    return terms, counts[::2] + counts[1::2]
 
 
 _matcher = lru_cache(_CACHED_ONTOLOGIES)(Matcher)

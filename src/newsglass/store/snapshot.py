@@ -17,6 +17,7 @@ from newsglass.store.columns.parts import Parts
 from newsglass.store.columns.schemas import PLUGIN
 from newsglass.store.columns.superseded import reading
 from newsglass.store.corpus import Corpus
+from newsglass.store.home import Home
 from newsglass.store.match_sets import shared_matches
 from newsglass.store.once import Kept, once
 from newsglass.store.precedence import credited
@@ -162,8 +163,7 @@ class Snapshot:
     def index_common_words(self) -> None:
         """For a process that will search a large corpus many times. The first call reads all its tokens."""
         if self.size > _LARGE and not self._common:
-            with reading(self.manifest):
-                common = CommonWords(self.manifest.segments, self.parts, self._common_words)
+            common = CommonWords(self.parts, self._common_words)
             self._common, self._common_words = common, common.words
 
     def topics(self) -> dict[int, Topic]:
@@ -316,7 +316,8 @@ def forget_snapshots(folder: Path) -> None:
     gc.collect()
 
 
-def large_corpora() -> dict[Path, Corpus]:
-    """Those that this process has read, by their folder."""
+def read_corpora(home: Home) -> dict[Path, tuple[Corpus, bool]]:
+    """Those that this process has read, by their folder, and whether each is large."""
     with _switching:
-        return {folder: snapshot.corpus for folder, (_, snapshot) in _latest.items() if snapshot.size > _LARGE}
+        own = {folder: snapshot for folder, (_, snapshot) in _latest.items() if snapshot.corpus.home is home}
+    return {folder: (snapshot.corpus, snapshot.size > _LARGE) for folder, snapshot in own.items()}

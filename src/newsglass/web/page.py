@@ -101,11 +101,11 @@ class Page:
 
     def link(self, view: str, *arguments: object, **changes: object) -> str:
         """Another page under the same filters. A change to None removes a parameter."""
-        return self._address(reverse(view, args=arguments), {**self.filters, **changes})
+        return self._address(_path(view, arguments), {**self.filters, **changes})
 
     def unfiltered(self, view: str, *arguments: object, **parameters: object) -> str:
         """Another page of the same corpus, with no filters but those given."""
-        return self._address(reverse(view, args=arguments), parameters)
+        return self._address(_path(view, arguments), parameters)
 
     def here(self, **changes: object) -> str:
         """This page with some parameters changed, back at the top of its list."""
@@ -147,6 +147,11 @@ class Page:
         given = {"corpus": self.workspace.corpus, **parameters}
         kept = {name: value for name, value in given.items() if value is not None}
         return f"{path}?{urlencode(kept, doseq=True, quote_via=_quoted)}"
+
+
+@lru_cache(4096)
+def _path(view: str, arguments: tuple[object, ...]) -> str:
+    return reverse(view, args=arguments)
 
 
 def open_page(request: HttpRequest) -> Page:

@@ -13,7 +13,7 @@ from newsglass.reports.warming import warm
 from newsglass.store.columns.handover import Reader
 from newsglass.store.corpus import Corpus
 from newsglass.store.home import Home
-from newsglass.store.snapshot import Snapshot, current_snapshot, forget_snapshots, large_corpora, upcoming_snapshot
+from newsglass.store.snapshot import Snapshot, current_snapshot, forget_snapshots, read_corpora, upcoming_snapshot
 
 _LOOK_SECONDS = 0.2
 
@@ -37,15 +37,7 @@ class Preparer:
     def _work(self) -> None:
         while not self._stopping.wait(_LOOK_SECONDS):
             try:
-                for folder, corpus in large_corpora().items():
-                    if corpus.home is not self._home:
-                        continue
-                    if corpus.folder == folder:
-                        self._look_at(corpus, self._readers.setdefault(folder, Reader(folder)))
-                    else:
-                        forget_snapshots(folder)
-                # As after a request, a connection of the pool goes back to it.
-                close_old_connections()
+                self._look_around()
             except NewsglassError:
                 # The pages say what is wrong.
                 self._stopping.wait(SECONDS_AFTER_SETBACK)
@@ -55,6 +47,16 @@ class Preparer:
         for reader in self._readers.values():
             reader.leave()
         connection.close()
+
+    def _look_around(self) -> None:
+        for folder, (corpus, is_large) in read_corpora(self._home).items():
+            if corpus.folder != folder:
+                forget_snapshots(folder)
+                self._readers.pop(folder, None)
+            elif is_large:
+                self._look_at(corpus, self._readers.setdefault(folder, Reader(folder)))
+        # As after a request, a connection of the pool goes back to it.
+        close_old_connections()
 
     def _look_at(self, corpus: Corpus, reader: Reader) -> None:
         offer = reader.new_offer()

@@ -1,5 +1,7 @@
 """The terms in the headlines and openings of a period's recent documents."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
@@ -7,7 +9,6 @@ from newsglass.analysis.alerts.openings import Openings, openings, term_matrix
 from newsglass.analysis.alerts.window import Ints
 from newsglass.analysis.topics.terms import USABLE
 from newsglass.store.columns.manifest import Segment
-from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.excerpts import by_segment
 from newsglass.store.snapshot import Rows, Snapshot
 from newsglass.store.threads import side_by_side
@@ -22,7 +23,7 @@ class Vocabulary:
     """
 
     def __init__(self, snapshot: Snapshot, rows: Rows, first: int) -> None:
-        found = side_by_side(_read, list(by_segment(snapshot, rows[first:])))
+        found = side_by_side(partial(_read, snapshot), list(by_segment(snapshot, rows[first:])))
         cuts, tables = [cut for cut, _ in found], [_FORMS.to_frame(), *(forms for _, forms in found)]
         self._forms = pl.concat(tables)
         self._terms = self._forms["term"].drop_nulls().unique().sort()
@@ -58,8 +59,10 @@ class Vocabulary:
         return np.array(known, np.int64)
 
 
-def _read(part: tuple[Segment, int, Rows]) -> tuple[Openings, pl.DataFrame]:
+def _read(snapshot: Snapshot, part: tuple[Segment, int, Rows]) -> tuple[Openings, pl.DataFrame]:
     segment, _, rows = part
-    runs, lexicon = TokenRuns.read(segment), segment.read("words", "lexicon", ["term", "lemma", "kind"])
-    cut = openings(runs.ids, runs.offsets, rows, len(lexicon))
+    wording = snapshot.parts.wording(segment)
+    lexicon = wording.forms("term", "lemma", "kind")
+    with wording.following_ids():
+        cut = openings(wording.runs.ids, wording.runs.offsets, rows, len(lexicon))
     return cut, lexicon[cut.forms].select(pl.when(USABLE).then("term"), "lemma", uses=cut.uses)

@@ -12,6 +12,7 @@ from newsglass.store.columns.files import DamagedError, verify_tables
 from newsglass.store.columns.manifest import Manifest, Segment
 from newsglass.store.columns.schemas import schema_of
 from newsglass.store.columns.superseded import reading
+from newsglass.store.columns.wording import Wording
 from newsglass.store.once import Kept
 
 Value = TypeVar("Value")
@@ -19,7 +20,7 @@ Value = TypeVar("Value")
 
 class Parts:
     def __init__(self, manifest: Manifest, earlier: "Parts | None" = None) -> None:
-        self._manifest = manifest
+        self._manifest, self.segments = manifest, manifest.segments
         # The first row of each segment, and then the number of rows.
         self.starts = np.cumsum([0, *(segment.size for segment in manifest.segments)])
         known = earlier._kept if earlier else {}
@@ -27,7 +28,7 @@ class Parts:
 
     def each(self, slot: Hashable, compute: Callable[[Segment], Value], version: object = None) -> list[Value]:
         """A result for each segment, which may depend on nothing but the segment and the `version`."""
-        return [self.one(segment, slot, partial(compute, segment), version) for segment in self._manifest.segments]
+        return [self.one(segment, slot, partial(compute, segment), version) for segment in self.segments]
 
     def one(self, segment: Segment, slot: Hashable, compute: Callable[[], Value], version: object = None) -> Value:
         return self._kept[_key(segment)](slot, version, compute)
@@ -36,8 +37,11 @@ class Parts:
         """One of TABLES, mapped and not copied."""
         return self.one(segment, (step, name), partial(self._checked, segment, step, name))
 
+    def wording(self, segment: Segment) -> Wording:
+        return self.one(segment, "wording", reading(self._manifest)(partial(Wording, segment)))
+
     def table(self, step: str, name: str) -> pl.DataFrame:
-        return self.joined([self.read(one, step, name) for one in self._manifest.segments], _empty(step, name))
+        return self.joined([self.read(one, step, name) for one in self.segments], _empty(step, name))
 
     def derived(
         self,

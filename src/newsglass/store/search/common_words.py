@@ -5,19 +5,17 @@ rare words, and for the forms of a common one that a sample of the corpus did no
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from newsglass.store.columns.checked import read_checked
-from newsglass.store.columns.files import DamagedError
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.parts import Parts
-from newsglass.store.columns.tokens import TokenRuns
-from newsglass.store.search.query import Not, Or, Phrase, Query, Slot, all_phrases
+from newsglass.store.search.positions import having_phrase
+from newsglass.store.search.query import And, Not, Or, Phrase, Query, Slot, all_phrases, widened
 
 Mask = NDArray[np.bool_]
 
@@ -30,21 +28,22 @@ _SAMPLED_SEGMENTS = 8
 
 
 class CommonWords:
-    def __init__(self, segments: Sequence[Segment], parts: Parts, words: Words = ()) -> None:
+    def __init__(self, parts: Parts, words: Words = ()) -> None:
         """With the `words` of the state before, only new segments are read."""
-        self.words = words or _commonest(segments)
+        self.words = words or _commonest(parts)
+        self._parts = parts
         self._numbers = {form: number for number, forms in enumerate(self.words) for form in forms}
         self._forms = pl.Enum(list(self._numbers))
         self._number_of = np.array([*self._numbers.values(), len(self.words)], np.uint16)
-        self._sizes = [segment.size for segment in segments]
         self._bits = parts.each("common words", self._marked, self.words)
 
     def matches(self, query: Query, ask_engine: Callable[[Query], Mask]) -> Mask:
-        # An engine finds a phrase sooner together with the rest of the query.
-        if not self._helps(query) or any(len(phrase.slots) > 1 for phrase in all_phrases(query)):
+        if not self._helps(query):
             return ask_engine(query)
         if isinstance(query, Not):
             return ~self.matches(query.part, ask_engine)
+        if isinstance(query, Phrase) and len(query.slots) > 1:
+            return having_phrase(self._parts, query, self.matches(widened(query), ask_engine))
         if isinstance(query, Phrase):
             numbers = self._within(query.slots[0])
             rare = query.slots[0].words.difference(*(self.words[number] for number in numbers))
@@ -55,7 +54,14 @@ class CommonWords:
         return reduce(operator.or_ if isinstance(query, Or) else operator.and_, masks)
 
     def _helps(self, query: Query) -> bool:
-        return any(self._within(phrase.slots[0]) for phrase in all_phrases(query) if not phrase.title_only)
+        if isinstance(query, Phrase):
+            return not query.title_only and all(map(self._within, query.slots))
+        if isinstance(query, Not):
+            return self._helps(query.part)
+        helped = [self._helps(part) for part in query.parts]
+        # An engine finds a phrase sooner among the few matches of a rare word.
+        has_phrase = isinstance(query, And) and any(len(phrase.slots) > 1 for phrase in all_phrases(query))
+        return all(helped) if has_phrase else any(helped)
 
     def _within(self, slot: Slot) -> list[int]:
         """The words all of whose forms it accepts."""
@@ -65,7 +71,8 @@ class CommonWords:
     def _having(self, numbers: list[int]) -> Mask:
         merged = (np.bitwise_or.reduce(bits[numbers]) for bits in self._bits)
         masks = [
-            np.unpackbits(one, count=size, bitorder="little") for one, size in zip(merged, self._sizes, strict=True)
+            np.unpackbits(one, count=segment.size, bitorder="little")
+            for one, segment in zip(merged, self._parts.segments, strict=True)
         ]
         return np.concatenate(masks).view(np.bool_)
 
@@ -73,21 +80,20 @@ class CommonWords:
         """A row for each word, and a last one for all other tokens."""
         from newsglass.analysis.counting.words import mark_words
 
-        runs, forms = TokenRuns.read(segment), read_checked(segment, "words", "lexicon", ["word"])["word"]
-        known = forms.cast(self._forms, strict=False).to_physical().cast(pl.Int32).fill_null(-1)
+        wording = self._parts.wording(segment)
+        known = wording.words.spelled.cast(self._forms, strict=False).to_physical().cast(pl.Int32).fill_null(-1)
         bits = np.zeros((len(self.words) + 1, -(-segment.size // 8)), np.uint8)
-        try:
-            mark_words(runs.ids, runs.offsets[::2].copy(), self._number_of[known.to_numpy()], bits)
-        except IndexError as error:
-            raise DamagedError(segment.folder / segment.outputs["tokens"]) from error
+        with wording.following_ids():
+            mark_words(wording.runs.ids, wording.runs.offsets[::2].copy(), self._number_of[known.to_numpy()], bits)
         return bits
 
 
-def _commonest(segments: Sequence[Segment]) -> Words:
+def _commonest(parts: Parts) -> Words:
     counted = []
-    for segment in segments[:: -(-len(segments) // _SAMPLED_SEGMENTS)]:
-        forms = read_checked(segment, "words", "lexicon", ["word", "term"])
-        uses = np.bincount(np.minimum(TokenRuns.read(segment).ids, len(forms)), minlength=len(forms))
+    for segment in parts.segments[:: -(-len(parts.segments) // _SAMPLED_SEGMENTS)]:
+        wording = parts.wording(segment)
+        forms = wording.forms("word", "term")
+        uses = np.bincount(np.minimum(wording.runs.ids, len(forms)), minlength=len(forms))
         counted.append(forms.with_columns(uses=uses[: len(forms)]))
     readings = pl.concat(counted).drop_nulls().group_by("word", "term").agg(pl.sum("uses"))
     words = readings.sort("uses", "term").unique("word", keep="last").group_by("term").agg("word", pl.sum("uses"))

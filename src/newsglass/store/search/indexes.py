@@ -11,11 +11,11 @@ from newsglass.store.atomic import atomic_file
 from newsglass.store.columns.files import digest
 from newsglass.store.columns.manifest import Manifest, Segment, read_manifest
 from newsglass.store.columns.parts import Parts
-from newsglass.store.columns.superseded import SupersededError, reading
+from newsglass.store.columns.superseded import SupersededError
 from newsglass.store.corpus import Corpus, list_corpora
 from newsglass.store.home import Home
 from newsglass.store.search.engine import Engine
-from newsglass.store.search.positions import having_phrase
+from newsglass.store.search.positions import ids_having_phrase
 from newsglass.store.search.searcher import Searcher
 from newsglass.store.search.tantivy_engine import TantivyEngine
 
@@ -58,7 +58,7 @@ def open_engine(home: Home, manifest: Manifest, threads: int = 1) -> Engine:
 
 def open_searcher(home: Home, manifest: Manifest, parts: Parts) -> Searcher:
     view = open_engine(home, manifest).view({index_key(segment): segment.size for segment in manifest.segments})
-    return Searcher(view, reading(manifest)(partial(having_phrase, manifest.segments, parts)))
+    return Searcher(view, partial(ids_having_phrase, parts))
 
 
 def server_engine(home: Home, name: str, read_as: Manifest | None = None) -> "OpenSearchEngine":
