@@ -54,7 +54,7 @@ def searching(engine, documents):
         numbers = np.array(list(documents))
         rows = np.flatnonzero(np.isin(numbers, candidates))
         spelled = Words(pl.Series(words.tolist(), dtype=pl.String))
-        return np.sort(numbers[Finder(phrase).rows(tokens, rows, spelled) if len(rows) else rows])
+        return np.sort(numbers[rows[Finder(phrase).reading(tokens, rows, spelled)()] if len(rows) else rows])
 
     return Searcher(view(engine), having_phrase)
 

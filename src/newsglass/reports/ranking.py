@@ -16,6 +16,8 @@ _NAMED_TO_ENGINE = 20_000
 # Naming is slow too, so more than this many are first looked for among the `_FIRST_DEPTH` best.
 _NAMED_AT_ONCE = 3_000
 _FIRST_DEPTH = 10_000
+# So many take an engine hardly longer than a page does.
+_LEAST_DEPTH = 500
 
 Ranked = list[tuple[int, float | None]]
 
@@ -55,9 +57,9 @@ def _by_score(scope: Scope, criterion: str, sign: int, count: int) -> Ranked:
 def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl.DataFrame:
     """`row` and `score` of at least the best `count` matches within the mask, and of all that tie with the last.
 
-    If the query has a phrase, the mask must hold only matches.
+    A document in the mask that has some of the query's words is taken for a match.
     """
-    size, wider = int(np.count_nonzero(mask)), widened(query)
+    size, wider, searcher = int(np.count_nonzero(mask)), widened(query), snapshot.searcher
     # Finding a phrase again would take longer than passing over the documents that only have its words.
     limit, among = 2 * min(count, size) + 10, None
     if wider != query or size < snapshot.size - 1:
@@ -65,20 +67,21 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
         if size < min(candidates, _NAMED_AT_ONCE):
             among = snapshot.ids[mask]
         else:
-            limit = max(limit, min(limit * int(candidates) // size, _FIRST_DEPTH))
+            limit = max(limit, min(max(2 * limit * int(candidates) // size, _LEAST_DEPTH), _FIRST_DEPTH))
+    by_words = among is None
     while True:
-        hits = pl.DataFrame(
-            snapshot.searcher.best(wider, limit, among), {"id": pl.Int64, "score": pl.Float64}, orient="row"
-        )
-        rows = snapshot.rows_of(hits["id"].to_numpy())
-        kept = hits.with_columns(row=rows).filter((rows >= 0) & mask[rows]).select("row", "score")
-        if len(hits) < limit or (len(kept) >= count and kept["score"][count - 1] > hits["score"][-1]):
+        found = searcher.leaders(wider, limit) if by_words else searcher.best(wider, limit, among)
+        ids, scores = np.array(found, np.float64).reshape(-1, 2).T
+        rows = snapshot.rows_of(ids.astype(np.int64))
+        is_kept = (rows >= 0) & mask[rows]
+        kept, is_all = pl.DataFrame({"row": rows[is_kept], "score": scores[is_kept]}), len(rows) < limit
+        if (is_all and not by_words) or (len(kept) >= count and (is_all or kept["score"][count - 1] > scores[-1])):
             return kept
-        if hits["score"][-1] == 0:
+        if is_all or scores[-1] == 0:
             # All the rest match by an exclusion alone, and there may be a million of them.
             rest = mask & snapshot.matches(query) & ~snapshot.mask_of(rows)
             return pl.concat([kept, pl.DataFrame({"row": np.flatnonzero(rest)}).with_columns(score=0.0)])
-        limit *= 8
+        limit, by_words = 8 * limit, False
         among = snapshot.ids[mask] if size <= _NAMED_TO_ENGINE else None
 
 

@@ -16,6 +16,7 @@ from newsglass.analysis.entities.equivalents import listed
 from newsglass.analysis.entities.names import Name
 from newsglass.analysis.entities.typed import TYPES
 from newsglass.store.columns.manifest import Segment
+from newsglass.store.columns.superseded import SupersededError
 from newsglass.store.once import once
 from newsglass.store.records.entities import last_id, read_corrections, read_links, read_names, revision
 from newsglass.store.snapshot import Mask, Rows, Snapshot
@@ -152,6 +153,9 @@ class Directory:
         for id_, key, spelling, custom in read_names(("id", "key", "name", "custom_name"), "id", missing):
             name = Name.of(key)
             known[id_] = custom or (found.usual if (found := listed(name)) else spelling), name.type
+        # A deletion has taken some since this state was published.
+        if not all(entity in known for entity in missing):
+            raise SupersededError
         return [known[entity] for entity in entities]
 
     @once

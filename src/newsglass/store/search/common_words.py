@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.parts import Parts
 from newsglass.store.search.positions import having_phrase
-from newsglass.store.search.query import And, Not, Or, Phrase, Query, Slot, all_phrases, widened
+from newsglass.store.search.query import Not, Or, Phrase, Query, Slot, all_phrases, widened
 
 Mask = NDArray[np.bool_]
 
@@ -54,14 +54,16 @@ class CommonWords:
         return reduce(operator.or_ if isinstance(query, Or) else operator.and_, masks)
 
     def _helps(self, query: Query) -> bool:
-        if isinstance(query, Phrase):
-            return not query.title_only and all(map(self._within, query.slots))
         if isinstance(query, Not):
             return self._helps(query.part)
-        helped = [self._helps(part) for part in query.parts]
-        # An engine finds a phrase sooner among the few matches of a rare word.
-        has_phrase = isinstance(query, And) and any(len(phrase.slots) > 1 for phrase in all_phrases(query))
-        return all(helped) if has_phrase else any(helped)
+        if isinstance(query, Phrase):
+            # An engine is sooner with a phrase that it can find by itself.
+            is_read = query.slop is not None and len(query.slots) > 2
+            return (is_read or _is_word(query)) and any(map(self._within, query.slots))
+        # Apart from the rest of the query, anything but a rare word may have very many matches to list.
+        others = [part for part in query.parts if not self._helps(part)]
+        is_cheap = isinstance(query, Or) or all(_is_word(phrase) for part in others for phrase in all_phrases(part))
+        return is_cheap and len(others) < len(query.parts)
 
     def _within(self, slot: Slot) -> list[int]:
         """The words all of whose forms it accepts."""
@@ -86,6 +88,10 @@ class CommonWords:
         with wording.following_ids():
             mark_words(wording.runs.ids, wording.runs.offsets[::2].copy(), self._number_of[known.to_numpy()], bits)
         return bits
+
+
+def _is_word(phrase: Phrase) -> bool:
+    return len(phrase.slots) == 1 and phrase.slots[0].prefix is None and not phrase.title_only
 
 
 def _commonest(parts: Parts) -> Words:

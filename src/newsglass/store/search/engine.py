@@ -59,6 +59,9 @@ class View(Protocol):
     def best(self, query: Query, sought: Sequence[Sought], limit: int, among: Ids | None = None) -> Scored:
         """The best matches, best first."""
 
+    def leaders(self, sought: Sequence[Sought], limit: int) -> Scored:
+        """The best of all documents that have a score, which is far sooner found."""
+
     def frequencies(self, terms: Sequence[str]) -> list[int]:
         """How many documents have each term in their text, or in their title where that is more."""
 

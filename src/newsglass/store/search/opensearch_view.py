@@ -33,8 +33,10 @@ class _Place(NamedTuple):
     name: str
     segments: Mapping[str, int]
 
-    def query(self, *filters: Json, scores: Sequence[Json] = ()) -> Json:
-        return {"bool": {"filter": [one_of("segment", sorted(self.segments)), *filters], "should": scores}}
+    def query(self, *filters: Json, scores: Sequence[Json] = (), needed: int = 0) -> Json:
+        """`needed` is how many of the scores a document must have."""
+        within = [one_of("segment", sorted(self.segments)), *filters]
+        return {"bool": {"filter": within, "should": scores, "minimum_should_match": needed}}
 
 
 class OpenSearchView:
@@ -52,9 +54,10 @@ class OpenSearchView:
 
     def best(self, query: Query, sought: Sequence[Sought], limit: int, among: Ids | None = None) -> Scored:
         filters = [matching(query), *([] if among is None else [one_of("id", np.sort(among).tolist())])]
-        scores = [scoring(one) for one in sought]
-        hits = self._checked(lambda place: self._hits(place.name, place.query(*filters, scores=scores), max(1, limit)))
-        return [(hit["fields"]["id"][0], hit["_score"]) for hit in hits]
+        return self._scored(filters, [scoring(one) for one in sought], limit, 0)
+
+    def leaders(self, sought: Sequence[Sought], limit: int) -> Scored:
+        return self._scored([], [scoring(one) for one in sought], limit, 1) if sought else []
 
     def frequencies(self, terms: Sequence[str]) -> list[int]:
         found, step = list[int](), MOST_CLAUSES // 2
@@ -90,6 +93,12 @@ class OpenSearchView:
         body = {"size": 0, "track_total_hits": True, "aggs": {"found": aggregation}}
         answer = self._checked(lambda place: self._server.search(place.name, body | {"query": place.query(*filters)}))
         return answer["aggregations"]["found"], answer["hits"]["total"]["value"]
+
+    def _scored(self, filters: Sequence[Json], scores: Sequence[Json], limit: int, needed: int) -> Scored:
+        hits = self._checked(
+            lambda place: self._hits(place.name, place.query(*filters, scores=scores, needed=needed), max(1, limit))
+        )
+        return [(hit["fields"]["id"][0], hit["_score"]) for hit in hits]
 
     def _hits(self, index: str, query: Json, limit: int) -> list[Json]:
         body = {"query": query, "size": min(limit, WINDOW), "stored_fields": "_none_", "docvalue_fields": ["id"]}

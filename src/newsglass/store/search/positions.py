@@ -1,11 +1,13 @@
 """Finds a phrase in the token columns: one that an engine cannot take, would only estimate, or is slower at."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from newsglass.store.columns.parts import Parts
 from newsglass.store.columns.tokens import TokenRuns
-from newsglass.store.columns.wording import Words, marked
+from newsglass.store.columns.wording import Wording, Words, marked
 from newsglass.store.search.engine import Ids
 from newsglass.store.search.query import Phrase
 from newsglass.store.threads import side_by_side
@@ -18,14 +20,18 @@ def having_phrase(parts: Parts, phrase: Phrase, candidates: Mask) -> Mask:
     """Of a state's rows."""
     finder, found = Finder(phrase), np.zeros_like(candidates)
 
-    def mark(at: int) -> None:
-        start, end = parts.starts[at : at + 2]
-        if len(rows := np.flatnonzero(candidates[start:end])):
-            wording = parts.wording(parts.segments[at])
-            with wording.following_ids():
-                found[start + finder.rows(wording.runs, rows, wording.words)] = True
+    def prepared() -> Iterator[tuple[Wording, Rows, Callable[[], Mask]]]:
+        for segment, start in zip(parts.segments, parts.starts, strict=False):
+            if len(rows := np.flatnonzero(candidates[start : start + segment.size])):
+                wording = parts.wording(segment)
+                yield wording, start + rows, finder.reading(wording.runs, rows, wording.words)
 
-    side_by_side(mark, range(len(parts.segments)))
+    def read(task: tuple[Wording, Rows, Callable[[], Mask]]) -> None:
+        wording, rows, reading = task
+        with wording.following_ids():
+            found[rows] = reading()
+
+    side_by_side(read, prepared())
     return found
 
 
@@ -45,9 +51,9 @@ class Finder:
         self._prefixes = {slot.prefix for slot in self._slots if slot.prefix is not None}
         self._moves = moves_of(len(phrase.slots), phrase.slop is None)
 
-    def rows(self, runs: TokenRuns, rows: Rows, words: Words) -> Rows:
-        """Those of the rows that have the phrase."""
-        from newsglass.analysis.counting.phrases import mark_phrase
+    def reading(self, runs: TokenRuns, rows: Rows, words: Words) -> Callable[[], Mask]:
+        """What says which of the rows have the phrase, and leaves the interpreter free meanwhile."""
+        from newsglass.analysis.counting.phrases import phrase_reader
 
         phrase, forms = self._phrase, words.possibly(self._marked)
         for prefix in self._prefixes:
@@ -55,8 +61,7 @@ class Finder:
         spelled = words.spelled.gather(forms).to_list()
         by_slot = {slot: list(map(slot.accepts, spelled)) for slot in self._slots}
         accepted = np.array([by_slot[slot] for slot in phrase.slots], np.bool_)
-        found, width = np.zeros(len(rows), np.bool_), len(phrase.slots) + (phrase.slop or 0)
-        if accepted.any(axis=1).all():
-            sought = words.is_word, forms, accepted, self._moves, width
-            mark_phrase(runs.ids, runs.offsets, rows, 1 if phrase.title_only else 2, *sought, found)
-        return rows[found]
+        titles_and_texts = 2 * rows[:, None] + np.arange(1 if phrase.title_only else 2)
+        starts, ends = (runs.offsets[step:].take(titles_and_texts) for step in (0, 1))
+        width = len(phrase.slots) + (phrase.slop or 0)
+        return phrase_reader(runs.ids, starts, ends, words.is_word, forms, accepted, self._moves, width)

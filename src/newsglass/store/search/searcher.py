@@ -34,6 +34,11 @@ class Searcher:
         matches = self.matches(query)
         return self._best_of(matches if among is None else np.intersect1d(matches, among), shares, max(1, limit))
 
+    def leaders(self, query: Query, limit: int) -> Scored:
+        """The same, but sooner: documents that do not match may be among them, and matches with no score need not."""
+        first, *others = _shares(query, self._view.most_terms)
+        return self.best(query, limit) if others else self._view.leaders(first, limit)
+
     def _matches(self, query: Query) -> Ids:
         if self._view.takes(query):
             with suppress(TooBroadError):

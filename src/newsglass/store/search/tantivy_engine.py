@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import product, starmap
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, cast
 
@@ -30,16 +31,16 @@ from newsglass.store.search.engine import (
     parts_of,
 )
 from newsglass.store.search.query import Not, Or, Phrase, Query, all_phrases
-from newsglass.store.search.tantivy_queries import SCHEMA, is_exact, matching, ranking
+from newsglass.store.search.tantivy_queries import SCHEMA, is_exact, matching, matching_in_shares, ranking
 from newsglass.store.threads import THREADS, side_by_side
 
 _HEAP_PER_THREAD = 128_000_000
 _MAX_THREADS = 8
-_LEAST_BLOCKS_PER_THREAD = 2_000
 # Up to this share of the documents, listing the matches is quicker than summing their bits.
-_LISTED_SHARE = 0.08
+_LISTED_SHARE = 0.16
 # How many parts of a query are looked at to tell.
-_COUNTED_SLOTS = 10
+_COUNTED_PARTS = 10
+_BROAD_PREFIX = 3
 
 
 class TantivyEngine:
@@ -133,20 +134,26 @@ class TantivyView:
         self._searcher = searcher
         self._folder = folder
         extent = searcher.aggregate(tantivy.Query.all_query(), {"blocks": {"stats": {"field": "block"}}})["blocks"]
-        first, end = int(extent["min"] or 0), int(extent["max"] or 0) + 1
-        share = max(_LEAST_BLOCKS_PER_THREAD, math.ceil((end - first) / THREADS))
-        self._blocks = range(first, end, min(share, BLOCKS_PER_REQUEST))
+        self._blocks = range(int(extent["min"] or 0), int(extent["max"] or 0) + 1, BLOCKS_PER_REQUEST)
 
     def takes(self, query: Query) -> bool:
         return all(map(is_exact, all_phrases(query)))
 
     @_noticing_limits()
     def matches(self, query: Query) -> Ids:
-        translated, most = matching(query), self._most_matches(query)
-        if most > self._searcher.num_docs * _LISTED_SHARE:
-            return np.concatenate(side_by_side(partial(self._summed, translated), self._blocks))
-        hits = self._searcher.search(translated, max(1, most), False, "id", order=tantivy.Order.Asc).hits
-        ids = np.array([id_ for id_, _ in hits], np.int64)
+        even = self._searcher.num_docs * _LISTED_SHARE
+        if self._likely_matches(query) <= even:
+            # A list that is somewhat too long still costs less than starting again.
+            most = math.ceil(3 * even)
+            listed = side_by_side(partial(self._listed, most + 1), matching_in_shares(query, THREADS))
+            if all(len(ids) <= most for ids in listed):
+                ids = np.sort(np.concatenate(listed), kind="stable")
+                return ids[np.diff(ids, prepend=-1) > 0]
+        return np.concatenate(side_by_side(partial(self._summed, matching(query)), self._blocks))
+
+    def _listed(self, limit: int, query: tantivy.Query) -> Ids:
+        hits = self._searcher.search(query, limit, False, "id", order=tantivy.Order.Asc).hits
+        ids = np.fromiter(map(itemgetter(0), hits), np.int64, len(hits))
         if not np.diff(ids).all():
             raise DamagedError(self._folder)
         return ids
@@ -163,23 +170,35 @@ class TantivyView:
             raise DamagedError(self._folder)
         return ids
 
-    def _most_matches(self, query: Query) -> int:
-        everything = self._searcher.num_docs
+    def _likely_matches(self, query: Query) -> float:
+        """As if words were independent. Few documents have any one phrase."""
+        everything = max(1, self._searcher.num_docs)
         if isinstance(query, Phrase):
-            fields = [f"{part}_words" for part in parts_of(query)]
-            listed = (product(fields, slot.words) for slot in query.slots[:_COUNTED_SLOTS] if slot.prefix is None)
-            return min((sum(starmap(self._searcher.doc_freq, words)) for words in listed), default=everything)
-        if isinstance(query, Not) or len(query.parts) > _COUNTED_SLOTS:
+            slot, *others = query.slots
+            if not others and slot.prefix is not None and len(slot.prefix) <= _BROAD_PREFIX:
+                return everything
+            field, spelled = ("words", slot.words) if slot.prefix is None else ("terms", slot.terms)
+            counted = () if others else product([f"{part}_{field}" for part in parts_of(query)], spelled)
+            return min(everything, sum(starmap(self._searcher.doc_freq, counted)))
+        if isinstance(query, Not):
+            return everything - self._likely_matches(query.part)
+        if len(query.parts) > _COUNTED_PARTS:
             return everything
-        parts = map(self._most_matches, query.parts)
-        return sum(parts) if isinstance(query, Or) else min(parts, default=0)
+        shares = [self._likely_matches(part) / everything for part in query.parts]
+        return everything * (min(1, sum(shares)) if isinstance(query, Or) else math.prod(shares))
 
     @_noticing_limits()
     def best(self, query: Query, sought: Sequence[Sought], limit: int, among: Ids | None = None) -> Scored:
         matches = matching(query)
         if among is not None:
             matches = matches.and_must_match(tantivy.Query.term_set_query(SCHEMA, "id", np.sort(among).tolist()))
-        hits = self._searcher.search(ranking(sought, matches), max(1, limit), count=False).hits
+        return self._scored(ranking(sought, matches), limit)
+
+    def leaders(self, sought: Sequence[Sought], limit: int) -> Scored:
+        return self._scored(ranking(sought), limit)
+
+    def _scored(self, query: tantivy.Query, limit: int) -> Scored:
+        hits = self._searcher.search(query, max(1, limit), count=False).hits
         ids = cast(list[int], self._searcher.fast_field_values("id", [address for _, address in hits]))
         return [(id_, score) for id_, (score, _) in zip(ids, hits, strict=True)]
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import permutations, product
+from itertools import chain, permutations, product
 
 import tantivy
 from tantivy import Occur
@@ -50,9 +50,18 @@ def matching(query: Query) -> tantivy.Query:
     return _any([matching(part) for part in query.parts])
 
 
-def ranking(sought: Sequence[Sought], matches: tantivy.Query) -> tantivy.Query:
-    scores = [(Occur.Should, _score(part, terms)) for part, terms in sought]
-    return tantivy.Query.boolean_query([(Occur.Must, tantivy.Query.const_score_query(matches, 0)), *scores])
+def matching_in_shares(query: Query, count: int) -> list[tantivy.Query]:
+    """Queries whose matches together are this one's. Each wording of a phrase takes a pass over its words' places."""
+    if not isinstance(query, Phrase) or len(query.slots) == 1:
+        return [matching(query)]
+    wordings = [found for part in parts_of(query) for found in _phrase(query, f"{part}_words")]
+    return [_any(wordings[first::count]) for first in range(min(count, max(1, len(wordings))))]
+
+
+def ranking(sought: Sequence[Sought], matches: tantivy.Query | None = None) -> tantivy.Query:
+    """Without `matches`, Tantivy skips the blocks of documents that cannot reach the best."""
+    needed = [] if matches is None else [(Occur.Must, tantivy.Query.const_score_query(matches, 0))]
+    return tantivy.Query.boolean_query([*needed, *((Occur.Should, _score(part, terms)) for part, terms in sought)])
 
 
 def _score(part: str, terms: frozenset[str]) -> tantivy.Query:
@@ -67,8 +76,8 @@ def _phrase(phrase: Phrase, field: str) -> list[tantivy.Query]:
         return [tantivy.Query.term_set_query(SCHEMA, field, list(first.words))]
     is_listed = all(slot.prefix is None for slot in phrase.slots)
     if is_listed and math.prod(len(slot.words) for slot in phrase.slots) <= _MOST_WORDINGS:
-        sequences = {phrase.slots} if phrase.slop is None else set(permutations(phrase.slots))
-        wordings = (wording for slots in sequences for wording in product(*(slot.words for slot in slots)))
+        spelled = product(*(slot.words for slot in phrase.slots))
+        wordings = spelled if phrase.slop is None else chain.from_iterable(map(permutations, spelled))
         return [tantivy.Query.phrase_query(SCHEMA, field, list(wording), phrase.slop or 0) for wording in wordings]
     patterns = tuple(_pattern(slot) for slot in phrase.slots)
     if not rest:
