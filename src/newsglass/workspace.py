@@ -384,9 +384,11 @@ class Workspace:
 
     def mentions(self, document: int) -> list[Mention]:
         """Where a document's title and text name people, organisations and places."""
+        from newsglass.reports.documents import listed_document
         from newsglass.reports.mentions import mentions_in
 
-        return mentions_in(self._scope().snapshot, self.document(document))
+        snapshot = self._scope().snapshot
+        return mentions_in(snapshot, listed_document(snapshot, document))
 
     @property
     def entities(self) -> Entities:

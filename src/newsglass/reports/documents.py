@@ -1,6 +1,6 @@
 """A document as users get it: its record, joined with what the analysis found."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -64,8 +64,16 @@ def analysed_documents(snapshot: Snapshot, ids: Sequence[int] | Rows) -> Iterato
     return map(analysed, listed_documents(snapshot, ids))
 
 
+def listed_document(snapshot: Snapshot, document: int) -> Document:
+    return _one(listed_documents, snapshot, document)
+
+
 def analysed_document(snapshot: Snapshot, document: int) -> Document:
-    for batch in analysed_documents(snapshot, [document] if 0 < document <= _LARGEST_ID else []):
+    return _one(analysed_documents, snapshot, document)
+
+
+def _one(read: Callable[[Snapshot, list[int]], Iterator[list[Document]]], snapshot: Snapshot, document: int) -> Document:
+    for batch in read(snapshot, [document] if 0 < document <= _LARGEST_ID else []):
         return batch[0]
     raise NotFoundError(f"There is no document {document} in this corpus.")
 

@@ -13,6 +13,7 @@ from newsglass.errors import InputError
 from newsglass.reports.entity_lookup import meant_entity
 from newsglass.store.corpus import Corpus
 from newsglass.store.directory import Directory, current_directory
+from newsglass.store.excerpts import naming
 from newsglass.store.records import corrections
 from newsglass.store.records.entities import read_names
 from newsglass.store.records.topics import tidy_name
@@ -126,25 +127,22 @@ class Entities:
         for id_, key, name, merged in read_names(("id", "key", "name", "merged_into"), "id", members):
             if directory.documents[id_] or merged or id_ == entity:
                 groups[name, Name.of(key).type, bool(merged)].append(id_)
-        counts = _count_documents(snapshot, len(directory.entity_of), list(groups.values()))
+        counts = _count_documents(snapshot, directory, entity, list(groups.values()))
         return {
             Alias(entity if entity in ids else min(ids), name, kind, documents): sorted(ids)
             for ((name, kind, _), ids), documents in zip(groups.items(), counts, strict=True)
         }
 
 
-def _count_documents(snapshot: Snapshot, size: int, groups: list[list[int]]) -> list[int]:
-    """How many documents use any of the names in each group. Names are below `size`."""
-    from newsglass.analysis.counting.labelling import places_with
-
-    group_of = np.full(size, -1, np.int32)
+def _count_documents(snapshot: Snapshot, directory: Directory, entity: int, groups: list[list[int]]) -> list[int]:
+    """How many documents use any of the names in each group, all of which are the entity's."""
+    group_of = np.full(len(directory.entity_of), -1, np.int32)
     for number, names in enumerate(groups):
         group_of[names] = number
-    counts, is_wanted = np.zeros(len(groups), np.int64), group_of >= 0
-    for segment in snapshot.manifest.segments:
+    counts = np.zeros(len(groups), np.int64)
+    for segment, _, at in naming(snapshot, "documents", directory.mentioning([entity]), group_of >= 0):
         table = snapshot.parts.read(segment, "entities", "documents")
         rows, used = table["row"].to_numpy(), table["entity"].to_numpy()
-        at = places_with(used, is_wanted)
         pairs = np.sort(rows[at].astype(np.int64) * len(groups) + group_of[used[at]])
         counts += np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % max(1, len(groups)), minlength=len(groups))
     return list(map(int, counts))

@@ -1,5 +1,6 @@
 """Who wrote the selected documents, where, in which language and under which tags?"""
 
+import numpy as np
 import polars as pl
 
 from newsglass.errors import InputError
@@ -14,7 +15,9 @@ def facet(scope: Scope, name: str) -> pl.DataFrame:
         )
     labels = scope.snapshot.labels(name)
     counts = labels.count(scope.mask)
-    table = pl.DataFrame({"value": labels.values, "documents": counts}).filter(pl.col("documents") > 0)
-    return table.with_columns(share=pl.col("documents") / scope.count).sort(
-        "documents", "value", descending=[True, False]
+    found = np.flatnonzero(counts > 0)
+    found = found[labels.values.gather(found).arg_sort().to_numpy()]
+    found = found[np.argsort(-counts[found], kind="stable")]
+    return pl.DataFrame(
+        {"value": labels.values.gather(found), "documents": counts[found], "share": counts[found] / max(1, scope.count)}
     )

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from newsglass.store.columns.tokens import TokenRuns
 from newsglass.store.directory import current_directory
 from newsglass.store.records.segments import is_revised
 from newsglass.store.snapshot import Snapshot
@@ -38,11 +37,11 @@ def mentions_in(snapshot: Snapshot, document: dict[str, Any], only: Sequence[int
     if "entities" not in segment.outputs:
         return []
     directory = current_directory(snapshot)
-    stored = segment.read("entities", "mentions", ["row", "start", "end", "entity"])
+    stored = snapshot.parts.read(segment, "entities", "mentions")[["row", "start", "end", "entity"]]
     low, high = np.searchsorted(stored["row"].to_numpy(), np.array([row, row + 1], np.uint32))
     found = [(start, end, int(directory.entity_of[name])) for _, start, end, name in stored[low:high].iter_rows()]
     found = [mention for mention in found if (mention[2] in only if only else not directory.hidden[mention[2]])]
-    runs = TokenRuns.read(segment)
+    runs = snapshot.parts.wording(segment).runs
     title_start, text_start, text_end = runs.offsets[2 * row : 2 * row + 3].tolist()
     tokens = [span for part in ("title", "text") for span in spans(document[part] or "", document["language"])]
     analysed = segment.read("tokens", "forms", ["form"])["form"].gather(runs.ids[title_start:text_end])

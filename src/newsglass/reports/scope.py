@@ -64,10 +64,10 @@ class Scope:
             self._period & self._outlets & self._labelled("author") & self._labelled("tag") & self._labelled("category")
         )
         if self.filters.topic:
-            about = self.snapshot.about.filter(pl.col("topic").is_in(self.chosen_topics))
-            mask &= self.snapshot.mask_of(about["row"].to_numpy())
+            about = self.snapshot.about
+            mask &= self.snapshot.mask_of(about["row"].filter(about["topic"].is_in(self.chosen_topics)).to_numpy())
         if self.filters.entity:
-            mask &= self.snapshot.mask_of(current_directory(self.snapshot).rows_with(self.chosen_entities))
+            mask &= current_directory(self.snapshot).mentioning(self.chosen_entities)
         if self.filters.story:
             mask &= self.snapshot.stories["story"].is_in(self.filters.story).to_numpy()
         if self.filters.relevant_to:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from newsglass.reports.documents import analysed_document
+from newsglass.reports.documents import listed_document
 from newsglass.reports.hits import Hit, as_hits
 from newsglass.reports.scope import Scope
 from newsglass.reports.stories import members
@@ -46,7 +46,7 @@ def spread(scope: Scope) -> pl.DataFrame:
 
 
 def copies_of(snapshot: Snapshot, document: int, limit: int) -> Copies:
-    first = analysed_document(snapshot, document)["reprint_of"] or document
+    first = listed_document(snapshot, document)["reprint_of"] or document
     same = (snapshot.ids == first) | snapshot.stories["reprint_of"].eq_missing(first).to_numpy()
     if np.count_nonzero(same) < 2:
         return Copies(0, [], None)

@@ -9,7 +9,7 @@ from newsglass.analysis.stories.summary import Report, summarise_all
 from newsglass.errors import InputError
 from newsglass.pipeline.children import in_order
 from newsglass.reports.scope import Scope
-from newsglass.store.excerpts import Excerpts, excerpt
+from newsglass.store.excerpts import excerpt
 from newsglass.store.precedence import PUBLICATION_ORDER, first_source
 from newsglass.store.records.reading import read_columns, source_names
 from newsglass.store.snapshot import Mask, Rows, Snapshot
@@ -132,9 +132,7 @@ def _course(snapshot: Snapshot, mask: Mask, ids: pl.DataFrame, keep_maps: bool) 
     selected = whole.filter(mask[whole["row"].to_numpy()])
     course = whole.group_by("story").agg(total=pl.len(), first=pl.min("day"), last=pl.max("day"), source=first_source())
     name = pl.col("source").replace_strict(source_names(snapshot.corpus.id), default=None, return_dtype=pl.String)
-    rows = selected["row"].to_numpy()
-    place = snapshot, "topics", "weights", rows
-    weights = excerpt(*place) if keep_maps else Excerpts(*place).take(rows)
+    weights = excerpt(snapshot, "topics", "weights", selected["row"].to_numpy(), keep_maps)
     sums = weights.join(selected.select("row", "story"), on="row").group_by("story", "topic").agg(pl.sum("weight"))
     topics = sums.filter(pl.col("weight") == pl.max("weight").over("story")).group_by("story").agg(pl.min("topic"))
     # One of each text, or a press release that ten outlets ran would speak for the story.

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from newsglass.analysis.counting.labelling import places_with
 from newsglass.analysis.criteria.scores import Scores, measured
 from newsglass.errors import InputError
 from newsglass.reports.criteria.tables import ScoreReports
@@ -17,9 +16,10 @@ from newsglass.reports.mentions import Mention, mentions_in
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.store.directory import current_directory
-from newsglass.store.excerpts import by_segment
+from newsglass.store.excerpts import naming
 from newsglass.store.once import once
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
+from newsglass.store.snapshot import Rows
 from newsglass.text.sentences.splitter import sentence_spans
 
 _FACTS = ("published", "source", "title", "language")
@@ -47,7 +47,7 @@ class ToneReports(ScoreReports):
             raise InputError("The limit cannot be negative.")
         limit = min(limit, self._scope.count)
         snapshot, mentions = self._scope.snapshot, self._mentions
-        ends = [_strongest(mentions.with_row_index("place"), sign, limit) for sign in (-1, 1)]
+        ends = [_strongest(mentions, self._firsts, sign, limit) for sign in (-1, 1)]
         chosen = pl.concat(ends).sort("tone", "row")
         ids = snapshot.ids[chosen["row"].to_numpy()].tolist()
         places = (chosen["place"] - mentions["row"].search_sorted(chosen["row"], "left")).to_list()
@@ -66,10 +66,14 @@ class ToneReports(ScoreReports):
     @once
     def _means_by_row(self) -> Scores:
         rows, tones = (column.to_numpy() for column in self._mentions)
-        firsts = np.flatnonzero(np.diff(rows, prepend=-1))
-        values = np.full(self._scope.snapshot.size, np.nan, np.float32)
+        values, firsts = np.full(self._scope.snapshot.size, np.nan, np.float32), self._firsts
         values[rows[firsts]] = np.add.reduceat(tones, firsts, dtype=np.float64) / np.diff(firsts, append=len(rows))
         return measured(values)
+
+    @once
+    def _firsts(self) -> Rows:
+        """The place of each document's first mention."""
+        return np.flatnonzero(np.diff(self._mentions["row"].to_numpy(), prepend=-1) > 0)
 
     @once
     def _mentions(self) -> pl.DataFrame:
@@ -77,14 +81,13 @@ class ToneReports(ScoreReports):
         snapshot = self._scope.snapshot
         is_meant = current_directory(snapshot).entity_of == self.entity
         rows, tones = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
-        for segment, start, _ in by_segment(snapshot, np.flatnonzero(self._scope.mask)):
+        for segment, start, at in naming(snapshot, "mentions", self._scope.mask, is_meant):
             if "tone" in segment.outputs:
                 named, toned = (snapshot.parts.read(segment, step, "mentions") for step in ("entities", "tone"))
-                at = places_with(named["entity"].to_numpy(), is_meant)
                 rows.append(named["row"].to_numpy().take(at) + np.int64(start))
                 tones.append(toned["tone"].to_numpy().take(at))
         row, tone = np.concatenate(rows), np.concatenate(tones)
-        kept = self._scope.mask[row] & ~np.isnan(tone)
+        kept = ~np.isnan(tone)
         return pl.DataFrame({"row": row[kept], "tone": tone[kept]})
 
 
@@ -95,13 +98,15 @@ def tone_towards(scope: Scope, wanted: str | int) -> ToneReports:
     return ToneReports(Narrowed(scope, entity=entity), scale, entity)
 
 
-def _strongest(mentions: pl.DataFrame, sign: int, limit: int) -> pl.DataFrame:
+def _strongest(mentions: pl.DataFrame, firsts: Rows, sign: int, limit: int) -> pl.DataFrame:
     """The clearest mention of one tone in each of the `limit` documents that have the clearest."""
-    rows, strengths = mentions["row"].to_numpy(), sign * mentions["tone"].to_numpy()
-    by_row = np.sort(np.maximum.reduceat(strengths, np.flatnonzero(np.diff(rows, prepend=-1))))
+    strengths = sign * mentions["tone"].to_numpy()
+    by_row = np.sort(np.maximum.reduceat(strengths, firsts))
+    places = np.flatnonzero(strengths >= max([_CLEAR, *by_row[max(0, len(by_row) - limit) :][:1]]))
     strength = sign * pl.col("tone")
     return (
-        mentions.filter(strengths >= max([_CLEAR, *by_row[max(0, len(by_row) - limit) :][:1]]))
+        mentions[places]
+        .with_columns(place=places)
         .filter(strength == strength.max().over("row"))
         .filter(pl.col("row").is_first_distinct())
         .top_k(limit, by=[strength, pl.col("row")])

@@ -19,15 +19,14 @@ _LABELS = pl.Schema(
 
 def topic_shares(scope: Scope, level: str, model: int | None = None) -> pl.DataFrame:
     """Largest first. A document can be about two or three topics, so the shares add up to a little more than one."""
-    wanted = (topic for topic in scope.topics.values() if topic.level == level and model in (None, topic.model))
+    wanted = [topic for topic in scope.topics.values() if topic.level == level and model in (None, topic.model)]
     found = [(t.id, t.name, t.parent, t.language, t.words) for t in wanted]
-    labels = pl.DataFrame(found, _LABELS, orient="row")
+    labels = scope.snapshot.kept(("topic labels", level), found, lambda: pl.DataFrame(found, _LABELS, orient="row"))
     ids, about = labels["id"].to_numpy(), subjects(scope, with_themes=level == "theme")
     total = np.count_nonzero(scope.snapshot.mask_of(about.members(scope.mask, ids)[0])) if model else scope.count
-    table = labels.with_columns(documents=about.count(scope.mask)[ids])
-    return table.with_columns(share=pl.col("documents") / int(total or 1)).sort(
-        "documents", "id", descending=[True, False]
-    )
+    counts = about.count(scope.mask)[ids]
+    table = labels.hstack([pl.Series("documents", counts), pl.Series("share", counts / int(total or 1))])
+    return table[np.lexsort([ids, -counts])]
 
 
 def topic_timeline(scope: Scope, ids: Sequence[int], by: str | None) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 
 from django.conf.locale import LANG_INFO
 from django.utils import dateformat, formats, timezone
@@ -53,6 +53,12 @@ def moment(value: str | date | None) -> str:
 
 
 def span(first: date, last: date) -> str:
+    return _span(first, last, get_language())
+
+
+@lru_cache(10_000)
+def _span(first: date, last: date, language: str | None) -> str:
+    """Each point of each chart has one."""
     if first == last:
         return moment(first)
     return f"{day_and_month(first) if first.year == last.year else moment(first)} – {moment(last)}"

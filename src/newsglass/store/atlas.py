@@ -64,7 +64,7 @@ class Atlas:
         is_inside[places] = True
         named = np.flatnonzero(self._mentions)
         is_inside[named] = is_inside[self.gazetteer.lineage(named)].any(axis=1)
-        return self._snapshot.mask_of(labelling.rows[is_inside.take(labelling.labels)])
+        return labelling.having(is_inside, self._snapshot.size)
 
     def mentions_of(self, places: Rows) -> Rows:
         """In how many documents each place itself is named."""

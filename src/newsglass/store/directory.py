@@ -5,7 +5,7 @@ Both are applied here, when reading, so a correction shows everywhere at once an
 
 import operator
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -97,6 +97,8 @@ class Directory:
             self.hidden[used.vague] = True
         self.hidden[corrections["id"].to_numpy()] = corrections["hidden"].to_numpy()
         self._labels: dict[int, tuple[str, str]] = {}
+        # An entity's page asks several times.
+        self._mentioning = lru_cache(4)(self._find_mentioning)
 
     @once
     def mentions(self) -> Mentions:
@@ -122,11 +124,9 @@ class Directory:
         rows = np.repeat(np.arange(self._size, dtype=np.uint32), np.diff(starts))
         return pl.DataFrame({"row": rows, "entity": entities, "mentions": counts})
 
-    def rows_with(self, entities: Sequence[int]) -> Rows:
-        """Those that mention any of them, once for each."""
-        starts, mentioned, _ = self.mentions
-        found = np.concatenate([np.arange(0), *(np.flatnonzero(mentioned == entity) for entity in {*entities})])
-        return np.searchsorted(starts, found.astype(np.uint32), side="right") - 1
+    def mentioning(self, entities: Sequence[int]) -> Mask:
+        """The rows that mention any of them."""
+        return self._mentioning(frozenset(entities))
 
     def tally(self, mask: Mask) -> Tally:
         if np.count_nonzero(mask) <= len(mask) // 2:
@@ -161,6 +161,14 @@ class Directory:
     @once
     def _whole(self) -> NDArray[np.int64]:
         return self._sums(np.ones(self._size, np.bool_))
+
+    def _find_mentioning(self, entities: frozenset[int]) -> Mask:
+        from newsglass.analysis.counting.mentions import mark_mentioning
+
+        found = np.zeros(self._size, np.bool_)
+        for entity in entities:
+            mark_mentioning(self.mentions.starts, self.mentions.entities, np.uint32(entity), found)
+        return found
 
     def _sums(self, mask: Mask) -> NDArray[np.int64]:
         from newsglass.analysis.counting.mentions import sum_mentions

@@ -1,6 +1,7 @@
 """What a table holds on some documents, read from their segments alone. No column of the whole corpus is loaded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -11,48 +12,69 @@ from newsglass.store.columns.files import map_table
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.schemas import schema_of
 from newsglass.store.columns.superseded import reading
-from newsglass.store.snapshot import Rows, Snapshot
+from newsglass.store.snapshot import Mask, Rows, Snapshot
+
+
+# Pages ask for fewer.
+_FEW_ROWS = 100
 
 
 class Excerpts:
     """For a table that is sorted by `row`. Rows of -1 are passed over.
 
     The files of all `rows` are mapped at once, so that a long export outlasts the analyses that sweep them. Each is let
-    go when its last row has been taken, so that memory stays flat.
+    go when its last row has been taken, so that memory stays flat, unless the snapshot is to keep it for the next.
     """
 
-    def __init__(self, snapshot: Snapshot, step: str, name: str, rows: Rows) -> None:
+    def __init__(self, snapshot: Snapshot, step: str, name: str, rows: Rows, keep_maps: bool = False) -> None:
+        def mapped(segment: Segment) -> Callable[[], pl.DataFrame]:
+            if keep_maps or len(rows) <= _FEW_ROWS:
+                return partial(snapshot.parts.read, segment, step, name)
+            folder = segment.folder / segment.outputs[step]
+            return cache(partial(checked, map_table(folder, name), folder))
+
         self._snapshot, self._schema = snapshot, schema_of(step, name)
         found = list(by_segment(snapshot, rows))
         self._waiting = {start: len(own) for _, start, own in found}
-        self._folders = {start: one.folder / one.outputs[step] for one, start, _ in found if step in one.outputs}
         with reading(snapshot.manifest):
-            self._tables = {start: map_table(folder, name) for start, folder in self._folders.items()}
+            self._tables = {start: mapped(segment) for segment, start, _ in found if step in segment.outputs}
 
     def take(self, rows: Rows) -> pl.DataFrame:
         """By row, each once."""
         parts = [self._schema.to_frame()]
         for _, start, own in by_segment(self._snapshot, rows):
             if start in self._tables:
-                if not isinstance(table := self._tables[start], pl.DataFrame):
-                    table = self._tables[start] = checked(table, self._folders[start])
-                parts.append(_entries(table, start, np.unique(own)))
+                table = self._tables[start]()
+                at, owners = positions(table["row"].to_numpy(), np.unique(own))
+                counted = pl.Series("row", owners + start, pl.UInt32)
+                parts.append(table[at].replace_column(table.get_column_index("row"), counted))
                 self._waiting[start] -= len(own)
                 if not self._waiting[start]:
                     del self._tables[start]
         return pl.concat(parts, rechunk=True)
 
 
-def excerpt(snapshot: Snapshot, step: str, name: str, rows: Rows) -> pl.DataFrame:
-    """The same for different rows, through the maps that the snapshot keeps."""
-    found = by_segment(snapshot, rows)
-    parts = [_entries(snapshot.parts.read(segment, step, name), start, own) for segment, start, own in found]
-    return pl.concat([schema_of(step, name).to_frame(), *parts], rechunk=True)
+def excerpt(snapshot: Snapshot, step: str, name: str, rows: Rows, keep_maps: bool = True) -> pl.DataFrame:
+    return Excerpts(snapshot, step, name, rows, keep_maps).take(rows)
 
 
-def _entries(table: pl.DataFrame, start: int, rows: Rows) -> pl.DataFrame:
-    at, owners = positions(table["row"].to_numpy(), rows)
-    return table[at].replace_column(table.get_column_index("row"), pl.Series("row", owners + start, pl.UInt32))
+def naming(snapshot: Snapshot, table: str, mask: Mask, is_wanted: Mask) -> list[tuple[Segment, int, NDArray[np.uint32]]]:
+    """Each segment with its first row, and the places in one of its tables of entities where the mask has these names."""
+    from newsglass.analysis.counting.labelling import entries_with
+
+    parts = snapshot.parts
+
+    def starts(segment: Segment) -> NDArray[np.uint32]:
+        owners = parts.read(segment, "entities", table)["row"].to_numpy()
+        return np.searchsorted(owners, np.arange(segment.size + 1, dtype=np.uint32)).astype(np.uint32)
+
+    found = []
+    for segment, start in zip(parts.segments, parts.starts.tolist(), strict=False):
+        if "entities" in segment.outputs and len(rows := np.flatnonzero(mask[start : start + segment.size])):
+            names = parts.read(segment, "entities", table)["entity"].to_numpy()
+            bounds = parts.one(segment, ("starts", table), partial(starts, segment))
+            found.append((segment, start, entries_with(bounds, rows, names, is_wanted)))
+    return found
 
 
 def by_segment(snapshot: Snapshot, rows: Rows) -> Iterator[tuple[Segment, int, Rows]]:

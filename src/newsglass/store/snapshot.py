@@ -34,6 +34,8 @@ from newsglass.store.search.searcher import Searcher
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+    from newsglass.analysis.counting.labelling import Labelling
+
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.int64]
 
@@ -54,9 +56,13 @@ class Labels:
 
     def count(self, mask: Mask) -> NDArray[np.int64]:
         """How many of these rows have each value."""
+        return self._whole if mask.all() else self.labelling.count(mask)
+
+    @once
+    def labelling(self) -> "Labelling":
         from newsglass.analysis.counting.labelling import Labelling
 
-        return self._whole if mask.all() else Labelling(self.rows, self.codes, len(self.values)).count(mask)
+        return Labelling(self.rows, self.codes, len(self.values))
 
     @once
     def _whole(self) -> NDArray[np.int64]:

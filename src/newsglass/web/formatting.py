@@ -8,12 +8,13 @@ from typing import Any
 
 from django import template
 from django.template.defaultfilters import floatformat
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from newsglass.places.lookup import full_name
 from newsglass.reports.alerts.messages import alert_title
+from newsglass.reports.snippets import Fragment
 from newsglass.reports.translating import place_translated, ready_translated, translated
 from newsglass.reports.wording import ENTITY_TYPES as ENTITY_TYPES
 from newsglass.reports.wording import counted as counted
@@ -27,6 +28,7 @@ from newsglass.reports.wording import span as span
 from newsglass.reports.wording import web_address as web_address
 from newsglass.store.languages import LANGUAGES
 from newsglass.web.assets import script_texts, static_url
+from newsglass.web.page import Option
 
 register = template.Library()
 for plain in (
@@ -77,6 +79,20 @@ def short_place_name(place: dict[str, Any]) -> str:
 @cache
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static_url("icons.svg"), name)
+
+
+@register.filter
+def marked(fragments: Iterable[Fragment]) -> SafeString:
+    pieces = (format_html("<mark>{}</mark>", one.text) if one.matched else one.text for one in fragments)
+    return format_html_join("", "{}", ([piece] for piece in pieces))
+
+
+@register.filter
+def as_choices(options: Iterable[Option]) -> SafeString:
+    """A search has hundreds, over which a template would take a tenth of the page's time."""
+    current = {True: SafeString(' aria-current="true"'), False: SafeString("")}
+    row = '<a class="choice" href="{0}" title="{1}"{2}><span class="clipped">{1}</span><span class="number">{3}</span></a>'
+    return format_html_join("", row, ((one.link, one.label, current[one.chosen], one.note) for one in options))
 
 
 @register.filter

@@ -62,7 +62,7 @@ class Page:
     def originals(self) -> bool:
         return self.value("originals").lower() not in ("", "0", "false")
 
-    @property
+    @once
     def filters(self) -> dict[str, list[str]]:
         return {name: self.values(name) for name in FILTERS if self.values(name)}
 
@@ -155,6 +155,14 @@ def _path(view: str, arguments: tuple[object, ...]) -> str:
 
 
 def open_page(request: HttpRequest) -> Page:
+    """Where nothing is changed, the view and the layout around it share what they have read."""
+    if request.method != "GET" or "page" not in vars(request):
+        vars(request)["page"] = _read_page(request)
+    page: Page = vars(request)["page"]
+    return page
+
+
+def _read_page(request: HttpRequest) -> Page:
     given = {name: list(dict.fromkeys(filter(None, values))) for name, values in request.GET.lists()}
     return Page(open_corpus(request.GET.get("corpus")).as_expert(request.user.get_username()), request.path, given)
 

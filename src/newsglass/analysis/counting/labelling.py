@@ -39,14 +39,26 @@ class Labelling:
             found = np.empty((2, count + 1), np.uint32)
         return found[0, :count], found[1, :count]
 
+    def having(self, is_wanted: Mask, row_count: int) -> Mask:
+        """The rows that themselves have one of some labels."""
+        found = np.zeros(row_count, np.bool_)
+        _mark(*self._arrays(is_wanted)[:3], found)
+        return found
+
     def _arrays(self, mask: Mask) -> tuple[Mask, Indices, Indices, Indices]:
         rows, labels = (_fixed(column, np.uint32) for column in (self.rows, self.labels))
         return _fixed(mask, np.bool_), rows, labels, _fixed(self.parents, np.int32)
 
 
 def places_with(labels: Indices, is_wanted: Mask) -> NDArray[np.uint32]:
+    return entries_with(np.array([0, len(labels)]), np.zeros(1, np.uint32), labels, is_wanted)
+
+
+def entries_with(starts: Indices, rows: Indices, labels: Indices, is_wanted: Mask) -> NDArray[np.uint32]:
+    """The same among some rows' entries alone. Row i has those from `starts[i]` to `starts[i + 1]`."""
     found = np.empty(len(labels) + 1, np.uint32)
-    return found[: _places_with(_fixed(labels, np.uint32), _fixed(is_wanted, np.bool_), found)]
+    numbers = (_fixed(column, np.uint32) for column in (starts, rows, labels))
+    return found[: _entries_with(*numbers, _fixed(is_wanted, np.bool_), found)].copy()
 
 
 def _fixed(values: NDArray[Any], kind: type) -> NDArray[Any]:
@@ -98,9 +110,16 @@ def _members(mask: Mask, rows: Indices, labels: Indices, parents: Indices, posit
 
 
 @kernel()
-def _places_with(labels: Indices, is_wanted: Mask, found: Indices) -> int:
-    count = 0
-    for at in range(len(labels)):
-        found[count] = at
-        count += is_wanted[labels[at]]
-    return count
+def _mark(is_wanted: Mask, rows: Indices, labels: Indices, found: Mask) -> None:
+    for at in range(len(rows)):
+        found[rows[at]] |= is_wanted[labels[at]]
+
+
+@kernel()
+def _entries_with(starts: Indices, rows: Indices, labels: Indices, is_wanted: Mask, found: Indices) -> int:
+    count = np.uint64(0)
+    for row in rows:
+        for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            found[count] = at
+            count += np.uint64(is_wanted[labels[at]])
+    return int(np.int64(count))

@@ -46,3 +46,12 @@ def sum_mentions(
         for at in range(starts[row], starts[row + 1]):
             sums[entities[np.uint64(at)]] += mentions[np.uint64(at)] + (1 << 32)
     return sums
+
+
+@kernel()
+def mark_mentioning(starts: Numbers, entities: Numbers, entity: np.uint32, found: NDArray[np.bool_]) -> None:
+    for row in range(len(found)):
+        is_met = found[row]
+        for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            is_met |= entities[at] == entity
+        found[row] = is_met

@@ -26,7 +26,7 @@ class Groups:
 def facet_groups(scope: Scope, facet: str, limit: int | None) -> Groups:
     labels = scope.snapshot.labels(facet)
     chosen = _largest(labels.count(scope.mask), limit)
-    members = Labelling(labels.rows, labels.codes, len(labels.values)).members(scope.mask, chosen)
+    members = labels.labelling.members(scope.mask, chosen)
     return Groups(*members, labels.values.gather(chosen).to_frame("value"))
 
 

@@ -48,21 +48,22 @@ class CommonWords:
             numbers = self._within(query.slots[0])
             rare = query.slots[0].words.difference(*(self.words[number] for number in numbers))
             return self._having(numbers) | ask_engine(Phrase((Slot(rare),))) if rare else self._having(numbers)
-        masks = [self.matches(part, ask_engine) for part in query.parts if self._helps(part)]
-        if others := tuple(part for part in query.parts if not self._helps(part)):
+        helped = {part: self._helps(part) for part in query.parts}
+        masks = [self.matches(part, ask_engine) for part in helped if helped[part]]
+        if others := tuple(part for part in helped if not helped[part]):
             masks.append(ask_engine(type(query)(others)))
         return reduce(operator.or_ if isinstance(query, Or) else operator.and_, masks)
 
     def _helps(self, query: Query) -> bool:
         if isinstance(query, Not):
-            return self._helps(query.part)
+            return self._helps(query.part) or _has_only_words(query)
         if isinstance(query, Phrase):
             # An engine is sooner with a phrase that it can find by itself.
             is_read = query.slop is not None and len(query.slots) > 2
-            return (is_read or _is_word(query)) and any(map(self._within, query.slots))
+            return (is_read or _has_only_words(query)) and any(map(self._within, query.slots))
         # Apart from the rest of the query, anything but a rare word may have very many matches to list.
         others = [part for part in query.parts if not self._helps(part)]
-        is_cheap = isinstance(query, Or) or all(_is_word(phrase) for part in others for phrase in all_phrases(part))
+        is_cheap = isinstance(query, Or) or all(map(_has_only_words, others))
         return is_cheap and len(others) < len(query.parts)
 
     def _within(self, slot: Slot) -> list[int]:
@@ -90,8 +91,8 @@ class CommonWords:
         return bits
 
 
-def _is_word(phrase: Phrase) -> bool:
-    return len(phrase.slots) == 1 and phrase.slots[0].prefix is None and not phrase.title_only
+def _has_only_words(query: Query) -> bool:
+    return all(len(one.slots) == 1 and not (one.slots[0].prefix or one.title_only) for one in all_phrases(query))
 
 
 def _commonest(parts: Parts) -> Words:
