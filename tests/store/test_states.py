@@ -43,8 +43,9 @@ def test_a_new_state_reads_only_its_new_segments_and_equals_one_read_afresh(name
     from newsglass.store.snapshot import Snapshot, current_snapshot
 
     def contents(snapshot):
-        tables = snapshot.documents, snapshot.about, snapshot.stories, current_directory(snapshot).pairs
-        return [table.rows() for table in tables], snapshot.weights.toarray().tolist()
+        tables = snapshot.documents, snapshot.about, snapshot.stories
+        mentions = [column.tolist() for column in current_directory(snapshot).mentions]
+        return [table.rows() for table in tables], mentions, snapshot.weights.toarray().tolist()
 
     before, read, verify = current_snapshot(named._corpus), set(), parts.verify_tables
     contents(before)
@@ -57,11 +58,15 @@ def test_a_new_state_reads_only_its_new_segments_and_equals_one_read_afresh(name
     assert found == contents(Snapshot(after.corpus, after.manifest))
 
     directory = current_directory(after)
+    starts, entities, counts = directory.mentions
+    every = pl.DataFrame({"row": np.arange(after.size).repeat(np.diff(starts)), "entity": entities, "mentions": counts})
     for mask in (np.arange(after.size) % 3 == 0, np.arange(after.size) % 3 > 0):
-        pairs, tally = directory.pairs.filter(mask[directory.pairs["row"]]), directory.tally(mask)
+        pairs, tally = every.filter(mask[every["row"]]), directory.tally(mask)
         ids = tally.leading(np.ones_like(directory.hidden), None)
         assert tally.documents(ids).tolist() == sorted(pairs["entity"].unique_counts(), reverse=True)
         assert tally.mentions(ids).sum() == pairs["mentions"].sum()
+        rows, places = directory.members(mask, ids[:2])
+        assert list(zip(rows, ids[places], strict=True)) == pairs.filter(pl.col("entity").is_in(ids[:2]))[:, :2].rows()
         assert tally.leading(np.ones_like(directory.hidden), 2).tolist() == ids[:2].tolist()
 
 

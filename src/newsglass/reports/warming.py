@@ -41,7 +41,7 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield from (partial(everything.places, kind) for kind in ("town", "country"))
     yield lambda: current_directory(snapshot).documents
     yield everything.new_topics
-    yield partial(everything.entities, name="name", limit=1)
+    yield partial(everything.entities, name="newsglass", limit=1)
     for ontology in sorted(stored_ontologies(snapshot.corpus.id), key=lambda row: -row.id)[:_ONTOLOGIES]:
         yield partial(_search_by, snapshot, ontology.name)
 

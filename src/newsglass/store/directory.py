@@ -27,7 +27,7 @@ Numbers = NDArray[np.uint32]
 # From 1. Of two types, the later one wins.
 _CODES = {kind: code for code, kind in enumerate(sorted(TYPES), start=1)}
 _MOST_LABELS = 200_000
-_ROWS_PER_THREAD = 100_000
+_ROWS_PER_THREAD = 50_000
 
 
 class Mentions(NamedTuple):
@@ -117,12 +117,21 @@ class Directory:
                 starts[first[at] : first[at + 1] + 1] = starts[first[at]]
         return Mentions(starts, entities[: starts[-1]], counts[: starts[-1]])
 
-    @once
-    def pairs(self) -> pl.DataFrame:
-        """`mentions` as a table of `row`, `entity` and `mentions`."""
-        starts, entities, counts = self.mentions
-        rows = np.repeat(np.arange(self._size, dtype=np.uint32), np.diff(starts))
-        return pl.DataFrame({"row": rows, "entity": entities, "mentions": counts})
+    def members(self, mask: Mask, entities: Rows) -> tuple[Numbers, Numbers]:
+        """A row of the mask and a position in `entities`, for each of them that the row mentions."""
+        from newsglass.analysis.counting.mentions import list_mentioning
+
+        starts, mentioned, _ = self.mentions
+        places = np.full(len(self.entity_of), -1, np.int32)
+        places[entities] = np.arange(len(entities))
+
+        def listed(rows: Rows) -> Numbers:
+            # Memory that is never written costs nothing.
+            found = np.empty((2, len(mentioned) + 1), np.uint32)
+            return found[:, : list_mentioning(starts, mentioned, places, rows, found)]
+
+        rows, positions = np.concatenate(side_by_side(listed, _shares(mask)), axis=1)
+        return rows, positions
 
     def mentioning(self, entities: Sequence[int]) -> Mask:
         """The rows that mention any of them."""
@@ -173,9 +182,8 @@ class Directory:
     def _sums(self, mask: Mask) -> NDArray[np.int64]:
         from newsglass.analysis.counting.mentions import sum_mentions
 
-        rows, work = np.flatnonzero(mask), partial(sum_mentions, *self.mentions, len(self.entity_of))
-        shares = np.array_split(rows, min(THREADS, 1 + len(rows) // _ROWS_PER_THREAD))
-        sums: NDArray[np.int64] = reduce(operator.iadd, side_by_side(work, shares))
+        work = partial(sum_mentions, *self.mentions, len(self.entity_of))
+        sums: NDArray[np.int64] = reduce(operator.iadd, side_by_side(work, _shares(mask)))
         return sums
 
     @once
@@ -192,6 +200,11 @@ class Directory:
         ids, documents, is_vague = (table[name].to_numpy() for name in ("entity", "documents", "is_vague"))
         types = table["type"].cast(pl.Enum(list(_CODES))).to_physical().cast(pl.UInt8).to_numpy() + np.uint8(1)
         return _Used(ids, documents, types, ids[is_vague], int(ids.max(initial=0)))
+
+
+def _shares(mask: Mask) -> list[Rows]:
+    rows = np.flatnonzero(mask)
+    return np.array_split(rows, min(THREADS, 1 + len(rows) // _ROWS_PER_THREAD))
 
 
 def current_directory(snapshot: Snapshot) -> Directory:

@@ -4,6 +4,7 @@ import gc
 import hashlib
 import logging
 import re
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ from newsglass.errors import NewsglassError
 from newsglass.jobs.logs import log_to_stderr
 from newsglass.store.database import forbid_blocking_in_event_loops
 from newsglass.store.home import opened_home
+from newsglass.store.threads import SECONDS_FOR_A_TURN
 from newsglass.web.assets import with_static_files
 from newsglass.web.gateway import with_gateway
 
@@ -115,6 +117,7 @@ def ready_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSGI
     forbid_blocking_in_event_loops()
     log_to_stderr(workspace.settings)
     quieten()
+    sys.setswitchinterval(SECONDS_FOR_A_TURN)
     application = create_application(workspace, hosts)
     # The pages say what is wrong, for example that the search server is down.
     with suppress(NewsglassError):

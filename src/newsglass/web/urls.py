@@ -75,6 +75,7 @@ urlpatterns = [
     path("stories/<int:story_id>", stories.one_story, name="story"),
     path("entities", entities.all_entities, name="entities"),
     path("entities/<int:entity_id>", entities.one_entity, name="entity"),
+    path("entities/<int:entity_id>/alike", entities.alike, name="alike"),
     path("entities/<int:entity_id>/correct", entities.correct, name="correct"),
     path("map", places.trend_map, name="map"),
     path("map/outlines", places.outlines, name="outlines"),

@@ -1,5 +1,6 @@
 """Which series are far above their expected share?"""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,14 +41,13 @@ def surges(
     """Least likely first."""
     history, total = window.documents[: window.split], len(window.judged)
     found, before = marks.count(window.judged), marks.count_history(history)
-    # Loosely, since weekdays and the mix of sources can put the expectation well under the plain share.
-    rising = found >= 0.5 * least_ratio * before * total / window.split
-    last_day = window.documents[window.columns == window.columns[-1]]
-    shares = (found if len(last_day) == total else marks.count(last_day)) / window.volumes[:, -1].sum()
-    rising &= shares > 0
     least_excess = least_share * window.volumes[:, window.known :].sum()
-    tried = np.flatnonzero(rising & (found >= max(LEAST_DOCUMENTS, least_excess)))
-    if not len(tried):
+    tried = np.flatnonzero(found >= math.ceil(max(LEAST_DOCUMENTS, least_excess)))
+    # Loosely, since weekdays and the mix of sources can put the expectation well under the plain share.
+    tried = tried[found[tried] >= 0.5 * least_ratio * before[tried] * total / window.split]
+    last_day = window.documents[window.columns == window.columns[-1]]
+    latest = found if len(last_day) == total or not len(tried) else marks.count(last_day)
+    if not len(tried := tried[latest[tried] > 0]):
         return []
     peers = np.setdiff1d(np.flatnonzero(before >= LEAST_DOCUMENTS), tried) if odds is None else tried[:0]
     # By size, so that the choice does not depend on how the series are numbered.
@@ -62,7 +62,8 @@ def surges(
     for at in sorted(np.flatnonzero(passed), key=lambda at: chances[at]):
         series = int(tried[at])
         documents = window.judged[marks.pairs(window.judged, tried[[at]])[0]]
-        surging.append(Surge(series, documents, expected[at], total, days, float(shares[series]), chances[at]))
+        share = float(latest[series] / window.volumes[:, -1].sum())
+        surging.append(Surge(series, documents, expected[at], total, days, share, chances[at]))
     return surging
 
 

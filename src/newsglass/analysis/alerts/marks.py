@@ -23,7 +23,9 @@ class Marks:
         wanted = np.zeros_like(self._counted)
         wanted[documents] = True
         added, dropped = np.flatnonzero(wanted > self._counted), np.flatnonzero(wanted < self._counted)
-        self._counted, self._counts = wanted, self._counts + self.count(added) - self.count(dropped)
+        self._counted, self._counts = wanted, self._counts.copy()
+        for changed, step in ((added, 1), (dropped, -1)):
+            np.add.at(self._counts, self.matrix[changed].indices, step)
         return self._counts
 
     def pairs(self, documents: Ints, series: Ints) -> tuple[Ints, Ints]:

@@ -55,3 +55,17 @@ def mark_mentioning(starts: Numbers, entities: Numbers, entity: np.uint32, found
         for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             is_met |= entities[at] == entity
         found[row] = is_met
+
+
+@kernel()
+def list_mentioning(
+    starts: Numbers, entities: Numbers, places: NDArray[np.int32], rows: NDArray[np.int64], found: Numbers
+) -> int:
+    """Fills `found` with a row and a place for each entity whose place is not -1, and returns their number."""
+    count = np.uint64(0)
+    for row in rows:
+        for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            place = places[entities[at]]
+            found[0, count], found[1, count] = row, place
+            count += np.uint64(place >= 0)
+    return int(np.int64(count))

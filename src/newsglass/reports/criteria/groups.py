@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from newsglass.analysis.counting.labelling import Counts, Indices, Labelling
+from newsglass.analysis.counting.labelling import Counts, Indices
 from newsglass.reports.entities import check_type, described_entities
 from newsglass.reports.places import found_places
 from newsglass.reports.scope import Scope
@@ -44,8 +44,7 @@ def entity_groups(scope: Scope, kind: str | None, limit: int | None) -> Groups:
     directory = current_directory(scope.snapshot)
     wanted = ~directory.hidden & directory.of_type(kind) if kind else ~directory.hidden
     chosen = scope.kept("entities", directory, lambda: directory.tally(scope.mask)).leading(wanted, limit)
-    labelling = Labelling(directory.pairs["row"].to_numpy(), directory.pairs["entity"].to_numpy(), len(wanted))
-    return Groups(*labelling.members(scope.mask, chosen), described_entities(directory, chosen))
+    return Groups(*directory.members(scope.mask, chosen), described_entities(directory, chosen))
 
 
 def place_groups(scope: Scope, kind: str | None, mentioned: bool, limit: int | None) -> Groups:

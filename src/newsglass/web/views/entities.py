@@ -50,15 +50,12 @@ def one_entity(request: HttpRequest, entity_id: int) -> HttpResponseBase:
     entity = page.workspace.entities.get(entity_id)
     within = page.narrowed("entity", entity.id)
     found = results(page, within, {"newest": "Newest", "oldest": "Oldest"}, _HITS, "documents")
-    last_word = entity.name.split()[-1] if entity.type == "PER" else entity.name
-    alike = page.everything.entities(name=last_word[:MAX_NAME], limit=_SUGGESTED + 1).filter(pl.col("id") != entity.id)
     context = {
         "entity": entity,
         "share": found.total / (page.selection.count() or 1),
         "search": within.link("search"),
         "context": within.link("concordance"),
         "results": found,
-        "alike": alike.head(_SUGGESTED).to_dicts(),
         "volume": Timelines(within).volume(),
         "scores": summary_chart(within),
         "sources": rankings.sources_chart(within),
@@ -67,6 +64,16 @@ def one_entity(request: HttpRequest, entity_id: int) -> HttpResponseBase:
         **tone_section(within, entity.id),
     }
     return charted(request, "entity.html", context)
+
+
+@needs(Permission.ENTITIES)
+def alike(request: HttpRequest, entity_id: int) -> HttpResponse:
+    """What the menu for merging offers, once it is opened."""
+    page = open_page(request)
+    entity = page.workspace.entities.get(entity_id)
+    last_word = entity.name.split()[-1] if entity.type == "PER" else entity.name
+    found = page.everything.entities(name=last_word[:MAX_NAME], limit=_SUGGESTED + 1).filter(pl.col("id") != entity.id)
+    return render(request, "parts/alike.html", {"alike": found.head(_SUGGESTED).to_dicts()})
 
 
 @needs(Permission.ENTITIES)
