@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import time
@@ -7,6 +8,8 @@ import pytest
 
 import newsglass
 from newsglass import InputError, NotFoundError
+from newsglass.pipeline import purging
+from newsglass.reports import entity_lookup
 from tests.corpus import contents
 
 LATER = {"title": "Коротко", "language": "ru", "text": "Губернатор Олег Седов поздравил мэра Анну Соколову."}
@@ -20,6 +23,22 @@ def test_entities_are_counted_in_base_form_with_namesakes_apart(named):
     assert people(named) == {"Олег Седов": 2, "Игорь Седов": 1, "Анна Ветрова": 1, "Анна Громова": 1}
     assert people(named, name="седова") == {"Олег Седов": 2, "Игорь Седов": 1}
     assert named.select(entity="Самаре").entities("LOC").select("name", "share").rows() == [("Самара", 1.0)]
+
+
+def test_the_look_up_keeps_no_deleted_name_in_memory(named, monkeypatch):
+    def remembered():
+        gc.collect()
+        return " ".join(word for table in entity_lookup._words.values() for word in table["words"])
+
+    entity_lookup._words.clear()
+    assert people(named, name="Игорь") == {"Игорь Седов": 1}
+    assert "игор" in remembered()
+    # A server looks a name up once the new state is published, which is before the records go.
+    monkeypatch.setattr(purging, "discard_copies", lambda *_: people(named, name="Олег"))
+    named.delete.documents([hit.id for hit in named.select("тренер").hits()])
+    assert "игор" not in remembered()
+    assert people(named, name="Седов") == {"Олег Седов": 2}
+    assert "игор" not in remembered()
 
 
 def test_the_filter_takes_a_name_in_any_form_or_an_id(named):

@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 import polars as pl
+from django.db.models import F
 
 from newsglass.analysis.entities.linking import family
 from newsglass.analysis.entities.names import PERSON, Name
 from newsglass.analysis.entities.typed import TYPES, is_same, is_short_for, readings
 from newsglass.errors import InputError, NotFoundError
 from newsglass.store.directory import Directory, current_directory
+from newsglass.store.records.deleting import is_deleting
 from newsglass.store.records.entities import corrected_names, last_id, read_families, read_names
 from newsglass.store.records.models import Entity
 from newsglass.store.records.topics import tidy_name
@@ -24,7 +27,8 @@ _RARER = 4
 _READ_AT_ONCE = 50_000
 _WORDS = pl.Schema({"id": pl.Int64(), "words": pl.String()})
 
-_words: dict[Path, pl.DataFrame] = {}
+# A state goes on from the table of the one before it. Only the states keep the tables alive.
+_words: WeakValueDictionary[tuple[Path, str, bool], pl.DataFrame] = WeakValueDictionary()
 
 
 def meant_entities(snapshot: Snapshot, wanted: str | int) -> list[int]:
@@ -72,19 +76,24 @@ def _in_use(directory: Directory, names: pl.Series) -> list[int]:
 
 def _containing(snapshot: Snapshot, parts: list[str]) -> pl.Series:
     """The names that have all these parts. The database would take ten times as long to go through a million."""
+    corpus = snapshot.corpus
+    # A deletion begins a new generation, and takes the names only at its end.
+    era = corpus.folder, corpus.generation, (deleting := is_deleting(corpus.id))
 
     def read() -> pl.DataFrame:
-        tables = [_words.get(snapshot.corpus.folder, _WORDS.to_frame())]
+        tables = [_words.get(era, _WORDS.to_frame())]
         # A name's key never changes, and a corpus's ids become visible in order.
         newer = Entity.objects.filter(id__gt=tables[0]["id"].max() or 0).order_by("id")
-        rows = newer.values_list("corpus_id", "id", "key").iterator(_READ_AT_ONCE)
+        # `+ 0` keeps SQLite off the corpus's whole index.
+        own = newer.alias(owner=F("corpus_id") + 0).filter(owner=corpus.id)
+        rows = own.values_list("id", "key").iterator(_READ_AT_ONCE)
         while batch := list(islice(rows, _READ_AT_ONCE)):
-            own = pl.DataFrame(batch, ["corpus", "id", "key"], orient="row").filter(corpus=snapshot.corpus.id)
-            tables.append(own.select("id", words=pl.col("key").str.replace(r"(\|[^|]*){3}$", "")))
-        _words[snapshot.corpus.folder] = table = pl.concat(tables, rechunk=True)
+            keys = pl.DataFrame(batch, ["id", "key"], orient="row")
+            tables.append(keys.select("id", words=pl.col("key").str.replace(r"(\|[^|]*){3}$", "")))
+        _words[era] = table = pl.concat(tables, rechunk=True)
         return table
 
-    found = snapshot.kept("words of names", last_id(), read)
+    found = read() if deleting else snapshot.kept("words of names", (era, last_id()), read)
     for part in sorted(parts, key=len, reverse=True):
         found = found.filter(pl.col("words").str.contains(part, literal=True))
     return found["id"]
