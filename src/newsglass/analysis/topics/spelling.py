@@ -10,9 +10,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsglass.analysis.entities.russian_names import in_nominative, is_given_name, person_in_nominative
+from newsglass.analysis.entities.russian_readings import known_parses
 from newsglass.analysis.passages import Passages
 from newsglass.analysis.topics.terms import TermStream
-from newsglass.text.lexicon import fold
+from newsglass.text.lexicon import describe_form, fold
 
 _EXAMPLES_PER_TERM = 200
 _TELLING_WEIGHT = 20
@@ -77,6 +79,8 @@ def _choose(variants: _Variants) -> Spelling:
     usual = variants.most_common(1)[0][0]
     if len(usual) > 1:
         text = _UNSPACED.sub("", _phrase(variants)).replace(" - ", "-")
+        if all(_is_russian(form) for form in usual if _CYRILLIC.match(form.word)):
+            text = _undeclined(text)
     else:
         text = _word(usual[0], Counter({forms[0]: weight for forms, weight in variants.items()}))
     nominal = usual[-1].kind not in ("verb", "adjective")
@@ -96,6 +100,21 @@ def _phrase(variants: _Variants) -> str:
         # Kazakh only ever adds suffixes.
         return min((" ".join(form.form for form in forms) for forms, _ in variants.most_common()), key=len)
     return " ".join(form.form for form in max(variants, key=rank))
+
+
+def _is_russian(form: _Form) -> bool:
+    """Whether it was read as Russian would be. Kazakh даму is not a case of дама."""
+    return describe_form(form.form, "ru")[1:3] == (form.term, form.lemma)
+
+
+def _undeclined(phrase: str) -> str:
+    """A small corpus may never write a phrase in the nominative. What can be one stays: права человека."""
+    first, *others = phrase.lower().split(" ")
+    readings = known_parses(first) if _CYRILLIC.match(first) else []
+    if not readings or any((reading.part, reading.case) == ("NOUN", "nomn") for reading in readings):
+        return phrase
+    is_person = others and phrase.istitle() and is_given_name(first)
+    return person_in_nominative(phrase, "") if is_person else in_nominative(phrase)
 
 
 def _word(usual: _Form, forms: Counter[_Form]) -> str:
