@@ -11,8 +11,10 @@ from newsglass.errors import InputError, NotFoundError
 from newsglass.jobs.schedules import queue_due
 from newsglass.jobs.tracking import run_here
 from newsglass.jobs.work import do_job
+from newsglass.reports import stories
 from newsglass.reports.alerts.explaining import match_alert
 from newsglass.store.accounts.audit import Action, audited
+from newsglass.store.columns.superseded import SupersededError
 from newsglass.store.records import models
 from newsglass.store.snapshot import current_snapshot
 from tests.corpus import articles
@@ -155,6 +157,16 @@ def test_a_story_outlives_its_first_document_and_the_original_of_its_reprints(ev
     eventful.delete.documents(list(gone))
     assert eventful.story(story["id"])["documents"] == story["documents"] - len(gone)
     assert eventful.document(reprint["id"])["reprint_of"] not in gone
+
+
+def test_an_export_that_a_deletion_overtakes_says_so(named, monkeypatch):
+    monkeypatch.setattr(stories, "_READ_AT_ONCE", 1)
+    selected = named.select()
+    pieces = selected.stream("stories", "jsonl")
+    next(pieces)
+    named.delete.documents([hit.id for hit in selected.hits()])
+    with pytest.raises(SupersededError):
+        list(pieces)
 
 
 def test_a_corpus_can_be_emptied_and_filled_again_and_another_is_left_alone(analysed, add):

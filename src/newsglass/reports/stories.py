@@ -9,6 +9,7 @@ from newsglass.analysis.stories.summary import Report, summarise_all
 from newsglass.errors import InputError
 from newsglass.pipeline.children import in_order
 from newsglass.reports.scope import Scope
+from newsglass.store.columns.superseded import SupersededError
 from newsglass.store.excerpts import Excerpts, excerpt
 from newsglass.store.precedence import PUBLICATION_ORDER, first_source
 from newsglass.store.records.reading import read_columns, source_names
@@ -152,6 +153,9 @@ def _reports(snapshot: Snapshot, read: pl.Series) -> list[list[Report]]:
         columns = read_columns(["id", "title", "text"], id__in=ids[start : start + _READ_AT_ONCE].to_list())
         for id_, title, text in zip(*columns.values(), strict=True):
             reports[id_] = Report.of(title, text, languages[id_])
+    # A deletion has taken some since this state was published.
+    if len(reports) < len(ids):
+        raise SupersededError
     return [[reports[id_] for id_ in own] for own in read.to_list()]
 
 

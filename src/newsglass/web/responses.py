@@ -1,6 +1,8 @@
 """The answers that several views give: an empty corpus, a page of charts, a page of hits and a file."""
 
 import io
+import tempfile
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -11,13 +13,17 @@ import polars as pl
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 
-from newsglass.errors import NotFoundError
+from newsglass.errors import NotFoundError, UnavailableError
 from newsglass.reports.formats import write_table
 from newsglass.reports.hits import Hit
 from newsglass.web.charts import Chart
 from newsglass.web.page import Option, Page, whole_number
 
 Found = TypeVar("Found")
+
+# An export holds one of the server's eight threads until its reader has taken it all.
+_MOST_EXPORTS = 4
+_exporting: set[int] = set()
 
 
 def empty_corpus(request: HttpRequest, page: Page) -> HttpResponse | None:
@@ -50,13 +56,33 @@ def attachment(name: str, write: Callable[[BinaryIO], object]) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=name)
 
 
-def streamed(name: str, pieces: Iterator[bytes]) -> StreamingHttpResponse:
+def streamed(request: HttpRequest, name: str, pieces: Iterator[bytes]) -> StreamingHttpResponse:
     """A file of any size, sent as it is made. Its first piece is made now, while an error can still be shown."""
-    first, headers = next(pieces, b""), attachment(name, lambda _: None).headers
+    next(body := _admitted(pieces))
+    # It has no chunks, so only a length tells a whole file from a cut one. Nginx speaks it unless told otherwise.
+    if request.META.get("SERVER_PROTOCOL") == "HTTP/1.0":
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        file.writelines(body)
+        file.seek(0)
+        return FileResponse(file, as_attachment=True, filename=name)
+    headers = attachment(name, lambda _: None).headers
     # Nginx would otherwise take it all, onto its own disk.
     kept = {name: headers[name] for name in ("Content-Type", "Content-Disposition")} | {"X-Accel-Buffering": "no"}
-    # A server takes an empty piece for the end.
-    return StreamingHttpResponse(filter(None, chain([first], pieces)), headers=kept)
+    return StreamingHttpResponse(body, headers=kept)
+
+
+def _admitted(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Nothing, once the first piece is made, and then the pieces. The thread counts as busy until this is closed."""
+    _exporting.add(thread := threading.get_ident())
+    try:
+        if len(_exporting) > _MOST_EXPORTS:
+            raise UnavailableError("Too many exports are being downloaded. Try again when one of them has ended.")
+        first = next(pieces, b"")
+        yield b""
+        # A server takes an empty piece for the end.
+        yield from filter(None, chain([first], pieces))
+    finally:
+        _exporting.discard(thread)
 
 
 @dataclass(frozen=True)

@@ -142,4 +142,4 @@ def export(
     format: Format = "jsonl",
 ) -> HttpResponseBase:
     """The file that `newsglass export` writes."""
-    return streamed(f"{what}.{format}", filters.select(request).stream(what, format))
+    return streamed(request, f"{what}.{format}", filters.select(request).stream(what, format))

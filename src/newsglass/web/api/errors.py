@@ -23,7 +23,7 @@ MEANINGS = {
     413: "The body is too large.",
     422: "A parameter or a field is unknown, missing or of the wrong type.",
     429: "Too many requests. The header Retry-After has the seconds to wait.",
-    503: "A server that this needs, such as the search server, cannot answer just now.",
+    503: "A server that this needs, such as the search server, cannot answer just now, or exports are busy.",
 }
 _FAULTS_NAMED = 5
 

@@ -107,7 +107,7 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
 @needs(Permission.EXPORT)
 def export(request: HttpRequest, what: str, file_format: str) -> HttpResponseBase:
     selection = open_page(request).selection
-    return streamed(f"{what}.{file_format}", selection.stream(what, file_format))
+    return streamed(request, f"{what}.{file_format}", selection.stream(what, file_format))
 
 
 def _facet(page: Page, name: str) -> list[Option]:
