@@ -13,7 +13,9 @@ app = typer.Typer(help="Manage users, their links and API tokens, and read the a
 
 Name = Annotated[str, typer.Argument(help="The user's name.")]
 TokenName = Annotated[str, typer.Argument(help="A name for the token that says what uses it.")]
-Address = Annotated[str | None, typer.Option(help="Where the user reaches the web app. Default: public_url.")]
+Address = Annotated[
+    str | None, typer.Option(help="Where the user reaches the web app. Default: public_url, or where it is running.")
+]
 _ROLES = "Each includes the ones before it."
 
 
@@ -105,6 +107,8 @@ def revoke(ctx: typer.Context, name: Name, token_name: TokenName = "api") -> Non
 
 def _print_link(ctx: typer.Context, name: str, path: str, address: str | None) -> None:
     from newsglass.store.accounts.credentials import LINK_LIFETIME
+    from newsglass.store.presence import web_address
 
+    news = workspace(ctx)
     tell(f"This link is for {name}. It works once, within {LINK_LIFETIME.days} days:")
-    show((address or workspace(ctx).settings.public_url).rstrip("/") + path)
+    show((address or web_address(news.home, news.settings)).rstrip("/") + path)

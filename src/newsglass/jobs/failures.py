@@ -15,6 +15,7 @@ from newsglass.reports.translating import translated
 from newsglass.store.accounts.roles import Permission
 from newsglass.store.columns.files import digest
 from newsglass.store.home import Home
+from newsglass.store.presence import web_address
 from newsglass.store.records.models import Channel, Job
 from newsglass.store.records.owning import Asker
 
@@ -73,7 +74,7 @@ def announce(home: Home, job: Job) -> None:
 
 
 def _notice(home: Home, job: Job) -> Message:
-    link = f"{home.settings.public_url.rstrip('/')}/jobs/{job.id}?{urlencode({'corpus': job.corpus})}"
+    link = f"{web_address(home.path, home.settings)}/jobs/{job.id}?{urlencode({'corpus': job.corpus})}"
     data = {"kind": "job_failed", "job": job.id, "job_kind": job.kind, "corpus": job.corpus, "error": job.error}
     title = translated(f"Job {job.id} ({job.kind}) failed in {job.corpus}")
     return Message(title, f"{translated(job.error)}\n\n{link}", data=data | {"link": link})

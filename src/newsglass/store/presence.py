@@ -14,6 +14,8 @@ from typing import Literal
 
 from filelock import FileLock, Timeout
 
+from newsglass.settings import Settings
+
 Duty = Literal["web", "background"]
 
 _BEAT_SECONDS = 5
@@ -21,13 +23,14 @@ _SILENT_SECONDS = 30
 
 
 @contextmanager
-def present(home: Path, duty: Duty) -> Iterator[None]:
+def present(home: Path, duty: Duty, address: str = "") -> Iterator[None]:
     leaving, lock = threading.Event(), _lock(home, duty)
 
     def sign() -> None:
         with suppress(Timeout, OSError):
             if not lock.is_locked:
                 lock.acquire()
+                _mark(home, duty).write_text(address, encoding="utf-8")
             _mark(home, duty).touch()
 
     def beat() -> None:
@@ -47,6 +50,14 @@ def present(home: Path, duty: Duty) -> Iterator[None]:
 
 def is_present(home: Path, duty: Duty) -> bool:
     return time.time() - _last_sign(home, duty) < _SILENT_SECONDS
+
+
+def web_address(home: Path, settings: Settings) -> str:
+    """What links begin with. Unless `public_url` is set, that is where the home is being served."""
+    served = ""
+    if "public_url" not in settings.model_fields_set and is_present(home, "web"):
+        served = _mark(home, "web").read_text(encoding="utf-8")
+    return served or settings.public_url.rstrip("/")
 
 
 def ignores_our_locks(home: Path, duty: Duty) -> bool:

@@ -5,6 +5,7 @@ import ipaddress
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 import webbrowser
@@ -27,6 +28,8 @@ from newsglass.web.gateway import FORM_OVERHEAD, too_large
 if TYPE_CHECKING:
     from newsglass.workspace import Workspace
 
+_STALLED_SECONDS = 300
+
 
 def serve(
     workspace: "Workspace",
@@ -42,6 +45,8 @@ def serve(
         address = _address(host, listener.getsockname()[1])
         if workspace.settings.public_url.startswith("https:") or (processes and _has_public_url(workspace)):
             address = workspace.settings.public_url.rstrip("/")
+        # Before the background work, whose messages have links.
+        stack.enter_context(present(workspace.home, "web", address))
         if background:
             stack.enter_context(_working(workspace))
         if processes:
@@ -52,7 +57,6 @@ def serve(
             application = ready_application(workspace, host_names(host))
             server = create_server(application, listener, workspace.settings.max_upload_bytes)
             run = stack.enter_context(closing(server)).run
-        stack.enter_context(present(workspace.home, "web"))
         announce(f"Newsglass is running at {address}/ (Ctrl-C stops it)")
         if link := _first_link():
             announce(f"Sign in with this one-time link: {address}{link}")
@@ -80,7 +84,7 @@ def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise InputError(f"{port} is not a port. Give --port a number up to 65535.")
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise NewsglassError(
@@ -88,6 +92,10 @@ def listen(host: str, port: int) -> socket.socket:
             ) from None
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         raise InputError(f"Cannot listen on {host}, port {port}: {reason}. Check --host and --port.") from None
+    # Neither server ever gives up on a paused download, which would keep its place among the exports.
+    if sys.platform == "linux":
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_SECONDS * 1000)
+    return listener
 
 
 def create_server(

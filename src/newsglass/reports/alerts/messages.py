@@ -10,6 +10,7 @@ from newsglass.delivery.message import Message, fitted
 from newsglass.reports.alerts.alert import Alert
 from newsglass.reports.translating import ready_translated, translated
 from newsglass.store.corpus import Corpus
+from newsglass.store.presence import web_address
 
 
 def facts(alert: Alert) -> list[str]:
@@ -38,7 +39,7 @@ def message_of(alert: Alert, corpus: Corpus) -> Message:
 
 
 def app_link(corpus: Corpus, path: str) -> str:
-    return f"{corpus.home.settings.public_url.rstrip('/')}/{path}?{urlencode({'corpus': corpus.name})}"
+    return f"{web_address(corpus.home.path, corpus.home.settings)}/{path}?{urlencode({'corpus': corpus.name})}"
 
 
 def listing(

@@ -26,6 +26,7 @@ from newsglass.store.corpus import Corpus
 from newsglass.store.demand import note_reading
 from newsglass.store.languages import SOURCE_LANGUAGE
 from newsglass.store.once import once
+from newsglass.store.presence import web_address
 from newsglass.store.records import models
 from newsglass.store.records.exclusions import irrelevant_to
 from newsglass.store.records.owning import Asker
@@ -67,7 +68,7 @@ class Composer:
             self.now,
             tuple(blocks),
             address(self.snapshot, f"/reports/{self.report.id}", since=self.period.since, until=self.period.until),
-            self.corpus.home.settings.public_url.rstrip("/"),
+            web_address(self.corpus.home.path, self.corpus.home.settings),
             translated(self._warning()),
         )
 
