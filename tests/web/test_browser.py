@@ -37,6 +37,8 @@ def test_a_file_is_uploaded_searched_and_explored(open_app, analysed, tmp_path):
 
 def test_charts_open_documents_by_mouse_and_keyboard_and_save_as_pictures(open_app, analysed):
     tab = open_app(analysed)
+    mondays = ["Mar 42024", "Mar 11", "Mar 18", "Mar 25", "Apr 1", "Apr 8"]
+    expect(tab.locator("#volume .xtick")).to_have_text(mondays)
     for name in ("volume", "topics"):
         tab.locator(f"#{name} summary[title=Download]").click()
         with tab.expect_download() as saved:

@@ -23,6 +23,7 @@ def test_a_site_is_previewed_followed_watched_and_dropped(visit, crawling, site)
     crawling.crawl()
     page = client.get("/sources", headers=HTMX).text
     assert all(part in page for part in ("Healthy", "South", "404 Not Found", "<dt>Added</dt><dd>1</dd>"))
+    assert "<dt>Checks for news</dt><dd>1</dd>" in page
     assert "Stop following" in client.get("/sources/source?name=127.0.0.1").text
     client.post("/sources/source?name=127.0.0.1", {"unfollow": crawling.sources()[0].id})
     assert "No site is followed yet" in client.get("/sources").text

@@ -26,8 +26,8 @@ class Outcome(StrEnum):
 
 _LABELS = {
     Outcome.FEED_TEXT: "kept as the feed's text",
-    Outcome.POLLED: "polls",
-    Outcome.LISTING: "listings",
+    Outcome.POLLED: "checks for news",
+    Outcome.LISTING: "section pages",
     Outcome.SKIPPED: "not articles",
     Outcome.DISALLOWED: "disallowed by robots.txt",
     Outcome.REFUSED: "refused as private",

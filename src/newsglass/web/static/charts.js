@@ -60,10 +60,18 @@ function reliableRange({ series }) {
   return highest && points.some((point) => point.faint) ? { range: [0, highest * 1.1] } : {};
 }
 
+function dateTicks(periods) {
+  // With few periods Plotly would put ticks at hours between them.
+  if (periods.length < 8) return { tickvals: periods, tickformat: "%-d %b %Y" };
+  // Over these lengths it would count in weeks, and from a Sunday.
+  const week = 7 * 86_400_000;
+  const weeks = (new Date(periods.at(-1)) - new Date(periods[0])) / week;
+  return weeks >= 3 && weeks < 23 ? { tick0: "2001-01-01", dtick: Math.ceil(weeks / 6) * week } : {};
+}
+
 function overTime(chart, look, trace) {
   const periods = column(chart.series[0].points, "label");
-  // With few periods Plotly would put ticks at hours between them.
-  const ticks = periods.length < 8 ? { tickvals: periods, tickformat: "%-d %b %Y" } : {};
+  const ticks = dateTicks(periods);
   return {
     data: chart.series.map(({ name, points }, index) => ({
       name: plain(shortened(name, 40)),
