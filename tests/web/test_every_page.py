@@ -59,8 +59,8 @@ SHOWING = """overview search concordance document blocks topics topic models fin
     today reports report clips compare selections irrelevant alerts alert rule channels criterion rate label ontology
     focus classifier sources source preview jobs job delete delete-source audit account"""
 WITH_TOOLTIPS = "overview topics compare"
-# They give a file, or lead on to another page.
-NO_PAGES = "export download-report outlines rating-sheet words skos link"
+# They give a file or a part of a page, or lead on to another page.
+NO_PAGES = "export download-report outlines rating-sheet words skos link alike"
 
 
 def plant(news, add):

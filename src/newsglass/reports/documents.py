@@ -72,7 +72,9 @@ def analysed_document(snapshot: Snapshot, document: int) -> Document:
     return _one(analysed_documents, snapshot, document)
 
 
-def _one(read: Callable[[Snapshot, list[int]], Iterator[list[Document]]], snapshot: Snapshot, document: int) -> Document:
+def _one(
+    read: Callable[[Snapshot, list[int]], Iterator[list[Document]]], snapshot: Snapshot, document: int
+) -> Document:
     for batch in read(snapshot, [document] if 0 < document <= _LARGEST_ID else []):
         return batch[0]
     raise NotFoundError(f"There is no document {document} in this corpus.")

@@ -13,7 +13,6 @@ from newsglass.errors import InputError
 from newsglass.reports.entity_lookup import meant_entity
 from newsglass.store.corpus import Corpus
 from newsglass.store.directory import Directory, current_directory
-from newsglass.store.excerpts import naming
 from newsglass.store.records import corrections
 from newsglass.store.records.entities import read_names
 from newsglass.store.records.topics import tidy_name
@@ -140,7 +139,7 @@ def _count_documents(snapshot: Snapshot, directory: Directory, entity: int, grou
     for number, names in enumerate(groups):
         group_of[names] = number
     counts = np.zeros(len(groups), np.int64)
-    for segment, _, at in naming(snapshot, "documents", directory.mentioning([entity]), group_of >= 0):
+    for segment, _, at in directory.naming("documents", directory.mentioning([entity]), group_of >= 0):
         table = snapshot.parts.read(segment, "entities", "documents")
         rows, used = table["row"].to_numpy(), table["entity"].to_numpy()
         pairs = np.sort(rows[at].astype(np.int64) * len(groups) + group_of[used[at]])

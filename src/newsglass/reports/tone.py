@@ -16,7 +16,6 @@ from newsglass.reports.mentions import Mention, mentions_in
 from newsglass.reports.narrowing import Narrowed
 from newsglass.reports.scope import Scope
 from newsglass.store.directory import current_directory
-from newsglass.store.excerpts import naming
 from newsglass.store.once import once
 from newsglass.store.records.criteria import TWO_SIDED, Criterion
 from newsglass.store.snapshot import Rows
@@ -79,9 +78,9 @@ class ToneReports(ScoreReports):
     def _mentions(self) -> pl.DataFrame:
         """`row` and `tone` of each mention that has a tone, in the selected documents, in the texts' order."""
         snapshot = self._scope.snapshot
-        is_meant = current_directory(snapshot).entity_of == self.entity
+        directory = current_directory(snapshot)
         rows, tones = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
-        for segment, start, at in naming(snapshot, "mentions", self._scope.mask, is_meant):
+        for segment, start, at in directory.naming("mentions", self._scope.mask, directory.entity_of == self.entity):
             if "tone" in segment.outputs:
                 named, toned = (snapshot.parts.read(segment, step, "mentions") for step in ("entities", "tone"))
                 rows.append(named["row"].to_numpy().take(at) + np.int64(start))

@@ -40,6 +40,7 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield partial(everything.stories, 1)
     yield from (partial(everything.places, kind) for kind in ("town", "country"))
     yield lambda: current_directory(snapshot).documents
+    yield lambda: [everything.tone_towards(entity).overall() for entity in everything.entities(limit=1)["id"]]
     yield everything.new_topics
     yield partial(everything.entities, name="newsglass", limit=1)
     for ontology in sorted(stored_ontologies(snapshot.corpus.id), key=lambda row: -row.id)[:_ONTOLOGIES]:

@@ -137,6 +137,22 @@ class Directory:
         """The rows that mention any of them."""
         return self._mentioning(frozenset(entities))
 
+    def naming(self, table: str, mask: Mask, is_wanted: Mask) -> list[tuple[Segment, int, Numbers]]:
+        """Each segment, its first row, and the places in one of its tables at which the mask has a wanted name."""
+        from newsglass.analysis.counting.labelling import entries_with
+
+        def starts(segment: Segment) -> Numbers:
+            owners = self._parts.read(segment, "entities", table)["row"].to_numpy()
+            return np.searchsorted(owners, np.arange(segment.size + 1, dtype=np.uint32)).astype(np.uint32)
+
+        found = []
+        for segment, start in zip(self._segments, self._parts.starts.tolist(), strict=False):
+            if "entities" in segment.outputs and len(rows := np.flatnonzero(mask[start : start + segment.size])):
+                names = self._parts.read(segment, "entities", table)["entity"].to_numpy()
+                bounds = self._parts.one(segment, ("starts", table), partial(starts, segment))
+                found.append((segment, start, entries_with(bounds, rows, names, is_wanted)))
+        return found
+
     def tally(self, mask: Mask) -> Tally:
         if np.count_nonzero(mask) <= len(mask) // 2:
             return Tally(self._sums(mask))

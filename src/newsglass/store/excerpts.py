@@ -12,8 +12,7 @@ from newsglass.store.columns.files import map_table
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.schemas import schema_of
 from newsglass.store.columns.superseded import reading
-from newsglass.store.snapshot import Mask, Rows, Snapshot
-
+from newsglass.store.snapshot import Rows, Snapshot
 
 # Pages ask for fewer.
 _FEW_ROWS = 100
@@ -56,25 +55,6 @@ class Excerpts:
 
 def excerpt(snapshot: Snapshot, step: str, name: str, rows: Rows, keep_maps: bool = True) -> pl.DataFrame:
     return Excerpts(snapshot, step, name, rows, keep_maps).take(rows)
-
-
-def naming(snapshot: Snapshot, table: str, mask: Mask, is_wanted: Mask) -> list[tuple[Segment, int, NDArray[np.uint32]]]:
-    """Each segment with its first row, and the places in one of its tables of entities where the mask has these names."""
-    from newsglass.analysis.counting.labelling import entries_with
-
-    parts = snapshot.parts
-
-    def starts(segment: Segment) -> NDArray[np.uint32]:
-        owners = parts.read(segment, "entities", table)["row"].to_numpy()
-        return np.searchsorted(owners, np.arange(segment.size + 1, dtype=np.uint32)).astype(np.uint32)
-
-    found = []
-    for segment, start in zip(parts.segments, parts.starts.tolist(), strict=False):
-        if "entities" in segment.outputs and len(rows := np.flatnonzero(mask[start : start + segment.size])):
-            names = parts.read(segment, "entities", table)["entity"].to_numpy()
-            bounds = parts.one(segment, ("starts", table), partial(starts, segment))
-            found.append((segment, start, entries_with(bounds, rows, names, is_wanted)))
-    return found
 
 
 def by_segment(snapshot: Snapshot, rows: Rows) -> Iterator[tuple[Segment, int, Rows]]:

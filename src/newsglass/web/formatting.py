@@ -91,7 +91,8 @@ def marked(fragments: Iterable[Fragment]) -> SafeString:
 def as_choices(options: Iterable[Option]) -> SafeString:
     """A search has hundreds, over which a template would take a tenth of the page's time."""
     current = {True: SafeString(' aria-current="true"'), False: SafeString("")}
-    row = '<a class="choice" href="{0}" title="{1}"{2}><span class="clipped">{1}</span><span class="number">{3}</span></a>'
+    inside = '<span class="clipped">{1}</span><span class="number">{3}</span>'
+    row = '<a class="choice" href="{0}" title="{1}"{2}>' + inside + "</a>"
     return format_html_join("", row, ((one.link, one.label, current[one.chosen], one.note) for one in options))
 
 
