@@ -128,9 +128,9 @@ def test_a_damaged_column_is_an_error_that_names_the_cure(named, pattern, old, n
 def test_damaged_tokens_give_neither_wrong_phrases_nor_wrong_similar_documents(named, name):
     file = next(named.home.glob(f"derived/*/segments/*/tokens-*/{name}.arrow"))
     column = pl.read_ipc(file.read_bytes()).to_series()
-    column.scatter(1, 10**6).to_frame().write_ipc(file)
-    title = named.document(1)["title"].split()
-    for ask in (lambda: named.similar(1), named.select(f'"{title[0]} {title[1]} {title[2]}"~9').count):
+    (column + (np.arange(len(column)) > 0) * 10**6).cast(column.dtype).to_frame().write_ipc(file)
+    words = " ".join(named.document(1)["text"].split()[:3])
+    for ask in (lambda: named.similar(1), named.select(f'"{words}"~9').count):
         with pytest.raises(NewsglassError, match="newsglass rebuild"):
             ask()
 

@@ -27,7 +27,7 @@ def _norms(snapshot: Snapshot) -> NDArray[np.float32]:
         _, bag = _bag(wordings[at])
         squares = scoring.tf_idf(bag, rarities[at])
         squares.data **= 2
-        return np.sqrt(squares @ np.ones(bag.shape[1], np.float32), dtype=np.float32)
+        return np.asarray(np.sqrt(squares @ np.ones(bag.shape[1], np.float32)), np.float32)
 
     wordings = list(map(snapshot.parts.wording, snapshot.manifest.segments))
     counted = side_by_side(frequencies, wordings)

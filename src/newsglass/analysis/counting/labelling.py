@@ -57,8 +57,8 @@ def places_with(labels: Indices, is_wanted: Mask) -> NDArray[np.uint32]:
 def entries_with(starts: Indices, rows: Indices, labels: Indices, is_wanted: Mask) -> NDArray[np.uint32]:
     """The same among some rows' entries alone. Row i has those from `starts[i]` to `starts[i + 1]`."""
     found = np.empty(len(labels) + 1, np.uint32)
-    numbers = (_fixed(column, np.uint32) for column in (starts, rows, labels))
-    return found[: _entries_with(*numbers, _fixed(is_wanted, np.bool_), found)].copy()
+    starts, rows, labels = (_fixed(column, np.uint32) for column in (starts, rows, labels))
+    return found[: _entries_with(starts, rows, labels, _fixed(is_wanted, np.bool_), found)].copy()
 
 
 def _fixed(values: NDArray[Any], kind: type) -> NDArray[Any]:

@@ -64,7 +64,7 @@ class Words:
         from newsglass.analysis.counting.labelling import places_with
 
         found = places_with(self._marks, marked)
-        return found[self.is_word[found]]
+        return found.compress(self.is_word[found])
 
 
 def marked(words: Iterable[str]) -> NDArray[np.bool_]:
