@@ -162,11 +162,14 @@ def test_a_story_outlives_its_first_document_and_the_original_of_its_reprints(ev
 def test_an_export_that_a_deletion_overtakes_says_so(named, monkeypatch):
     monkeypatch.setattr(stories, "_READ_AT_ONCE", 1)
     selected = named.select()
+    selected.entities(limit=1)
     pieces = selected.stream("stories", "jsonl")
     next(pieces)
     named.delete.documents([hit.id for hit in selected.hits()])
     with pytest.raises(SupersededError):
         list(pieces)
+    with pytest.raises(SupersededError):
+        list(selected.stream("entities", "jsonl"))
 
 
 def test_a_corpus_can_be_emptied_and_filled_again_and_another_is_left_alone(analysed, add):
