@@ -149,7 +149,17 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     indexed.index_common_words()
     plain, chance = snapshot.Snapshot(indexed.corpus, indexed.manifest), random.Random(0)
     words = [*map(min, indexed._common.words), "floods", "rivers", "flo*", "title:flood", "zeppelin", '"the rivers"']
-    shapes = ["{}", "={}", "NOT {}", "{} {}", "{} OR {} OR {}", "{} -({} OR -{})", '"{} {}"', '"{} {} {}"~9']
+    shapes = [
+        "{}",
+        "={}",
+        "NOT {}",
+        "{} {}",
+        "{} OR {} OR {}",
+        "{} -({} OR -{})",
+        '"{} {}"',
+        '"{} {}"~3',
+        '"{} {} {}"~9',
+    ]
     queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(150)]
     assert len({plain.matches(query).sum() for query in queries}) > 20
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)

@@ -11,9 +11,9 @@ from django.db import connection
 
 from newsglass.pipeline.progress import Progress
 from newsglass.pipeline.step import Planned, Run
-from newsglass.store.threads import SECONDS_FOR_A_TURN
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_SECONDS_FOR_A_TURN = 0.0002
 
 
 def run_in_lanes(plan: Sequence[Planned], run: Run) -> None:
@@ -72,8 +72,9 @@ def run_in_lanes(plan: Sequence[Planned], run: Run) -> None:
 
 @contextmanager
 def _short_turns() -> Iterator[None]:
+    """SQLite and Tantivy let go of the GIL for each row, and would each time wait 5 ms for a thread in Python."""
     usual = sys.getswitchinterval()
-    sys.setswitchinterval(SECONDS_FOR_A_TURN)
+    sys.setswitchinterval(_SECONDS_FOR_A_TURN)
     try:
         yield
     finally:

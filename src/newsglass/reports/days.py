@@ -53,9 +53,10 @@ class Calendar:
         places[self.days - first] = np.arange(len(self.days))
         self.of_row: NDArray[np.uint32] = places[(numbers.fill_null(last + 1) - first).to_numpy()]
         self._labelling = Labelling(np.arange(snapshot.size, dtype=np.uint32), self.of_row, len(self.days) + 1)
+        self._whole = self._labelling.count(snapshot.all_rows)
 
     def count(self, mask: Mask) -> Daily:
-        counts = self._labelling.count(mask)[:-1]
+        counts = (self._whole if mask.all() else self._labelling.count(mask))[:-1]
         return Daily(self.days[counts > 0], counts[counts > 0])
 
     def between(self, first: int, last: int) -> Mask:

@@ -15,9 +15,8 @@ def facet(scope: Scope, name: str) -> pl.DataFrame:
         )
     labels = scope.snapshot.labels(name)
     counts = labels.count(scope.mask)
-    found = np.flatnonzero(counts > 0)
-    found = found[labels.values.gather(found).arg_sort().to_numpy()]
+    found = labels.in_order[counts[labels.in_order] > 0]
     found = found[np.argsort(-counts[found], kind="stable")]
     return pl.DataFrame(
-        {"value": labels.values.gather(found), "documents": counts[found], "share": counts[found] / max(1, scope.count)}
+        {"value": labels.values[found], "documents": counts[found], "share": counts[found] / max(1, scope.count)}
     )

@@ -60,24 +60,30 @@ class Scope:
 
     def _filtered(self) -> Mask:
         """Subclasses narrow this. Through `super()`, a `once` would store the wider mask as theirs."""
-        mask = (
-            self._period & self._outlets & self._labelled("author") & self._labelled("tag") & self._labelled("category")
-        )
-        if self.filters.topic:
-            about = self.snapshot.about
-            mask &= self.snapshot.mask_of(about["row"].filter(about["topic"].is_in(self.chosen_topics)).to_numpy())
-        if self.filters.entity:
-            mask &= current_directory(self.snapshot).mentioning(self.chosen_entities)
-        if self.filters.story:
-            mask &= self.snapshot.stories["story"].is_in(self.filters.story).to_numpy()
-        if self.filters.relevant_to:
-            marked = np.array(irrelevant_to(self.filters.relevant_to), np.int64)
-            mask &= ~self.snapshot.mask_of(self.snapshot.rows_of(marked))
-        mask = reduce(operator.and_, self._placed, mask)
-        for condition in self.filters.score:
+        return self._all([self._period, self._outlets, *self._placed, *self._subjects()])
+
+    def _subjects(self) -> Iterator[Mask]:
+        snapshot, filters = self.snapshot, self.filters
+        yield from map(self._labelled, ("author", "tag", "category"))
+        if filters.topic:
+            about = snapshot.about
+            yield snapshot.mask_of(about["row"].filter(about["topic"].is_in(self.chosen_topics)).to_numpy())
+        if filters.entity:
+            yield current_directory(snapshot).mentioning(self.chosen_entities)
+        if filters.story:
+            yield snapshot.stories["story"].is_in(filters.story).to_numpy()
+        if filters.relevant_to:
+            yield ~snapshot.mask_of(snapshot.rows_of(np.array(irrelevant_to(filters.relevant_to), np.int64)))
+        for condition in filters.score:
             compare = _COMPARISONS[condition.comparison]
-            mask &= compare(self.scores(condition.criterion), np.float32(np.clip(condition.value, -2, 2)))
-        return mask & self.snapshot.matches(self.query) if self.query else mask
+            yield compare(self.scores(condition.criterion), np.float32(np.clip(condition.value, -2, 2)))
+        if self.query:
+            yield snapshot.matches(self.query)
+
+    def _all(self, masks: Iterable[Mask]) -> Mask:
+        """It may be one of them, and so is not to be changed."""
+        narrowing = [mask for mask in masks if mask is not self.snapshot.all_rows]
+        return reduce(operator.and_, narrowing) if narrowing else self.snapshot.all_rows
 
     @once
     def coverage(self) -> Mask:
@@ -88,7 +94,7 @@ class Scope:
         has_subject = self.query or self.filters.topic or self.filters.author or self.filters.tag or self.filters.entity
         has_subject = has_subject or self.filters.story or self.filters.category
         return (
-            self._period & self._outlets
+            self._all([self._period, self._outlets])
             if has_subject or self.concepts or self._placed or self.filters.score
             else self._period
         )
@@ -151,12 +157,12 @@ class Scope:
         if self.filters.originals:
             tests.append(pl.lit(self.snapshot.stories["reprint_of"]).is_null())
         if not tests:
-            return np.ones(self.snapshot.size, dtype=np.bool_)
+            return self.snapshot.all_rows
         return self.snapshot.documents.select(pl.all_horizontal(tests).fill_null(False)).to_series().to_numpy()
 
     @once
     def _outlets(self) -> Mask:
-        return self._labelled("source") & self._labelled("group") & self._labelled("language")
+        return self._all(map(self._labelled, ("source", "group", "language")))
 
     def _sought_concepts(self) -> "Concepts | None":
         if not self.filters.ontology:
@@ -174,12 +180,12 @@ class Scope:
 
     def _labelled(self, facet: str) -> Mask:
         if not (wanted := getattr(self.filters, facet)):
-            return np.ones(self.snapshot.size, dtype=np.bool_)
+            return self.snapshot.all_rows
         labels = self.snapshot.labels(facet)
         meant = _meant(labels.values, wanted)
         if facet == "category":
             meant |= _meant(labels.values.str.replace("^[^:]*:", ""), wanted)
-        mask = self.snapshot.mask_of(labels.rows[meant[labels.codes]])
+        mask = labels.labelling.having(meant, self.snapshot.size)
         return reduce(operator.or_, self._plugged(wanted), mask) if facet == "category" else mask
 
     def _plugged(self, wanted: Iterable[str]) -> Iterator[Mask]:
@@ -187,7 +193,7 @@ class Scope:
         for name, _, label in (value.partition(":") for value in wanted):
             if name in self.snapshot.plugin_facets:
                 labels = self.snapshot.labels(name)
-                yield self.snapshot.mask_of(labels.rows[(labels.values == label).to_numpy()[labels.codes]])
+                yield labels.labelling.having((labels.values == label).to_numpy(), self.snapshot.size)
 
 
 def _dated(bound: date, compare: Callable[[pl.Expr, date], pl.Expr]) -> pl.Expr:

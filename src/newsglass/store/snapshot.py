@@ -59,6 +59,11 @@ class Labels:
         return self._whole if mask.all() else self.labelling.count(mask)
 
     @once
+    def in_order(self) -> NDArray[np.uint32]:
+        """The codes, by their values."""
+        return self.values.arg_sort().to_numpy()
+
+    @once
     def labelling(self) -> "Labelling":
         from newsglass.analysis.counting.labelling import Labelling
 
@@ -86,6 +91,11 @@ class Snapshot:
         """`id`, `source`, `time`, `day` and `language` of each row."""
         local_day = pl.col("time").dt.convert_time_zone(self.corpus.home.settings.time_zone).dt.date()
         return self.parts.table("facts", "documents").with_columns(pl.coalesce("day", local_day), self._language)
+
+    @once
+    def all_rows(self) -> Mask:
+        """Shared, and so not to be changed."""
+        return np.frombuffer(b"\1" * self.size, np.bool_)
 
     @once
     def ids(self) -> Ids:

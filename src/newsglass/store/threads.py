@@ -9,8 +9,6 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 THREADS = min(4, os.cpu_count() or 1)
-# SQLite, Tantivy and NumPy let go of the GIL very often, and would each time wait 5 ms for a thread in Python.
-SECONDS_FOR_A_TURN = 0.0002
 
 
 def side_by_side(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:

@@ -87,7 +87,8 @@ def _written(text: str, language: str | None) -> list[str]:
     spaced = text
     for seam in _SEAMS:
         spaced = re.sub(seam, r"\1 \2", spaced)
-    pieces = _compiled(language == "ja").findall(spaced)
+    # It would otherwise hand the GIL over at each token.
+    pieces = _compiled(language == "ja").findall(spaced, concurrent=False)
     if language == "ja":
         pieces = _flatten(japanese.segment(pl.Series(pieces, dtype=pl.String))).to_list()
     return pieces

@@ -4,7 +4,6 @@ import gc
 import hashlib
 import logging
 import re
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -23,7 +22,6 @@ from newsglass.errors import NewsglassError
 from newsglass.jobs.logs import log_to_stderr
 from newsglass.store.database import forbid_blocking_in_event_loops
 from newsglass.store.home import opened_home
-from newsglass.store.threads import SECONDS_FOR_A_TURN
 from newsglass.web.assets import with_static_files
 from newsglass.web.gateway import with_gateway
 
@@ -39,6 +37,7 @@ _SETTINGS: dict[str, Any] = {
     "ROOT_URLCONF": "newsglass.web.urls",
     "MIDDLEWARE": [
         "newsglass.web.monitoring.measure",
+        "newsglass.web.turns.take_turns",
         "django.middleware.security.SecurityMiddleware",
         "newsglass.web.protection.protect",
         "newsglass.web.language.localise",
@@ -117,7 +116,6 @@ def ready_application(workspace: "Workspace", hosts: Sequence[str] = ()) -> WSGI
     forbid_blocking_in_event_loops()
     log_to_stderr(workspace.settings)
     quieten()
-    sys.setswitchinterval(SECONDS_FOR_A_TURN)
     application = create_application(workspace, hosts)
     # The pages say what is wrong, for example that the search server is down.
     with suppress(NewsglassError):

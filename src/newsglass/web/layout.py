@@ -202,7 +202,7 @@ class Layout:
 
     def _choices(self, name: str) -> list[tuple[str, str, str, bool]]:
         facet = self.page.everything.facet(name).head(_LISTED)
-        counts = {value: number(documents) for value, documents in facet.select("value", "documents").iter_rows()}
+        counts = {value: number(documents) for value, documents in zip(facet["value"], facet["documents"], strict=True)}
         chosen = self.page.values(name)
         listed = dict.fromkeys([*chosen, *counts])
         return [(value, self._label(name, value), counts.get(value, ""), value in chosen) for value in listed]

@@ -25,6 +25,8 @@ Words = tuple[frozenset[str], ...]
 # So many take 192 bytes a document.
 WORDS = 1_536
 _SAMPLED_SEGMENTS = 8
+# An engine is sooner with words in a row, and with two near each other that fewer documents than this both have.
+_READ_SHARE = 0.1
 
 
 class CommonWords:
@@ -43,7 +45,10 @@ class CommonWords:
         if isinstance(query, Not):
             return ~self.matches(query.part, ask_engine)
         if isinstance(query, Phrase) and len(query.slots) > 1:
-            return having_phrase(self._parts, query, self.matches(widened(query), ask_engine))
+            candidates = self.matches(widened(query), ask_engine)
+            if len(query.slots) == 2 and np.count_nonzero(candidates) < _READ_SHARE * len(candidates):
+                return ask_engine(query)
+            return having_phrase(self._parts, query, candidates)
         if isinstance(query, Phrase):
             numbers = self._within(query.slots[0])
             rare = query.slots[0].words.difference(*(self.words[number] for number in numbers))
@@ -58,9 +63,7 @@ class CommonWords:
         if isinstance(query, Not):
             return self._helps(query.part) or _has_only_words(query)
         if isinstance(query, Phrase):
-            # An engine is sooner with a phrase that it can find by itself.
-            is_read = query.slop is not None and len(query.slots) > 2
-            return (is_read or _has_only_words(query)) and any(map(self._within, query.slots))
+            return (query.slop is not None or _has_only_words(query)) and any(map(self._within, query.slots))
         # Apart from the rest of the query, anything but a rare word may have very many matches to list.
         others = [part for part in query.parts if not self._helps(part)]
         is_cheap = isinstance(query, Or) or all(map(_has_only_words, others))

@@ -111,24 +111,20 @@ def export(request: HttpRequest, what: str, file_format: str) -> HttpResponseBas
 
 
 def _facet(page: Page, name: str) -> list[Option]:
-    if name == "topic":
-        table = page.selection.topics().select("id", "name", "documents")
-    elif name in ENTITY_TYPES:
-        table = page.selection.entities(name, limit=_FACET_VALUES).select("id", "name", "documents")
-        name = "entity"
-    elif name not in _FACETS:
-        table = page.selection.facet(name).select(f"{name}:" + pl.col("value"), label="value", documents="documents")
-        name = "category"
+    selection, prefix = page.selection, "" if name in _FACETS else f"{name}:"
+    if name == "topic" or name in ENTITY_TYPES:
+        table = selection.topics() if name == "topic" else selection.entities(name, limit=_FACET_VALUES)
+        columns, name = ("id", "name", "documents"), "topic" if name == "topic" else "entity"
     else:
-        table = page.selection.facet(name).select("value", label="value", documents="documents")
+        table, columns, name = selection.facet(name), ("value", "value", "documents"), "category" if prefix else name
     return [
         Option(
             language_name(label) if name == "language" else label,
-            page.narrowed(name, value).here(),
-            str(value) in page.values(name),
+            page.narrowed(name, f"{prefix}{value}").here(),
+            f"{prefix}{value}" in page.values(name),
             number(documents),
         )
-        for value, label, documents in table.head(_FACET_VALUES).iter_rows()
+        for value, label, documents in zip(*(table[column][:_FACET_VALUES] for column in columns), strict=True)
         if documents
     ]
 
