@@ -23,6 +23,8 @@ from tests.servers.postgres import Postgres, create_database
 from tests.servers.redis import Redis
 from tests.site import Site
 
+pytest_plugins = ["tests.savings"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

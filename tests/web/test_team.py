@@ -16,11 +16,6 @@ PASSWORD = "marsh lantern 47"
 CHOSEN = {"new_password1": PASSWORD, "new_password2": PASSWORD}
 
 
-@pytest.fixture(autouse=True)
-def quick_hashes(monkeypatch):
-    monkeypatch.setattr("django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations", 1)
-
-
 def link_from(admin, **form):
     return re.search(r"/welcome/[\w-]+", admin.post("/users", form).text)[0]
 
