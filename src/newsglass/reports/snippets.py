@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 from newsglass.store.search.query import Phrase
 from newsglass.text.spelling import fold, without_surrogates
@@ -52,13 +53,12 @@ def find_matches(text: str, language: str | None, phrases: Sequence[Phrase]) -> 
         return []
     text = without_surrogates(text)
     forms = forms_of(text, language)
-    folded = {form: word for form in set(forms) if (word := _word(form)) is not None}
-    forms = [form for form in forms if form in folded]
-    words = [folded[form] for form in forms]
-    found = []
+    folded = list(map(_word, forms))
+    forms, words = list(compress(forms, folded)), list(filter(None, folded))
+    distinct, found = set(words), []
     for phrase in phrases:
         for slots in [phrase.slots] if phrase.slop is None else [(slot,) for slot in phrase.slots]:
-            openings = {word for word in folded.values() if slots[0].accepts(word)}
+            openings = distinct & slots[0].words if slots[0].prefix is None else set(filter(slots[0].accepts, distinct))
             starts = (at for at in range(len(words) - len(slots) + 1) if words[at] in openings) if openings else ()
             found += [
                 (at, at + len(slots) - 1)

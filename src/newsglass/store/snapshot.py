@@ -179,7 +179,7 @@ class Snapshot:
     def index_common_words(self) -> None:
         """For a process that will search a large corpus many times. The first call reads all its tokens."""
         if self.size > _LARGE and not self._common:
-            common = CommonWords(self.parts, self._common_words)
+            common = CommonWords(self.parts, self._expand.lexicon, self._common_words)
             self._common, self._common_words = common, common.words
 
     def topics(self) -> dict[int, Topic]:

@@ -97,7 +97,9 @@ def _written(text: str, language: str | None) -> list[str]:
 @cache
 def _compiled(is_japanese: bool) -> regex.Pattern[str]:
     """The same rules for one short text: Polars would spend milliseconds compiling them on every call."""
-    return regex.compile((_JAPANESE_TOKEN if is_japanese else _TOKEN).replace("(?-u:", "(?a:"), regex.VERSION1)
+    rules = (_JAPANESE_TOKEN if is_japanese else _TOKEN).replace("(?-u:", "(?a:")
+    # Most tokens are plain words after a space, which are found in a third of the time without the rules.
+    return regex.compile(f" ?([А-я]++(?=[ ,.])|[A-Za-z]++(?=[ ,])|{rules})", regex.VERSION1)
 
 
 def _cut(texts: pl.Series, language: str | None) -> pl.Series:

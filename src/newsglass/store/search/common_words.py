@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.parts import Parts
 from newsglass.store.search.positions import having_phrase
@@ -19,20 +20,20 @@ from newsglass.store.search.query import Not, Or, Phrase, Query, Slot, all_phras
 
 Mask = NDArray[np.bool_]
 
-# Each word as all its forms. No form is in two of them.
+# Each word as those of its forms that are sought together. No form is in two of them.
 Words = tuple[frozenset[str], ...]
 
-# So many take 192 bytes a document.
-WORDS = 1_536
+# So many take 256 bytes a document.
+WORDS = 2_048
 _SAMPLED_SEGMENTS = 8
 # An engine is sooner with words in a row, and with two near each other that fewer documents than this both have.
 _READ_SHARE = 0.1
 
 
 class CommonWords:
-    def __init__(self, parts: Parts, words: Words = ()) -> None:
+    def __init__(self, parts: Parts, lexicon: Lexicon, words: Words = ()) -> None:
         """With the `words` of the state before, only new segments are read."""
-        self.words = words or _commonest(parts)
+        self.words = words or _commonest(parts, lexicon)
         self._parts = parts
         self._numbers = {form: number for number, forms in enumerate(self.words) for form in forms}
         self._forms = pl.Enum(list(self._numbers))
@@ -98,7 +99,7 @@ def _has_only_words(query: Query) -> bool:
     return all(len(one.slots) == 1 and not (one.slots[0].prefix or one.title_only) for one in all_phrases(query))
 
 
-def _commonest(parts: Parts) -> Words:
+def _commonest(parts: Parts, lexicon: Lexicon) -> Words:
     counted = []
     for segment in parts.segments[:: -(-len(parts.segments) // _SAMPLED_SEGMENTS)]:
         wording = parts.wording(segment)
@@ -106,5 +107,10 @@ def _commonest(parts: Parts) -> Words:
         uses = np.bincount(np.minimum(wording.runs.ids, len(forms)), minlength=len(forms))
         counted.append(forms.with_columns(uses=uses[: len(forms)]))
     readings = pl.concat(counted).drop_nulls().group_by("word", "term").agg(pl.sum("uses"))
-    words = readings.sort("uses", "term").unique("word", keep="last").group_by("term").agg("word", pl.sum("uses"))
-    return tuple(map(frozenset, words.top_k(WORDS, by=["uses", "term"])["word"].to_list()))
+    forms = readings.sort("uses", "term").unique("word", keep="last")
+    terms = forms.group_by("term").agg(pl.sum("uses")).top_k(WORDS, by=["uses", "term"])
+    forms = forms.join(terms, on="term", how="semi")
+    # A form of two words, such as «судов», is sought apart from the other forms of either.
+    keys = lexicon.families(forms["word"], of="word").group_by("word").agg(pl.col("key").unique().sort().str.join(" "))
+    words = forms.join(keys, on="word", how="left").group_by("term", "key").agg("word", pl.sum("uses"))
+    return tuple(map(frozenset, words.top_k(WORDS, by=["uses", "term", "key"])["word"].to_list()))
