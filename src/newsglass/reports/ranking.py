@@ -61,7 +61,8 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
     """
     size, wider, searcher = int(np.count_nonzero(mask)), widened(query), snapshot.searcher
     # Finding a phrase again would take longer than passing over the documents that only have its words.
-    limit, among = 2 * min(count, size) + 10, None
+    limit = page = 2 * min(count, size) + 10
+    among = None
     if wider != query or size < snapshot.size - 1:
         candidates = snapshot.size if wider != query else np.count_nonzero(snapshot.matches(query))
         if size < min(candidates, _NAMED_AT_ONCE):
@@ -81,8 +82,11 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
             # All the rest match by an exclusion alone, and there may be a million of them.
             rest = mask & snapshot.matches(query) & ~snapshot.mask_of(rows)
             return pl.concat([kept, pl.DataFrame({"row": np.flatnonzero(rest)}).with_columns(score=0.0)])
-        limit, by_words = 8 * limit, False
-        among = snapshot.ids[mask] if size <= _NAMED_TO_ENGINE else None
+        if among is None and size <= _NAMED_TO_ENGINE:
+            limit, among = page, snapshot.ids[mask]
+        else:
+            limit *= 8
+        by_words = False
 
 
 def in_order(snapshot: Snapshot, scored: pl.DataFrame, count: int, oldest_first: bool = False) -> Ranked:

@@ -45,10 +45,10 @@ class Lexicon:
         """The (word, term) of every form that has one of the keys."""
         return [pair for key in keys for pair in self._between(key, key + "\0")]
 
-    def families(self, values: pl.Series, of: str = "key") -> pl.DataFrame:
-        """The same for many keys at once, or for words, with the `key` beside each `word` and `term`."""
+    def families(self, keys: pl.Series) -> pl.DataFrame:
+        """The same for many keys at once, with the `key` beside each `word` and `term`."""
         empty = pl.DataFrame(schema=dict.fromkeys(["key", "word", "term"], pl.String))
-        wanted = pl.col(of).is_in(values.implode())
+        wanted = pl.col("key").is_in(keys.implode())
         return pl.concat([empty, *(pl.DataFrame(table).filter(wanted) for table in self._families)])
 
     def beginning_with(self, prefix: str, limit: int) -> list[tuple[str, str]]:

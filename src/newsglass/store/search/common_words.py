@@ -111,6 +111,6 @@ def _commonest(parts: Parts, lexicon: Lexicon) -> Words:
     terms = forms.group_by("term").agg(pl.sum("uses")).top_k(WORDS, by=["uses", "term"])
     forms = forms.join(terms, on="term", how="semi")
     # A form of two words, such as «судов», is sought apart from the other forms of either.
-    keys = lexicon.families(forms["word"], of="word").group_by("word").agg(pl.col("key").unique().sort().str.join(" "))
+    keys = lexicon.families(terms["term"]).group_by("word").agg(pl.col("key").unique().sort().str.join(" "))
     words = forms.join(keys, on="word", how="left").group_by("term", "key").agg("word", pl.sum("uses"))
     return tuple(map(frozenset, words.top_k(WORDS, by=["uses", "term", "key"])["word"].to_list()))
