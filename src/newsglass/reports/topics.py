@@ -21,7 +21,7 @@ def topic_shares(scope: Scope, level: str, model: int | None = None) -> pl.DataF
     """Largest first. A document can be about two or three topics, so the shares add up to a little more than one."""
     wanted = [topic for topic in scope.topics.values() if topic.level == level and model in (None, topic.model)]
     found = [(t.id, t.name, t.parent, t.language, t.words) for t in wanted]
-    labels = scope.snapshot.kept(("topic labels", level), found, lambda: pl.DataFrame(found, _LABELS, orient="row"))
+    labels = scope.snapshot.kept(("topic_labels", level), found, lambda: pl.DataFrame(found, _LABELS, orient="row"))
     ids, about = labels["id"].to_numpy(), subjects(scope, with_themes=level == "theme")
     total = np.count_nonzero(scope.snapshot.mask_of(about.members(scope.mask, ids)[0])) if model else scope.count
     counts = about.count(scope.mask)[ids]
