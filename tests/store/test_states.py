@@ -160,7 +160,8 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
         '"{} {}"~3',
         '"{} {} {}"~9',
     ]
-    queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(150)]
+    shapes += ['"{} {}"~3', 'title:"{}"~3', 'title:"{} {} {}"~9']
+    queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(200)]
     assert len({plain.matches(query).sum() for query in queries}) > 20
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)
 

@@ -23,8 +23,7 @@ _DENSE_CELLS = 10_000_000
 def place_shares(scope: Scope, kind: str | None, mentioned: bool) -> pl.DataFrame:
     atlas = current_atlas(scope.snapshot)
     labelling, places, documents = found_places(scope, atlas, kind, mentioned)
-    is_all = scope.count == np.count_nonzero(scope.coverage)
-    totals = documents if is_all else labelling.count(scope.coverage)[places]
+    totals = documents if _is_all(scope) else labelling.count(scope.coverage)[places]
     return _described(with_share(pl.DataFrame({"place": places, "documents": documents, "total": totals})), atlas)
 
 
@@ -35,7 +34,8 @@ def place_timeline(scope: Scope, kind: str | None, mentioned: bool, by: str | No
     rows, which = labelling.members(scope.coverage, places)
     steps = periods.table.select("period", "until", step=pl.int_range(pl.len(), dtype=pl.Int64))
     cells, codes = cells_of(periods.numbers(rows), which, len(places))
-    totals, documents = (np.bincount(own, minlength=len(cells)) for own in (codes, codes[scope.mask.take(rows)]))
+    totals = np.bincount(codes, minlength=len(cells))
+    documents = totals if _is_all(scope) else np.bincount(codes[scope.mask.take(rows)], minlength=len(cells))
     counts = pl.DataFrame({"step": cells[:, 0], "place": places[cells[:, 1]], "documents": documents, "total": totals})
     counts = counts.filter(pl.col("step") >= 0)
     before = counts.select("place", step=pl.col("step") + 1, previous="documents")
@@ -71,6 +71,10 @@ def cells_of(steps: NDArray[np.int32], places: NDArray[np.integer], width: int) 
         counts[cells] = np.arange(len(cells))
         codes = counts[keys]
     return np.column_stack([cells // max(width, 1) - 1, cells % max(width, 1)]), codes
+
+
+def _is_all(scope: Scope) -> bool:
+    return bool(scope.count == np.count_nonzero(scope.coverage))
 
 
 def _described(table: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:

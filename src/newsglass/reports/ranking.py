@@ -16,7 +16,7 @@ _NAMED_TO_ENGINE = 20_000
 # Naming is slow too, so more than this many are first looked for among the `_FIRST_DEPTH` best.
 _NAMED_AT_ONCE = 3_000
 _FIRST_DEPTH = 10_000
-# So many take an engine hardly longer than a page does.
+# So many take hardly longer than a page, and leave room for an engine that misjudges a block near the last of them.
 _LEAST_DEPTH = 500
 
 Ranked = list[tuple[int, float | None]]
@@ -68,12 +68,13 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
         if size < min(candidates, _NAMED_AT_ONCE):
             among = snapshot.ids[mask]
         else:
-            limit = max(limit, min(max(2 * limit * int(candidates) // size, _LEAST_DEPTH), _FIRST_DEPTH))
-    by_words = among is None
+            limit = max(limit, min(2 * limit * int(candidates) // size, _FIRST_DEPTH))
+    if by_words := among is None:
+        limit = max(limit, _LEAST_DEPTH)
     while True:
         found = searcher.leaders(wider, limit) if by_words else searcher.best(wider, limit, among)
         ids, scores = np.array(found, np.float64).reshape(-1, 2).T
-        rows = snapshot.rows_of(ids.astype(np.int64))
+        rows, scores = snapshot.rows_of(ids.astype(np.int64)), _rounded(scores)
         is_kept = (rows >= 0) & mask[rows]
         kept, is_all = pl.DataFrame({"row": rows[is_kept], "score": scores[is_kept]}), len(rows) < limit
         if (is_all and not by_words) or (len(kept) >= count and (is_all or kept["score"][count - 1] > scores[-1])):
@@ -87,6 +88,12 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
         else:
             limit *= 8
         by_words = False
+
+
+def _rounded(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """To five digits. An engine sums in varying order, so equal documents may differ in the seventh."""
+    scale = 10 ** (4 - np.floor(np.log10(np.maximum(scores, 1e-12))))
+    return np.asarray(np.round(scores * scale) / scale)
 
 
 def in_order(snapshot: Snapshot, scored: pl.DataFrame, count: int, oldest_first: bool = False) -> Ranked:

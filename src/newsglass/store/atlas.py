@@ -1,6 +1,7 @@
 """Where a snapshot's documents are, with users' corrections applied, so that a correction shows at once."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -81,15 +82,21 @@ class Atlas:
     def _named(self) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
         """`row` and `place` in each segment: of the main places, and of all."""
         parts = self._snapshot.parts
-        starts = dict(zip((one.id for one in self._snapshot.manifest.segments), parts.starts.tolist(), strict=False))
+        rows = self._snapshot.rows_of(self._corrections["document"].fill_null(0).to_numpy())
+        is_wide = self._corrections["document"].is_null().to_numpy()
 
-        def named(segment: Segment) -> tuple[pl.DataFrame, pl.DataFrame]:
-            stored, start = parts.read(segment, "places", "documents"), starts[segment.id]
+        def named(segment: Segment, start: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+            stored = parts.read(segment, "places", "documents")
             table = self.corrected(stored.with_columns(stored["row"] + start))
             pairs = pl.DataFrame([table["row"] - start, table["place"]])
             return pairs.filter(table["main"]), pairs
 
-        return parts.each("named places", named, (self.gazetteer, self._corrections.rows()))
+        def kept(segment: Segment, start: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+            """A correction of one document leaves the other segments as they were."""
+            own = self._corrections.filter(is_wide | ((rows >= start) & (rows < start + segment.size)))
+            return parts.one(segment, "named places", partial(named, segment, start), (self.gazetteer, own.rows()))
+
+        return list(map(kept, parts.segments, parts.starts.tolist()))
 
     @once
     def _mentions(self) -> Rows:

@@ -5,7 +5,7 @@ Both are applied here, when reading, so a correction shows everywhere at once an
 
 import operator
 from collections.abc import Sequence
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from newsglass.analysis.entities.names import Name
 from newsglass.analysis.entities.typed import TYPES
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.superseded import SupersededError
-from newsglass.store.once import once
+from newsglass.store.once import Kept, once
 from newsglass.store.records.entities import last_id, read_corrections, read_links, read_names, revision
 from newsglass.store.snapshot import Mask, Rows, Snapshot
 from newsglass.store.threads import THREADS, side_by_side
@@ -97,8 +97,7 @@ class Directory:
             self.hidden[used.vague] = True
         self.hidden[corrections["id"].to_numpy()] = corrections["hidden"].to_numpy()
         self._labels: dict[int, tuple[str, str]] = {}
-        # An entity's page asks several times.
-        self._mentioning = lru_cache(4)(self._find_mentioning)
+        self._kept = Kept()
 
     @once
     def mentions(self) -> Mentions:
@@ -134,8 +133,8 @@ class Directory:
         return rows, positions
 
     def mentioning(self, entities: Sequence[int]) -> Mask:
-        """The rows that mention any of them."""
-        return self._mentioning(frozenset(entities))
+        """The rows that mention any of them. An entity's page asks several times."""
+        return self._kept("mentioning", set(entities), partial(self._find_mentioning, set(entities)))
 
     def naming(self, table: str, mask: Mask, is_wanted: Mask) -> list[tuple[Segment, int, Numbers]]:
         """Each segment, its first row, and the places in one of its tables at which the mask has a wanted name."""
@@ -187,7 +186,7 @@ class Directory:
     def _whole(self) -> NDArray[np.int64]:
         return self._sums(np.ones(self._size, np.bool_))
 
-    def _find_mentioning(self, entities: frozenset[int]) -> Mask:
+    def _find_mentioning(self, entities: set[int]) -> Mask:
         from newsglass.analysis.counting.mentions import mark_mentioning
 
         found = np.zeros(self._size, np.bool_)

@@ -28,7 +28,8 @@ class Excerpts:
     def __init__(self, snapshot: Snapshot, step: str, name: str, rows: Rows, keep_maps: bool = False) -> None:
         def mapped(segment: Segment) -> Callable[[], pl.DataFrame]:
             if keep_maps or len(rows) <= _FEW_ROWS:
-                return partial(snapshot.parts.read, segment, step, name)
+                table = snapshot.parts.read(segment, step, name)
+                return lambda: table
             folder = segment.folder / segment.outputs[step]
             return cache(partial(checked, map_table(folder, name), folder))
 

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from itertools import count
 from pathlib import Path
 from weakref import WeakSet
 
@@ -16,6 +17,8 @@ from newsglass.store.home import Home
 from newsglass.store.snapshot import Snapshot, current_snapshot, forget_snapshots, read_corpora, upcoming_snapshot
 
 _LOOK_SECONDS = 0.2
+# A small corpus is looked at only to see whether it has been removed.
+_ROUNDS_FOR_ALL = 50
 
 logger = logging.getLogger(__name__)
 
@@ -35,9 +38,10 @@ class Preparer:
         self._home.closing.callback(self._stopping.set)
 
     def _work(self) -> None:
+        rounds = count()
         while not self._stopping.wait(_LOOK_SECONDS):
             try:
-                self._look_around()
+                self._look_around(at_all=next(rounds) % _ROUNDS_FOR_ALL == 0)
             except NewsglassError:
                 # The pages say what is wrong.
                 self._stopping.wait(SECONDS_AFTER_SETBACK)
@@ -48,9 +52,9 @@ class Preparer:
             reader.leave()
         connection.close()
 
-    def _look_around(self) -> None:
+    def _look_around(self, at_all: bool) -> None:
         for folder, (corpus, is_large) in read_corpora(self._home).items():
-            if corpus.folder != folder:
+            if (is_large or at_all) and corpus.folder != folder:
                 forget_snapshots(folder)
                 self._readers.pop(folder, None)
             elif is_large:

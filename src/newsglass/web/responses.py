@@ -3,7 +3,8 @@
 import io
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -62,7 +63,8 @@ def streamed(request: HttpRequest, name: str, pieces: Iterator[bytes]) -> Stream
     # It has no chunks, so only a length tells a whole file from a cut one. Nginx speaks it unless told otherwise.
     if request.META.get("SERVER_PROTOCOL") == "HTTP/1.0":
         file = tempfile.TemporaryFile()  # noqa: SIM115
-        file.writelines(body)
+        with closing(body):
+            file.writelines(body)
         file.seek(0)
         return FileResponse(file, as_attachment=True, filename=name)
     headers = attachment(name, lambda _: None).headers
@@ -71,7 +73,7 @@ def streamed(request: HttpRequest, name: str, pieces: Iterator[bytes]) -> Stream
     return StreamingHttpResponse(body, headers=kept)
 
 
-def _admitted(pieces: Iterator[bytes]) -> Iterator[bytes]:
+def _admitted(pieces: Iterator[bytes]) -> Generator[bytes, None, None]:
     """Nothing, once the first piece is made, and then the pieces. The thread counts as busy until this is closed."""
     _exporting.add(thread := threading.get_ident())
     try:

@@ -64,7 +64,8 @@ class CommonWords:
         if isinstance(query, Not):
             return self._helps(query.part) or _has_only_words(query)
         if isinstance(query, Phrase):
-            return (query.slop is not None or _has_only_words(query)) and any(map(self._within, query.slots))
+            is_near = query.slop is not None and len(query.slots) > 1
+            return (is_near or _has_only_words(query)) and any(map(self._within, query.slots))
         # Apart from the rest of the query, anything but a rare word may have very many matches to list.
         others = [part for part in query.parts if not self._helps(part)]
         is_cheap = isinstance(query, Or) or all(map(_has_only_words, others))
