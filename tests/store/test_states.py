@@ -129,8 +129,9 @@ def test_damaged_tokens_give_neither_wrong_phrases_nor_wrong_similar_documents(n
     file = next(named.home.glob(f"derived/*/segments/*/tokens-*/{name}.arrow"))
     column = pl.read_ipc(file.read_bytes()).to_series()
     (column + (np.arange(len(column)) > 0) * 10**6).cast(column.dtype).to_frame().write_ipc(file)
-    words = " ".join(named.document(1)["text"].split()[:3])
-    for ask in (lambda: named.similar(1), named.select(f'"{words}"~9').count):
+    first, *others = named.document(1)["text"].split()[:3]
+    # With a prefix, it is a query that neither engine takes.
+    for ask in (lambda: named.similar(1), named.select(f'"{first}* {" ".join(others)}"~9').count):
         with pytest.raises(NewsglassError, match="newsglass rebuild"):
             ask()
 
@@ -149,18 +150,8 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     indexed.index_common_words()
     plain, chance = snapshot.Snapshot(indexed.corpus, indexed.manifest), random.Random(0)
     words = [*map(min, indexed._common.words), "floods", "rivers", "flo*", "title:flood", "zeppelin", '"the rivers"']
-    shapes = [
-        "{}",
-        "={}",
-        "NOT {}",
-        "{} {}",
-        "{} OR {} OR {}",
-        "{} -({} OR -{})",
-        '"{} {}"',
-        '"{} {}"~3',
-        '"{} {} {}"~9',
-    ]
-    shapes += ['"{} {}"~3', 'title:"{}"~3', 'title:"{} {} {}"~9']
+    shapes = ["{}", "={}", "NOT {}", "{} {}", "{} OR {} OR {}", "{} -({} OR -{})"]
+    shapes += ['"{} {}"', '"{} {}"~3', '"{} {} {}"~9', 'title:"{}"~3', 'title:"{} {} {}"~9']
     queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(200)]
     assert len({plain.matches(query).sum() for query in queries}) > 20
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)
