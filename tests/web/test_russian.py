@@ -4,6 +4,7 @@ from datetime import date
 import polib
 import pytest
 from django.utils import translation
+from playwright.sync_api import expect
 
 from newsglass.reports.translating import place_translated, translated
 from newsglass.reports.wording import counted, moment, number, percent, signed, span
@@ -149,7 +150,7 @@ def test_places_and_the_ready_criterion_have_russian_names(visit, placed, charts
 def test_charts_are_drawn_in_russian_and_the_switch_leads_back(open_app, analysed):
     tab = open_app(analysed, locale="ru-RU")
     tab.goto("/?by=day")
-    assert re.search("[а-я]{3}", tab.locator("#volume .xtick").first.text_content())
+    expect(tab.locator("#volume .xtick").nth(1)).to_have_text("11 мар.")
     assert tab.locator("#volume h2").text_content() == "Динамика публикаций"
     tab.get_by_label("English").click()
     tab.get_by_role("heading", name="Coverage over time").wait_for()

@@ -22,7 +22,9 @@ def test_a_disallowed_path_is_not_requested_even_through_a_redirect(crawling, si
     site["/robots.txt"], site["/rules"] = redirect("/rules"), "User-agent: *\nDisallow: /private"
     site["/out"] = redirect("/private/b")
     follow(crawling, site, site.publish(0), site.publish(1, "/private/a"), {"link": "/out"})
-    assert crawling.crawl().outcomes == {"polled": 1, "added": 1, "disallowed": 2}
+    summary = crawling.crawl()
+    assert summary.outcomes == {"polled": 1, "added": 1, "disallowed": 2}
+    assert str(summary) == "1 added, 1 check for news, 2 disallowed by robots.txt"
     assert not [path for path in site.paths if "private" in path]
 
 

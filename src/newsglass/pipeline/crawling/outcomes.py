@@ -23,6 +23,9 @@ class Outcome(StrEnum):
     def label(self) -> str:
         return _LABELS.get(self, self.value)
 
+    def counted(self, count: int) -> str:
+        return f"{count} {_SINGULARS.get(self, self.label) if count == 1 else self.label}"
+
 
 _LABELS = {
     Outcome.FEED_TEXT: "kept as the feed's text",
@@ -32,6 +35,7 @@ _LABELS = {
     Outcome.DISALLOWED: "disallowed by robots.txt",
     Outcome.REFUSED: "refused as private",
 }
+_SINGULARS = {Outcome.POLLED: "check for news", Outcome.LISTING: "section page", Outcome.SKIPPED: "not an article"}
 FAILURES = (Outcome.DISALLOWED, Outcome.REFUSED, Outcome.FAILED)
 
 
@@ -54,5 +58,5 @@ class CrawlSummary:
         return self.outcomes[Outcome.UPDATED]
 
     def __str__(self) -> str:
-        counts = [f"{self.outcomes[o]} {o.label}" for o in Outcome if self.outcomes[o] or o == Outcome.ADDED]
+        counts = [o.counted(self.outcomes[o]) for o in Outcome if self.outcomes[o] or o == Outcome.ADDED]
         return ", ".join(counts) + (f"; {self.waiting} left for later" if self.waiting else "")

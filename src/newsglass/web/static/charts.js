@@ -9,13 +9,16 @@ const tips = (points) => ({ hoverinfo: "text", hovertext: points.map((point) => 
 const opacities = (points) => points.map((point) => (point.faint ? 0.25 : 1));
 
 // Plotly knows only English, and the browser knows every language's months and numbers.
+// A month beside a day may be in another case, as in «4 мая». That form takes the place of the long name.
+const dayMonth = language === "en" ? "%-d %b" : "%-d %B";
 if (language !== "en") {
-  const named = (options) => new Intl.DateTimeFormat(language, options);
-  const months = (month) => Array.from({ length: 12 }, (_, index) => named({ month }).format(new Date(2001, index)));
+  const named = (options, date) => new Intl.DateTimeFormat(language, { month: "short", ...options }).formatToParts(date);
+  const month = (options, index) => named(options, new Date(2001, index)).find(({ type }) => type === "month").value;
+  const months = (options) => Array.from({ length: 12 }, (_, index) => month(options, index));
   const parts = new Intl.NumberFormat(language).formatToParts(1e6 + 0.5);
   const [decimal, thousands] = ["decimal", "group"].map((mark) => parts.find(({ type }) => type === mark).value);
-  const days = { dayMonth: "%-d %b", dayMonthYear: "%-d %b %Y" };
-  const format = { months: months("long"), shortMonths: months("short"), decimal, thousands, ...days };
+  const days = { dayMonth, dayMonthYear: `${dayMonth} %Y` };
+  const format = { months: months({ day: "numeric" }), shortMonths: months({}), decimal, thousands, ...days };
   Plotly.register({ moduleType: "locale", name: language, dictionary: {}, format });
   Plotly.setPlotConfig({ locale: language });
 }
@@ -62,7 +65,7 @@ function reliableRange({ series }) {
 
 function dateTicks(periods) {
   // With few periods Plotly would put ticks at hours between them.
-  if (periods.length < 8) return { tickvals: periods, tickformat: "%-d %b %Y" };
+  if (periods.length < 8) return { tickvals: periods, tickformat: `${dayMonth} %Y` };
   // Over these lengths it would count in weeks, and from a Sunday.
   const week = 7 * 86_400_000;
   const weeks = (new Date(periods.at(-1)) - new Date(periods[0])) / week;
