@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import product
 
 from newsglass.errors import NewsglassError
 from newsglass.reports.filters import Filters
@@ -38,7 +39,8 @@ def _questions(snapshot: Snapshot) -> Iterator[Callable[[], object]]:
     yield everything.numeric_fields
     yield from (everything.scores(criterion).overall for criterion in scope.criteria)
     yield partial(everything.stories, 1)
-    yield from (partial(everything.places, kind) for kind in ("town", "country"))
+    for kind, mentioned in product(("town", "country"), (False, True)):
+        yield partial(everything.places, kind, mentioned=mentioned)
     yield lambda: current_directory(snapshot).documents
     yield lambda: [everything.tone_towards(entity).overall() for entity in everything.entities(limit=1)["id"]]
     yield everything.new_topics

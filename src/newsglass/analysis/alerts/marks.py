@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from newsglass.analysis.alerts.window import Ints
+from newsglass.compiling import kernel
 
 
 class Marks:
@@ -14,9 +15,11 @@ class Marks:
         self._by_series: csc_array | None = None
         self._counted, self._counts = np.zeros(matrix.shape[0], np.bool_), np.zeros(matrix.shape[1], np.int64)
 
-    def count(self, documents: Ints | slice) -> Ints:
+    def count(self, documents: Ints) -> Ints:
         """How many of them each series has."""
-        return np.bincount(self.matrix[documents].indices, minlength=self.matrix.shape[1])
+        counts = np.zeros_like(self._counts)
+        _add(self.matrix.indptr, self.matrix.indices, documents, 1, counts)
+        return counts
 
     def count_history(self, documents: Ints | slice) -> Ints:
         """The same, from the difference to the documents of the last call."""
@@ -25,7 +28,7 @@ class Marks:
         added, dropped = np.flatnonzero(wanted > self._counted), np.flatnonzero(wanted < self._counted)
         self._counted, self._counts = wanted, self._counts.copy()
         for changed, step in ((added, 1), (dropped, -1)):
-            np.add.at(self._counts, self.matrix[changed].indices, step)
+            _add(self.matrix.indptr, self.matrix.indices, changed, step, self._counts)
         return self._counts
 
     def pairs(self, documents: Ints, series: Ints) -> tuple[Ints, Ints]:
@@ -37,3 +40,10 @@ class Marks:
         chosen = self._by_series[:, series]
         found, columns = places[chosen.indices], np.repeat(np.arange(len(series)), np.diff(chosen.indptr))
         return found[found >= 0], columns[found >= 0]
+
+
+@kernel(boundscheck=True)
+def _add(starts: Ints, series: Ints, documents: Ints, step: int, counts: Ints) -> None:
+    for document in documents:
+        for at in range(starts[document], starts[document + 1]):
+            counts[series[at]] += step
