@@ -151,9 +151,13 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     plain, chance = snapshot.Snapshot(indexed.corpus, indexed.manifest), random.Random(0)
     words = [*map(min, indexed._common.words), "floods", "rivers", "flo*", "title:flood", "zeppelin", '"the rivers"']
     shapes = ["{}", "={}", "NOT {}", "{} {}", "{} OR {} OR {}", "{} -({} OR -{})"]
-    shapes += ['"{} {}"', '"{} {}"~3', '"{} {} {}"~9', 'title:"{}"~3', 'title:"{} {} {}"~9']
+    shapes += ['"{} {}"', '"{} {}"~3', '"{} {} {}"~9', 'title:"{}"~3', 'title:"{} {} {}"~9', '{} -"{} {}"~9']
     queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(200)]
     assert len({plain.matches(query).sum() for query in queries}) > 20
+    few = [np.arange(plain.size) % 4 == part for part in (0, 1)]
+    found = [(indexed.matches_among(query, rows), plain.matches(query), rows) for query in queries for rows in few]
+    assert all(np.array_equal(ours[rows], whole[rows]) for ours, whole, rows in found)
+    assert any(not np.array_equal(ours, whole) for ours, whole, _ in found)
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)
 
 

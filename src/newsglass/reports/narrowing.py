@@ -16,7 +16,7 @@ class Narrowed(Scope):
         filters = replace(wider.filters, **given)
         super().__init__(wider.snapshot, filters, wider.expert)
         self.layers = [*wider.layers, filters]
-        self._within = wider.mask_without_concepts
+        self._within = wider.mask_without_words
 
     def _filtered(self) -> Mask:
         return super()._filtered() & self._within

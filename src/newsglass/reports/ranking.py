@@ -81,7 +81,7 @@ def best_matches(snapshot: Snapshot, query: Query, mask: Mask, count: int) -> pl
             return kept
         if is_all or scores[-1] == 0:
             # All the rest match by an exclusion alone, and there may be a million of them.
-            rest = mask & snapshot.matches(query) & ~snapshot.mask_of(rows)
+            rest = mask & snapshot.matches_among(query, mask) & ~snapshot.mask_of(rows)
             return pl.concat([kept, pl.DataFrame({"row": np.flatnonzero(rest)}).with_columns(score=0.0)])
         if among is None and size <= _NAMED_TO_ENGINE:
             limit, among = page, snapshot.ids[mask]

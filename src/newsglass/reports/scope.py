@@ -56,6 +56,12 @@ class Scope:
 
     @once
     def mask_without_concepts(self) -> Mask:
+        mask = self.mask_without_words
+        return self._all([mask, self.snapshot.matches_among(self.query, mask)]) if self.query else mask
+
+    @once
+    def mask_without_words(self) -> Mask:
+        """Before the query and the concepts."""
         return self._filtered()
 
     def _filtered(self) -> Mask:
@@ -77,8 +83,6 @@ class Scope:
         for condition in filters.score:
             compare = _COMPARISONS[condition.comparison]
             yield compare(self.scores(condition.criterion), np.float32(np.clip(condition.value, -2, 2)))
-        if self.query:
-            yield snapshot.matches(self.query)
 
     def _all(self, masks: Iterable[Mask]) -> Mask:
         """It may be one of them, and so is not to be changed."""

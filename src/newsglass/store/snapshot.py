@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 import numpy as np
 import polars as pl
@@ -28,7 +29,7 @@ from newsglass.store.search.engine import Ids
 from newsglass.store.search.expansion import Expander
 from newsglass.store.search.indexes import open_searcher
 from newsglass.store.search.parser import parse_query
-from newsglass.store.search.query import Query
+from newsglass.store.search.query import Query, widened
 from newsglass.store.search.searcher import Searcher
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ Rows = NDArray[np.int64]
 # A document is about its strongest topic, and about any other that makes up this much of it.
 ABOUT = 0.25
 _CACHED_MATCH_SETS = 32
+_FEW_ROWS = 0.3
 # From this size on, it pays to load a state ahead and to search for the memory of the one before it.
 _LARGE = 20_000
 
@@ -81,6 +83,8 @@ class Snapshot:
         self.size = manifest.documents
         self.parts: Parts = Parts(manifest, earlier.parts if earlier else None)
         self.matches = lru_cache(_CACHED_MATCH_SETS)(self._matches)
+        self._cached: WeakValueDictionary[Query, Mask] = WeakValueDictionary()
+        self._read_among = lru_cache(_CACHED_MATCH_SETS // 4)(self._read_among_rows)
         # For results that last as long as this state. One that depends on records too names their version.
         self.kept = Kept()
         self._common: CommonWords | None = None
@@ -182,6 +186,13 @@ class Snapshot:
             common = CommonWords(self.parts, self._expand.lexicon, self._common_words)
             self._common, self._common_words = common, common.words
 
+    def matches_among(self, query: Query, rows: Mask) -> Mask:
+        """Right for these rows, if not for the others. Under narrow filters, phrases are sought in them alone."""
+        is_slow = query not in self._cached and widened(query) != query
+        if self._common and is_slow and np.count_nonzero(rows) < _FEW_ROWS * self.size:
+            return self._read_among(self._common, query, np.packbits(rows).tobytes())
+        return self.matches(query)
+
     def topics(self) -> dict[int, Topic]:
         """Every theme, topic and finer topic. Only their names can change."""
         corpus = self.corpus.id
@@ -245,7 +256,12 @@ class Snapshot:
         def search() -> Mask:
             return self._common.matches(query, self._ask_engine) if self._common else self._ask_engine(query)
 
-        return shared_matches(self.corpus.home, self.manifest, query, search)
+        mask = self._cached[query] = shared_matches(self.corpus.home, self.manifest, query, search)
+        return mask
+
+    def _read_among_rows(self, common: CommonWords, query: Query, packed: bytes) -> Mask:
+        rows = np.unpackbits(np.frombuffer(packed, np.uint8), count=self.size).view(np.bool_)
+        return common.matches(query, self._ask_engine, rows)
 
     def _ask_engine(self, query: Query) -> Mask:
         return self.mask_of(self.rows_of(self.searcher.matches(query) if self.size else self.ids))

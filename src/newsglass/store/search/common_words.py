@@ -26,7 +26,8 @@ Words = tuple[frozenset[str], ...]
 # So many take 256 bytes a document.
 WORDS = 2_048
 _SAMPLED_SEGMENTS = 8
-# An engine is sooner with words in a row, and with two near each other that fewer documents than this both have.
+# Unless filters leave few documents to read, an engine is sooner with words in a row. It always is with those, and
+# with two words near each other, if fewer documents than this have all the words.
 _READ_SHARE = 0.1
 
 
@@ -40,34 +41,36 @@ class CommonWords:
         self._number_of = np.array([*self._numbers.values(), len(self.words)], np.uint16)
         self._bits = parts.each("common words", self._marked, self.words)
 
-    def matches(self, query: Query, ask_engine: Callable[[Query], Mask]) -> Mask:
-        if not self._helps(query):
+    def matches(self, query: Query, ask_engine: Callable[[Query], Mask], among: Mask | None = None) -> Mask:
+        """With `among`, the answer is right for those rows alone."""
+        if not self._helps(query, among is not None):
             return ask_engine(query)
         if isinstance(query, Not):
-            return ~self.matches(query.part, ask_engine)
+            return ~self.matches(query.part, ask_engine, among)
         if isinstance(query, Phrase) and len(query.slots) > 1:
             candidates = self.matches(widened(query), ask_engine)
-            if len(query.slots) == 2 and np.count_nonzero(candidates) < _READ_SHARE * len(candidates):
+            is_quick = query.slop is None or len(query.slots) == 2
+            if is_quick and np.count_nonzero(candidates) < _READ_SHARE * len(candidates):
                 return ask_engine(query)
-            return having_phrase(self._parts, query, candidates)
+            return having_phrase(self._parts, query, candidates if among is None else candidates & among)
         if isinstance(query, Phrase):
             numbers = self._within(query.slots[0])
             rare = query.slots[0].words.difference(*(self.words[number] for number in numbers))
             return self._having(numbers) | ask_engine(Phrase((Slot(rare),))) if rare else self._having(numbers)
-        helped = {part: self._helps(part) for part in query.parts}
-        masks = [self.matches(part, ask_engine) for part in helped if helped[part]]
+        helped = {part: self._helps(part, among is not None) for part in query.parts}
+        masks = [self.matches(part, ask_engine, among) for part in helped if helped[part]]
         if others := tuple(part for part in helped if not helped[part]):
             masks.append(ask_engine(type(query)(others)))
         return reduce(operator.or_ if isinstance(query, Or) else operator.and_, masks)
 
-    def _helps(self, query: Query) -> bool:
+    def _helps(self, query: Query, is_narrow: bool) -> bool:
         if isinstance(query, Not):
-            return self._helps(query.part) or _has_only_words(query)
+            return self._helps(query.part, is_narrow) or _has_only_words(query)
         if isinstance(query, Phrase):
-            is_near = query.slop is not None and len(query.slots) > 1
-            return (is_near or _has_only_words(query)) and any(map(self._within, query.slots))
+            is_read = len(query.slots) > 1 and (is_narrow or query.slop is not None)
+            return (is_read or _has_only_words(query)) and any(map(self._within, query.slots))
         # Apart from the rest of the query, anything but a rare word may have very many matches to list.
-        others = [part for part in query.parts if not self._helps(part)]
+        others = [part for part in query.parts if not self._helps(part, is_narrow)]
         is_cheap = isinstance(query, Or) or all(map(_has_only_words, others))
         return is_cheap and len(others) < len(query.parts)
 
