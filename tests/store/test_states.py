@@ -161,6 +161,22 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     assert all(np.array_equal(indexed.matches(query), plain.matches(query)) for query in queries)
 
 
+def test_the_engine_is_asked_once_for_a_rare_phrase_under_any_filters(analysed, monkeypatch):
+    from newsglass.store import snapshot
+
+    monkeypatch.setattr(snapshot, "_LARGE", 0)
+    published = snapshot.current_snapshot(analysed._corpus)
+    state, asked = snapshot.Snapshot(published.corpus, published.manifest), []
+    state.index_common_words()
+    monkeypatch.setattr(state, "_ask_engine", lambda query: asked.append(query) or published.matches(query))
+    queries = [state.parse(f'"zeppelin {word}"') for word in ("landed", "sailed", "burned")]
+    for part in range(4):
+        for query in queries:
+            state.matches_among(query, np.arange(state.size) % 4 == part)
+    assert not any(state.matches(query).any() for query in queries)
+    assert asked == queries
+
+
 def test_a_selection_whose_first_layer_failed_is_never_answered_without_it(analysed):
     from newsglass.reports.filters import Filters
     from newsglass.reports.stored_selections import Layered

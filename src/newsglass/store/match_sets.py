@@ -22,10 +22,14 @@ def shared_matches(
         return search()
     key = cache.key("matches", state_of(manifest), _written(query))
     if (stored := cache.get(key)) is not None:
-        return np.unpackbits(np.frombuffer(stored, np.uint8), count=manifest.documents).view(np.bool_)
+        return unpacked(stored, manifest.documents)
     mask = search()
     cache.put(key, np.packbits(mask).tobytes(), _SECONDS)
     return mask
+
+
+def unpacked(bits: bytes, rows: int) -> NDArray[np.bool_]:
+    return np.unpackbits(np.frombuffer(bits, np.uint8), count=rows).view(np.bool_)
 
 
 def state_of(manifest: Manifest) -> object:

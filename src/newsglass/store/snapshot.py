@@ -3,7 +3,7 @@
 import gc
 import threading
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -19,7 +19,7 @@ from newsglass.store.columns.schemas import PLUGIN
 from newsglass.store.columns.superseded import reading
 from newsglass.store.corpus import Corpus
 from newsglass.store.home import Home
-from newsglass.store.match_sets import shared_matches
+from newsglass.store.match_sets import shared_matches, unpacked
 from newsglass.store.once import Kept, once
 from newsglass.store.precedence import credited
 from newsglass.store.records.reading import source_groups, source_names
@@ -43,7 +43,8 @@ Rows = NDArray[np.int64]
 # A document is about its strongest topic, and about any other that makes up this much of it.
 ABOUT = 0.25
 _CACHED_MATCH_SETS = 32
-_FEW_ROWS = 0.3
+# Filters that leave less than this share of the rows are narrow.
+_NARROW_SHARE = 0.3
 # From this size on, it pays to load a state ahead and to search for the memory of the one before it.
 _LARGE = 20_000
 
@@ -189,7 +190,7 @@ class Snapshot:
     def matches_among(self, query: Query, rows: Mask) -> Mask:
         """Right for these rows, if not for the others. Under narrow filters, phrases are sought in them alone."""
         is_slow = query not in self._cached and widened(query) != query
-        if self._common and is_slow and np.count_nonzero(rows) < _FEW_ROWS * self.size:
+        if self._common and is_slow and np.count_nonzero(rows) < _NARROW_SHARE * self.size:
             return self._read_among(self._common, query, np.packbits(rows).tobytes())
         return self.matches(query)
 
@@ -252,16 +253,19 @@ class Snapshot:
             columns[start : start + len(table)] = column_of.take(table["topic"].to_numpy())
         return csr_array((weights, columns, starts), shape=(self.size, len(self.topic_ids)))
 
-    def _matches(self, query: Query) -> Mask:
+    def _matches(self, query: Query, by_engine: bool = False) -> Mask:
         def search() -> Mask:
-            return self._common.matches(query, self._ask_engine) if self._common else self._ask_engine(query)
+            if self._common and not by_engine:
+                return self._common.matches(query, self._ask_engine)
+            return self._ask_engine(query)
 
-        mask = self._cached[query] = shared_matches(self.corpus.home, self.manifest, query, search)
+        if (mask := self._cached.get(query)) is None:
+            mask = self._cached[query] = shared_matches(self.corpus.home, self.manifest, query, search)
         return mask
 
     def _read_among_rows(self, common: CommonWords, query: Query, packed: bytes) -> Mask:
-        rows = np.unpackbits(np.frombuffer(packed, np.uint8), count=self.size).view(np.bool_)
-        return common.matches(query, self._ask_engine, rows)
+        """What the engine answers holds for all rows, and is kept for other filters."""
+        return common.matches(query, partial(self.matches, by_engine=True), unpacked(packed, self.size))
 
     def _ask_engine(self, query: Query) -> Mask:
         return self.mask_of(self.rows_of(self.searcher.matches(query) if self.size else self.ids))

@@ -26,8 +26,8 @@ Words = tuple[frozenset[str], ...]
 # So many take 256 bytes a document.
 WORDS = 2_048
 _SAMPLED_SEGMENTS = 8
-# Unless filters leave few documents to read, an engine is sooner with words in a row. It always is with those, and
-# with two words near each other, if fewer documents than this have all the words.
+# If less than this share of the documents has all its words, an engine finds a phrase, or two words near each
+# other, sooner than those documents are read.
 _READ_SHARE = 0.1
 
 
