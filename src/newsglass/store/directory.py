@@ -27,6 +27,7 @@ Numbers = NDArray[np.uint32]
 # From 1. Of two types, the later one wins.
 _CODES = {kind: code for code, kind in enumerate(sorted(TYPES), start=1)}
 _MOST_LABELS = 200_000
+_KEPT_MASKS = 11
 _ROWS_PER_THREAD = 50_000
 
 
@@ -133,8 +134,9 @@ class Directory:
         return rows, positions
 
     def mentioning(self, entities: Sequence[int]) -> Mask:
-        """The rows that mention any of them. An entity's page asks several times."""
-        return self._kept("mentioning", set(entities), partial(self._find_mentioning, set(entities)))
+        """The rows that mention any of them. An entity's page asks several times, as do other users' pages."""
+        wanted = set(entities)
+        return self._kept(("mentioning", sum(wanted) % _KEPT_MASKS), wanted, partial(self._find_mentioning, wanted))
 
     def naming(self, table: str, mask: Mask, is_wanted: Mask) -> list[tuple[Segment, int, Numbers]]:
         """Each segment, its first row, and the places in one of its tables at which the mask has a wanted name."""
