@@ -150,6 +150,7 @@ def test_the_bits_of_common_words_give_the_engines_matches(analysed, add, monkey
     indexed.index_common_words()
     plain, chance = snapshot.Snapshot(indexed.corpus, indexed.manifest), random.Random(0)
     words = [*map(min, indexed._common.words), "floods", "rivers", "flo*", "title:flood", "zeppelin", '"the rivers"']
+    words += [f"{word[:letters]}*" for word in words[:30:5] for letters in (1, 3)]
     shapes = ["{}", "={}", "NOT {}", "{} {}", "{} OR {} OR {}", "{} -({} OR -{})"]
     shapes += ['"{} {}"', '"{} {}"~3', '"{} {} {}"~9', 'title:"{}"~3', 'title:"{} {} {}"~9', '{} -"{} {}"~9']
     queries = [plain.parse(chance.choice(shapes).format(*chance.sample(words, 3))) for _ in range(200)]

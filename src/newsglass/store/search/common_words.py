@@ -5,8 +5,10 @@ rare words, and for the forms of a common one that a sample of the corpus did no
 """
 
 import operator
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import islice, takewhile
 
 import numpy as np
 import polars as pl
@@ -16,7 +18,7 @@ from newsglass.store.columns.lexicon import Lexicon
 from newsglass.store.columns.manifest import Segment
 from newsglass.store.columns.parts import Parts
 from newsglass.store.search.positions import having_phrase
-from newsglass.store.search.query import Not, Or, Phrase, Query, Slot, all_phrases, widened
+from newsglass.store.search.query import And, Not, Or, Phrase, Query, Slot, all_phrases, widened
 
 Mask = NDArray[np.bool_]
 
@@ -37,6 +39,7 @@ class CommonWords:
         self.words = words or _commonest(parts, lexicon)
         self._parts = parts
         self._numbers = {form: number for number, forms in enumerate(self.words) for form in forms}
+        self._in_order = sorted(self._numbers)
         self._forms = pl.Enum(list(self._numbers))
         self._number_of = np.array([*self._numbers.values(), len(self.words)], np.uint16)
         self._bits = parts.each("common words", self._marked, self.words)
@@ -54,11 +57,12 @@ class CommonWords:
                 return ask_engine(query)
             return having_phrase(self._parts, query, candidates if among is None else candidates & among)
         if isinstance(query, Phrase):
-            numbers = self._within(query.slots[0])
-            rare = query.slots[0].words.difference(*(self.words[number] for number in numbers))
-            return self._having(numbers) | ask_engine(Phrase((Slot(rare),))) if rare else self._having(numbers)
+            return self._any_of(query.slots, ask_engine)
         helped = {part: self._helps(part, among is not None) for part in query.parts}
-        masks = [self.matches(part, ask_engine, among) for part in helped if helped[part]]
+        joined = {part: slot for part in helped if isinstance(query, Or) and helped[part] and (slot := _lone(part))}
+        masks = [self.matches(part, ask_engine, among) for part in helped if helped[part] and part not in joined]
+        if joined:
+            masks.append(self._any_of(list(joined.values()), ask_engine))
         if others := tuple(part for part in helped if not helped[part]):
             masks.append(ask_engine(type(query)(others)))
         return reduce(operator.or_ if isinstance(query, Or) else operator.and_, masks)
@@ -67,17 +71,37 @@ class CommonWords:
         if isinstance(query, Not):
             return self._helps(query.part, is_narrow) or _has_only_words(query)
         if isinstance(query, Phrase):
+            if slot := _lone(query):
+                return bool(self._within(slot))
             is_read = len(query.slots) > 1 and (is_narrow or query.slop is not None)
-            return (is_read or _has_only_words(query)) and any(map(self._within, query.slots))
+            return is_read and any(self._within(slot) for slot in query.slots if slot.prefix is None)
         # Apart from the rest of the query, anything but a rare word may have very many matches to list.
         others = [part for part in query.parts if not self._helps(part, is_narrow)]
-        is_cheap = isinstance(query, Or) or all(map(_has_only_words, others))
+        # A prefix costs the engine less where other words narrow it.
+        has_prefix = any(slot and slot.prefix for slot in map(_lone, all_phrases(query)))
+        is_cheap = isinstance(query, Or) or (all(map(_has_only_words, others)) and not has_prefix)
         return is_cheap and len(others) < len(query.parts)
 
     def _within(self, slot: Slot) -> list[int]:
         """The words all of whose forms it accepts."""
-        met = {self._numbers[form] for form in slot.words if form in self._numbers}
-        return [number for number in met if self.words[number] <= slot.words]
+        following = islice(self._in_order, bisect_left(self._in_order, slot.prefix or ""), None)
+        forms = slot.words if slot.prefix is None else takewhile(slot.accepts, following)
+        met = {self._numbers[form] for form in forms if form in self._numbers}
+        return [number for number in met if all(map(slot.accepts, self.words[number]))]
+
+    def _forms_of(self, slots: Sequence[Slot]) -> frozenset[str]:
+        return frozenset(form for slot in slots for number in self._within(slot) for form in self.words[number])
+
+    def _any_of(self, slots: Sequence[Slot], ask_engine: Callable[[Query], Mask]) -> Mask:
+        known = self._forms_of(slots)
+        found = self._having(list({self._numbers[form] for form in known}))
+        if rare := frozenset(word for slot in slots for word in slot.words) - known:
+            found |= ask_engine(Phrase((Slot(rare),)))
+        if prefixes := [slot for slot in slots if slot.prefix is not None]:
+            # A prefix has too many rare words to name, but few documents have only those.
+            common = Phrase((Slot(self._forms_of(prefixes)),))
+            found |= ask_engine(And((Or(tuple(Phrase((slot,)) for slot in prefixes)), Not(common))))
+        return found
 
     def _having(self, numbers: list[int]) -> Mask:
         merged = (np.bitwise_or.reduce(bits[numbers]) for bits in self._bits)
@@ -97,6 +121,11 @@ class CommonWords:
         with wording.following_ids():
             mark_words(wording.runs.ids, wording.runs.offsets[::2].copy(), self._number_of[known.to_numpy()], bits)
         return bits
+
+
+def _lone(query: Query) -> Slot | None:
+    """Of a query that is one word or prefix, in the title or the text."""
+    return query.slots[0] if isinstance(query, Phrase) and len(query.slots) == 1 and not query.title_only else None
 
 
 def _has_only_words(query: Query) -> bool:

@@ -40,7 +40,7 @@ _MAX_THREADS = 8
 _LISTED_SHARE = 0.16
 # How many parts of a query are looked at to tell.
 _COUNTED_PARTS = 10
-_BROAD_PREFIX = 3
+_BROAD_PREFIX = 2
 
 
 class TantivyEngine:
