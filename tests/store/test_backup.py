@@ -56,7 +56,13 @@ def test_a_stopped_restore_can_be_run_again(analysed, backup, empty_home, tmp_pa
         assert news.select().count() == 120
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-40], lambda data: data[:2000] + bytes(50) + data[2050:]])
+def zeroed_in_the_middle(data):
+    """A few bytes are not enough: among the database's empty pages, they can unpack to the same content."""
+    third = len(data) // 3
+    return data[:third] + bytes(third) + data[2 * third :]
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-40], zeroed_in_the_middle])
 def test_a_damaged_backup_changes_nothing(analysed, backup, damage):
     backup.write_bytes(damage(backup.read_bytes()))
     with pytest.raises(newsglass.InputError, match="backup"):
