@@ -147,7 +147,7 @@ def test_a_kill_loses_nothing(trials, tmp_path, seed, course):
     trial.recover(home, heard.count("done"))
 
 
-@pytest.mark.parametrize(("seed", "course"), rounds("FULL_DISKS", 2))
+@pytest.mark.parametrize(("seed", "course"), rounds("FULL_DISKS", 7))
 def test_a_full_disk_is_named_and_loses_nothing(trials, tmp_path, seed, course):
     trial, mishap = trials(course), victim.fill_the_disk if SMALL_DISK else victim.forbid_writing
     with tempfile.TemporaryDirectory(dir=SMALL_DISK or tmp_path) as folder:

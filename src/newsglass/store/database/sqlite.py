@@ -62,7 +62,8 @@ class Sqlite:
         connections["default"] = ConnectionHandler({"default": self.django_settings()})["default"]
         content_types.clear_cache()
         try:
-            yield
+            with _first_failure():
+                yield
         finally:
             connection.close()
             connections["default"] = own
@@ -117,7 +118,7 @@ class Sqlite:
             return [fault for (fault,) in cursor.execute("PRAGMA quick_check(3)").fetchall() if fault != "ok"]
 
     def _migrate(self) -> None:
-        with connection.constraint_checks_disabled(), transaction.atomic():
+        with _first_failure(), connection.constraint_checks_disabled(), transaction.atomic():
             schema.migrate()
 
     def _applied(self) -> schema.Migrations:
@@ -132,6 +133,18 @@ class Sqlite:
             ) from None
         except sqlite3.DatabaseError as error:
             raise NewsglassError(f"{self.file} cannot be read: {error}. Restore a backup into a new home.") from None
+
+
+@contextmanager
+def _first_failure() -> Iterator[None]:
+    """After a failure, such as a full disk, Django's schema editor runs more statements, whose refusal hides it."""
+    try:
+        yield
+    except transaction.TransactionManagementError as refusal:
+        failure: BaseException = refusal
+        while isinstance(failure, transaction.TransactionManagementError) and failure.__context__:
+            failure = failure.__context__
+        raise failure from None
 
 
 def _open(file: Path) -> sqlite3.Connection:
